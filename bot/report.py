@@ -1,0 +1,60 @@
+"""One scan's whole result: all that a renderer is given."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.sources import Comparison
+from detectors.model import Analysis, Config
+from scoring.vectors import Score, score
+from scoring.verdict import Verdict, judge
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierPrompt:
+    """A prompt as an earlier scan of the same pull request reported it."""
+
+    id: str
+    rule: str
+    path: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Since:
+    """How the prompts differ from those of the last scan of this pull request."""
+
+    head: str
+    new: frozenset[str]
+    still_open: frozenset[str]
+    fixed: tuple[EarlierPrompt, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    analysis: Analysis
+    score: Score
+    verdict: Verdict
+    config: Config
+    base: str | None = None
+    head: str | None = None
+    #: What was wrong with a configuration file, each with its key and line. Plain text.
+    config_problems: tuple[str, ...] = ()
+    since: Since | None = None
+
+    @classmethod
+    def of(
+        cls,
+        analysis: Analysis,
+        comparison: Comparison,
+        config: Config,
+        config_problems: Iterable[str] = (),
+    ) -> "Report":
+        return cls(
+            analysis,
+            score(analysis, comparison.committed),
+            judge(analysis, config),
+            config,
+            comparison.base,
+            comparison.head,
+            tuple(config_problems),
+        )

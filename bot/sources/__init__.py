@@ -1,0 +1,41 @@
+"""Where a change comes from: GitHub, git, a patch or a folder, behind one interface."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from detectors.model import Answer, Change, Gap
+from detectors.needs import Entry, File, Listing, Search
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """What is being scanned. `base` is the merge base; either id is None where there is none."""
+
+    changes: tuple[Change, ...]
+    base: str | None = None
+    head: str | None = None
+    #: The head commit's date, with a time zone.
+    committed: datetime | None = None
+    whole_tree: bool = False
+    #: Set where the list of changes is itself incomplete.
+    gaps: tuple[Gap, ...] = ()
+
+
+class Source(Protocol):
+    """Every method blocks, and answers `Unknown` for what it cannot establish.
+
+    An exception ends the scan and reaches the caller of `scan` unchanged.
+    """
+
+    def compare(self) -> Comparison:
+        """Pin both sides and list the changes. The scan calls this once, before the rest."""
+
+    def paths(self, listing: Listing) -> Answer[Mapping[str, Entry]]: ...
+
+    def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
+        """Answer for every file. One over `limits.FILE_BYTES` is `Unknown(limits.TOO_LARGE)`."""
+
+    def search(self, search: Search) -> Answer[tuple[str, ...]]:
+        """`Unknown` where the files to go through hold more than `limits.SEARCH_BYTES`."""

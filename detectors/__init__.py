@@ -1,0 +1,1 @@
+"""What a change did, decided from values alone: no network, database or subprocess."""

@@ -1,0 +1,23 @@
+"""The bounds on one scan. Each is set above what real projects bring; see docs/performance.md."""
+
+FILE_BYTES = 2_000_000
+LINE_CHARACTERS = 20_000
+NESTING_LEVELS = 200
+FILES_PER_CHANGE = 10_000
+CONFIG_BYTES = 100_000
+CONFIG_NODES = 20_000
+
+SECONDS_PER_FILE = 20.0
+SECONDS_PER_SCAN = 600.0
+WORKER_MEMORY_BYTES = 2 * 2**30
+
+#: What rules may read beyond the changed files: manifests, siblings and imported modules.
+CONTEXT_FILES = 2_000
+CONTEXT_BYTES = 40_000_000
+#: The text that one search for a removed name may go through.
+SEARCH_BYTES = 200_000_000
+#: Rounds of questions that rules may ask. Each costs the App a request or two.
+ROUNDS = 12
+
+TOO_LARGE = f"larger than the limit of {FILE_BYTES // 10**6} MB for one file"
+SEARCH_TOO_LARGE = f"the repository holds more than the {SEARCH_BYTES // 10**6} MB a search reads"

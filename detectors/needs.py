@@ -1,0 +1,94 @@
+"""What the engine may ask for. A need is a value; `bot/scan.py` answers it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from detectors.model import Answer, Change, Side
+
+T = TypeVar("T")
+
+
+class Need(Generic[T]):
+    """A question whose answer is an `Answer[T]`."""
+
+    __slots__ = ()
+
+
+Snapshot: TypeAlias = dict[Need[Any], Answer[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class File(Need[bytes]):
+    """A regular file's exact bytes. A folder or a submodule is `Absent`."""
+
+    side: Side
+    path: str
+
+
+class Entry(NamedTuple):
+    size: int
+    #: A symbolic link or a submodule: anything may lie behind it.
+    opaque: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Need[Mapping[str, Entry]]):
+    """Every path of one side, without folders. An incomplete listing is `Unknown`."""
+
+    side: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Search(Need[tuple[str, ...]]):
+    """The sorted head paths that end in one of `suffixes` and hold one of `words`, as bytes."""
+
+    words: tuple[str, ...]
+    suffixes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Extract(Need[tuple[T, ...]]):
+    """One kind of fact about any file, parsed in a worker process."""
+
+    side: Side
+    path: str
+    kind: type[T]
+
+
+@dataclass(frozen=True, slots=True)
+class Examine(Need[Any]):
+    """The `Examination` of a changed file, made in a worker process."""
+
+    change: Change
+
+
+class Ecosystem(StrEnum):
+    PYPI = "pypi"
+    NPM = "npm"
+    GO = "go"
+    CARGO = "cargo"
+    MAVEN = "maven"
+    NUGET = "nuget"
+    RUBYGEMS = "rubygems"
+
+
+@dataclass(frozen=True, slots=True)
+class PackageRecord:
+    #: Who answered, in words fit for a message.
+    registry: str
+    #: False where the registry knows no such package.
+    exists: bool = True
+    versions: frozenset[str] = frozenset()
+    first_published: datetime | None = None
+    looked_up: datetime | None = None
+    #: False for a service that can lag the registry, whose lack of a version proves nothing.
+    authoritative: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Package(Need[PackageRecord]):
+    ecosystem: Ecosystem
+    name: str

@@ -1,0 +1,1 @@
+"""Points, vectors and the verdict, computed from an analysis."""
