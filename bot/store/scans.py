@@ -1,0 +1,104 @@
+"""Each scan's Risk Payload, from which its report is shown and the next scan is compared."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from bot.report import Report, Since
+from bot.store import since
+from bot.store.database import Database, storable
+from bot.store.pulls import Pull
+from bot.store.tables import removals, scans
+from detectors.model import Tier, Vector
+
+#: 1 is Risk Payload v1 as ASCII JSON, compressed with zlib.
+PAYLOAD_FORMAT = 1
+VECTOR_COLUMNS = {
+    Vector.OWNERSHIP: scans.c.ownership,
+    Vector.SUPPLY_CHAIN: scans.c.supply_chain,
+    Vector.OVER_ENGINEERING: scans.c.over_engineering,
+    Vector.REVIEW_EFFORT: scans.c.review_effort,
+}
+#: How far back a finding's id is looked for, since a reviewer may be reading an older run.
+_RECENT_SCANS = 10
+_READABLE = scans.c.payload_format == PAYLOAD_FORMAT
+
+
+def scan_id(key: str) -> str:
+    """The public name of a scan. Its key may spell out a repository; this reveals nothing."""
+    return hashlib.sha256(key.encode()).hexdigest()[:32]
+
+
+def removal_lock(installation: int) -> str:
+    return f"installation {installation}"
+
+
+class Scans:
+    """A `key` is any name that stays the same when the scan's job runs again."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def record(self, pull: Pull, key: str, payload: Mapping[str, Any], requested_at: float) -> None:
+        """Store a scan, unless its repository has been removed since it was requested."""
+        vectors = payload["vectors"]
+        row = {
+            **pull.columns(),
+            **{column.name: vectors[vector]["score"] for vector, column in VECTOR_COLUMNS.items()},
+            "id": scan_id(key),
+            "repository": storable(pull.repository),
+            "head": storable(payload["scan_metadata"].get("head") or ""),
+            "at": requested_at,
+            "scoring_version": payload["scoring_version"],
+            "legacy_signal": payload["legacy"]["raw_score"],
+            "prompts": sum(found["tier"] == Tier.PROMPT for found in payload["findings"]),
+            "payload_format": PAYLOAD_FORMAT,
+            "payload": zlib.compress(json.dumps(payload, separators=(",", ":")).encode()),
+        }
+        with self._database.write(removal_lock(pull.installation)) as connection:
+            if not _removed_after(connection, pull, requested_at):
+                self._database.put(connection, scans, **row)
+
+    def payload(self, public_id: str) -> dict[str, Any] | None:
+        query = select(scans.c.payload).where(scans.c.id == public_id, _READABLE)
+        with self._database.read() as connection:
+            row = connection.execute(query).first()
+        return None if row is None else _decode(row)
+
+    def since(self, pull: Pull, key: str, report: Report) -> Since | None:
+        """How `report` differs from the pull request's last scan. None if this is the first."""
+        if not pull.number:
+            return None
+        query = select(scans.c.head, scans.c.payload).where(pull.rows_of(scans), _READABLE)
+        with self._database.read() as connection:
+            # A step that runs again must not compare the scan with itself, or with a later one.
+            own_time = connection.scalar(select(scans.c.at).where(scans.c.id == scan_id(key)))
+            if own_time is not None:
+                query = query.where(scans.c.at < own_time)
+            last = connection.execute(query.order_by(scans.c.at.desc()).limit(1)).first()
+        return None if last is None else since.compare(last.head, _decode(last)["findings"], report)
+
+    def recent_rules(self, pull: Pull) -> Iterator[dict[str, str]]:
+        """The rule behind each finding id, for the pull request's latest scans, newest first."""
+        query = select(scans.c.payload).where(pull.rows_of(scans), _READABLE)
+        with self._database.read() as connection:
+            rows = connection.execute(query.order_by(scans.c.at.desc()).limit(_RECENT_SCANS)).all()
+        return ({found["id"]: found["rule"] for found in _decode(row)["findings"]} for row in rows)
+
+
+def _decode(row: Row[Any]) -> dict[str, Any]:
+    payload: dict[str, Any] = json.loads(zlib.decompress(row.payload))
+    return payload
+
+
+def _removed_after(connection: Connection, pull: Pull, moment: float) -> bool:
+    query = select(removals.c.at).where(
+        removals.c.installation == pull.installation,
+        removals.c.repository_id.in_((0, pull.repository_id)),
+        removals.c.at >= moment,
+    )
+    return connection.execute(query).first() is not None
