@@ -20,7 +20,7 @@ class Credentials:
 
 
 def stored(data_dir: Path) -> Credentials | None:
-    """What the set-up page stored, or None. A damaged file is an error: it must not reopen set-up."""
+    """What the set-up page stored, if anything. A damaged file must not reopen that page."""
     path = data_dir / FILE_NAME
     remedy = "restore it, or delete it to register a new App"
     try:

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from bot.store import cleanup, migrations
 from bot.store.coordination import Claims, Rescans, Workers
 from bot.store.database import Database
+from bot.store.deliveries import Deliveries
 from bot.store.feedback import Dismissals, Suggestions
 from bot.store.pulls import Pull
 from bot.store.scans import Scans
@@ -27,6 +28,7 @@ class Store:
         self.rescans = Rescans(database)
         self.workers = Workers(database)
         self.claims = Claims(database)
+        self.deliveries = Deliveries(database)
 
     def migrate(self) -> None:
         """Bring the schema up to date. Any number of processes may do so at once."""

@@ -98,5 +98,24 @@ claims = Table(
     _required("until", Double),
 )
 
+#: Deliveries that GitHub could not make. `item` is GitHub's number for the attempt that failed.
+missed = Table(
+    "hunkwise_missed",
+    metadata,
+    Column("guid", Text, primary_key=True),
+    _required("item", BigInteger),
+    _required("at", Double),
+    _required("asked", Integer),
+    _required("due", Double),
+)
+
+#: How far a log kept elsewhere has been read.
+marks = Table(
+    "hunkwise_marks",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("at", Double),
+)
+
 #: All that is stored about a repository.
 OF_REPOSITORY = (scans, dismissals, suggestions, rescans)
