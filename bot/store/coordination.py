@@ -52,6 +52,10 @@ class Claims:
             self._database.put(connection, claims, name=name, holder=holder, until=now + seconds)
             return True
 
+    def release(self, name: str, holder: str) -> None:
+        with self._database.write(f"claim {name}") as connection:
+            connection.execute(delete(claims).filter_by(name=name, holder=holder))
+
 
 class Rescans:
     """A token bucket for each pull request."""
