@@ -1,0 +1,2 @@
+web: hunkwise serve
+worker: hunkwise worker
