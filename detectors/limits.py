@@ -4,10 +4,13 @@ FILE_BYTES = 2_000_000
 LINE_CHARACTERS = 20_000
 NESTING_LEVELS = 200
 FILES_PER_CHANGE = 10_000
+BYTES_PER_SCAN = 300_000_000
 CONFIG_BYTES = 100_000
 CONFIG_NODES = 20_000
 
-SECONDS_PER_FILE = 20.0
+#: CPU time, so that a busy machine gives the same result as an idle one.
+SECONDS_PER_FILE = 10.0
+SECONDS_PER_CUSTOM_RULE = 3.0
 SECONDS_PER_SCAN = 600.0
 WORKER_MEMORY_BYTES = 2 * 2**30
 
@@ -17,7 +20,7 @@ CONTEXT_BYTES = 40_000_000
 #: The text that one search for a removed name may go through.
 SEARCH_BYTES = 200_000_000
 #: Rounds of questions that rules may ask. Each costs the App a request or two.
-ROUNDS = 12
+ROUNDS = 16
 
 TOO_LARGE = f"larger than the limit of {FILE_BYTES // 10**6} MB for one file"
 SEARCH_TOO_LARGE = f"the repository holds more than the {SEARCH_BYTES // 10**6} MB a search reads"

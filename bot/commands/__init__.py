@@ -1,0 +1,1 @@
+"""What the local subcommands do, once their options are parsed."""

@@ -1,0 +1,179 @@
+"""Changes from a local git repository: a range, the index, the work in progress, or everything."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from bot.errors import InputError
+from bot.sources import Comparison
+from bot.sources.git_command import Git, GitError
+from bot.sources.local import LocalSource, added, whole_tree
+from bot.sources.trees import (
+    OPAQUE_MODES,
+    CommitTree,
+    EmptyTree,
+    FolderTree,
+    IndexTree,
+    Tree,
+    records,
+)
+from detectors import limits
+from detectors.diff import edits_of
+from detectors.model import Change, Edit, Status
+
+#: GitHub's diff, whatever the user's git is set to. No program that the repository names is run.
+_DIFF = (
+    *("-c", f"core.bigFileThreshold={limits.FILE_BYTES}", "diff"),
+    *("--raw", "--patch", "-z", "--no-abbrev", "--find-renames", "-l10000", "--unified=3"),
+    *("--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0", "--no-relative"),
+    *("--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "-O/dev/null"),
+    "--ignore-submodules=dirty",
+)
+_STATUSES = {"A": Status.ADDED, "D": Status.DELETED, "R": Status.RENAMED}
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+
+
+def repository(folder: Path) -> Git:
+    """The repository that holds a folder, addressed at its top."""
+    git = Git(folder)
+    try:
+        bare, *up = git.run("rev-parse", "--is-bare-repository", "--show-cdup").decode().split()
+    except GitError as error:
+        if "not a git repository" not in str(error):
+            raise
+        raise InputError(f"{folder} is not a git repository; use --all to scan a folder") from None
+    return git if bare == "true" or not up else Git((folder / up[0]).resolve())
+
+
+def commit_range(git: Git, base: str, head: str) -> LocalSource:
+    """What `head` changed since it left `base`."""
+    head_id = commit_id(git, head)
+    base_id = _merge_base(git, base, head_id, head)
+    before, after = CommitTree(git, base_id), CommitTree(git, head_id)
+    changes = tuple(_diff(git, [base_id, head_id], before, after))
+    return LocalSource(Comparison(changes, base_id, head_id, _date(git, head_id)), before, after)
+
+
+def staged(git: Git) -> LocalSource:
+    _require_work_tree(git)
+    base_id = git.line("rev-parse", "--verify", "--quiet", "HEAD")
+    before: Tree = CommitTree(git, base_id) if base_id else EmptyTree()
+    changes = tuple(_diff(git, ["--cached"], before, None))
+    return LocalSource(Comparison(changes, base_id), before, IndexTree(git))
+
+
+def work_in_progress(git: Git) -> LocalSource:
+    """All work since the default branch, with uncommitted and untracked files."""
+    _require_work_tree(git)
+    folder = FolderTree(git.folder, git)
+    head_id = git.line("rev-parse", "--verify", "--quiet", "HEAD")
+    if head_id is None:
+        changes = [added(path, entry) for path, entry in folder.entries.items()]
+        return LocalSource(Comparison(tuple(changes)), EmptyTree(), folder)
+    base_id = _merge_base(git, default_branch(git), head_id, "HEAD")
+    before = CommitTree(git, base_id)
+    by_path = {change.path: change for change in _diff(git, [base_id], before, None)}
+    for path in records(git.run("ls-files", "-z", "--others", "--exclude-standard")):
+        if path in by_path:  # Dropped from the index, but still on disk.
+            by_path[path] = Change(path, Status.MODIFIED)
+        elif path in folder.entries:
+            by_path[path] = added(path, folder.entries[path])
+    return LocalSource(Comparison(tuple(by_path.values()), base_id), before, folder)
+
+
+def everything(folder: Path, head: str | None) -> LocalSource:
+    """Every line of a commit, or of a folder, which need not be in a repository."""
+    if head is None:
+        git = Git(folder)
+        try:
+            in_work_tree = git.line("rev-parse", "--is-inside-work-tree")
+        except InputError:
+            in_work_tree = None
+        if in_work_tree != "false":
+            is_ignored = in_work_tree and git.line("check-ignore", ".") is not None
+            is_tracked = in_work_tree and not is_ignored
+            has_commit = is_tracked and git.line("rev-parse", "--verify", "--quiet", "HEAD")
+            date = _date(git, "HEAD") if has_commit else None
+            return whole_tree(FolderTree(folder, git if is_tracked else None), date=date)
+    git = repository(folder)
+    commit = commit_id(git, head or "HEAD")
+    return whole_tree(CommitTree(git, commit), commit, _date(git, commit))
+
+
+def default_branch(git: Git) -> str:
+    preferred = git.line("config", "init.defaultBranch")
+    for name in (*_DEFAULT_BRANCHES, *([preferred] if preferred else [])):
+        if git.line("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"):
+            return name
+    branches = git.run("for-each-ref", "--format=%(refname)", "refs/heads").split()
+    if len(branches) == 1:
+        return "HEAD"
+    raise InputError("cannot tell which branch is the default one; name it with --base")
+
+
+def commit_id(git: Git, revision: str) -> str:
+    name = f"{revision}^{{commit}}"
+    found = git.line("rev-parse", "--verify", "--quiet", "--end-of-options", name)
+    if found is None:
+        remedy = "git fetch --unshallow" if _is_shallow(git) else "git fetch"
+        raise InputError(f"unknown revision {revision!r}; check its spelling, or run `{remedy}`")
+    return found
+
+
+def _merge_base(git: Git, base: str, head_id: str, head: str) -> str:
+    found = git.line("merge-base", commit_id(git, base), head_id)
+    if found is not None:
+        return found
+    if _is_shallow(git):
+        raise InputError(
+            f"this shallow clone has no merge base of {base!r} and {head!r}; "
+            "run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`)"
+        )
+    raise InputError(f"{base!r} and {head!r} share no history; choose another --base, or use --all")
+
+
+def _is_shallow(git: Git) -> bool:
+    return git.line("rev-parse", "--is-shallow-repository") == "true"
+
+
+def _require_work_tree(git: Git) -> None:
+    if git.line("rev-parse", "--is-inside-work-tree") != "true":
+        raise InputError(f"{git.folder} has no work tree; give --base, or --all")
+
+
+def _date(git: Git, commit: str) -> datetime:
+    shown = git.run("log", "-1", "--no-show-signature", "--format=%cI", commit, "--")
+    return datetime.fromisoformat(shown.decode().strip())
+
+
+def _diff(git: Git, revisions: list[str], base: Tree, head: CommitTree | None) -> Iterator[Change]:
+    """Paths and statuses come from git's raw records; each patch gives only its hunks."""
+    raw, _, patches = git.run(*_DIFF, *revisions, "--").partition(b"\0\0")
+    fields = iter(records(raw + b"\0") if raw else [])
+    sections = iter(re.split(rb"(?m)^diff --git .*\n", patches)[1:])
+    for about in fields:
+        old_mode, new_mode, old_id, new_id, letters = about.removeprefix(":").split()
+        old_path = next(fields)
+        path = next(fields) if letters[0] == "R" else old_path
+        if letters == "U":
+            raise InputError(f"{path!r} has a merge conflict; resolve it first")
+        status = _STATUSES.get(letters[0], Status.MODIFIED)
+        edits = _edits(next(sections, None))
+        if letters == "T":  # A change of type is printed as a deletion and then an addition.
+            edits, status = _edits(next(sections, None)), Status.ADDED
+        if isinstance(base, CommitTree) and status is not Status.ADDED:
+            base.ids[old_path] = old_id
+        if head is not None and status is not Status.DELETED:
+            head.ids[path] = new_id
+        opaque = OPAQUE_MODES.get(old_mode if status is Status.DELETED else new_mode)
+        yield Change(path, status, old_path if path != old_path else None, edits, opaque)
+
+
+def _edits(section: bytes | None) -> tuple[Edit, ...] | None:
+    if section is None:
+        return None
+    start = section.find(b"\n@@ ")
+    if start < 0:
+        return None if b"Binary files " in section else ()
+    return edits_of(section[start + 1 :].decode(errors="surrogateescape"))

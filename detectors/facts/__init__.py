@@ -1,0 +1,114 @@
+"""Plain records about one file, extracted on first use. Rules see these and no grammar nodes.
+
+A kind of fact is a picklable record type with one extractor, declared beside it with `@fact`.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from detectors.diff import Lines
+from detectors.languages import Language, language_of, languages
+from detectors.model import Change, Role, Span
+from detectors.paths import role_of
+from detectors.text import split_lines
+
+if TYPE_CHECKING:
+    from detectors.syntax import Syntax
+
+T = TypeVar("T")
+
+
+class Facts:
+    """One side of one file. A `fragment` has lines missing, so it is read without a grammar."""
+
+    def __init__(self, path: str, text: str, *, fragment: bool = False) -> None:
+        self.path = path
+        #: Decoded, with LF line ends. Spans are offsets into `source`, its UTF-8 form.
+        self.text = text
+        self.source = text.encode()
+        language = language_of(path, text)
+        self.role: Role = role_of(path, language)
+        self.language = languages()["text"] if fragment and language.grammar else language
+        self._records: dict[type, tuple[Any, ...]] = {}
+
+    def all(self, kind: type[T]) -> tuple[T, ...]:
+        """Every record of a kind; none where the language does not have it."""
+        if kind not in self._records:
+            found = _EXTRACTORS[kind].extract(self) if exists_in(kind, self.language) else ()
+            self._records[kind] = tuple(found)
+        return self._records[kind]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def syntax(self) -> "Syntax":
+        """For extractors only, and only where the language has a grammar."""
+        from detectors.syntax import Syntax
+
+        return Syntax(self.language, self.source)
+
+    @property
+    def has_errors(self) -> bool:
+        """Whether the grammar stumbled. Valid code can cause that; claim no absence across it."""
+        return self.language.grammar is not None and self.syntax.root.has_error
+
+    def text_of(self, span: Span) -> str:
+        """A span's text, or its whole lines if it has no offsets."""
+        if span.end:
+            return self.source[span.start : span.end].decode(errors="replace")
+        return "\n".join(self.lines[span.line - 1 : span.end_line])
+
+    def span_at(self, start: int, end: int) -> Span:
+        """The span between two offsets into `source`."""
+        starts = self._line_starts
+        last = max(start, end - 1)
+        return Span(bisect_right(starts, start), bisect_right(starts, last), start, end)
+
+    def span_of_lines(self, line: int, end_line: int) -> Span:
+        return Span(line, end_line, self._line_starts[line - 1], self._line_starts[end_line] - 1)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+
+
+class ChangedFile(NamedTuple):
+    """Both sides of a changed file, for the rules that compare them."""
+
+    change: Change
+    head: Facts
+    #: None for a new file, or where the base could not be read.
+    base: Facts | None
+    lines: Lines
+
+
+class _Extractor(NamedTuple):
+    extract: Callable[[Facts], Iterable[Any]]
+    exists_in: Callable[[Language], bool]
+
+
+_EXTRACTORS: dict[type, _Extractor] = {}
+
+
+def fact(
+    kind: type[T], where: str | Callable[[Language], bool]
+) -> Callable[[Callable[[Facts], Iterable[T]]], Callable[[Facts], Iterable[T]]]:
+    """Declare a kind's extractor. `where` is the capture it rests on, or a test of the language."""
+
+    def has_capture(language: Language) -> bool:
+        return where in language.captures
+
+    def declare(extract: Callable[[Facts], Iterable[T]]) -> Callable[[Facts], Iterable[T]]:
+        _EXTRACTORS[kind] = _Extractor(extract, where if callable(where) else has_capture)
+        return extract
+
+    return declare
+
+
+def exists_in(kind: type, language: Language) -> bool:
+    return _EXTRACTORS[kind].exists_in(language)

@@ -1,0 +1,33 @@
+"""String literals."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detectors.facts import Facts, fact
+from detectors.model import Context, Span
+from detectors.syntax import span_of
+
+
+class Literal(NamedTuple):
+    span: Span
+    #: With its quotes.
+    text: str
+
+
+@fact(Literal, where="string")
+def literals(file: Facts) -> Iterator[Literal]:
+    syntax = file.syntax
+    docstrings = {node.id for node in syntax.nodes("docstring")}
+    for node in syntax.nodes("string"):
+        if node.id not in docstrings:
+            yield Literal(span_of(node), syntax.text(node))
+
+
+def context_at(file: Facts, offset: int) -> Context:
+    """Whether an offset into the source lies in a comment, a string or code."""
+    if file.language.grammar is None:
+        return Context.CODE
+    syntax = file.syntax
+    if syntax.covering("comment", offset) or syntax.covering("docstring", offset):
+        return Context.COMMENT
+    return Context.STRING if syntax.covering("string", offset) else Context.CODE

@@ -1,0 +1,156 @@
+"""The repository as a rule sees it: a snapshot that notes what it was asked and does not hold."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from detectors.facts import exists_in
+from detectors.model import Absent, Answer, Change, Config, Found, Proposal, Side, Status, Unknown
+from detectors.needs import Entry, Extract, File, Listing, Need, Snapshot
+from detectors.paths import folder_of
+from detectors.text import decode
+
+if TYPE_CHECKING:
+    from detectors.examine import Examination
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+#: The answer to a need until the next round brings the real one.
+PENDING = Unknown("not fetched yet")
+
+
+class Repo:
+    """Ask for all that is wanted in one run, without stopping at the first `PENDING`.
+
+    Each round costs the App a request or two, however much is asked in it.
+    """
+
+    def __init__(
+        self, changes: Sequence[Change], config: Config, proposal: Proposal, whole_tree: bool
+    ) -> None:
+        #: Every change, skipped files included.
+        self.changes = changes
+        self.config = config
+        self.proposal = proposal
+        self.whole_tree = whole_tree
+        #: The changed files that were examined, deleted ones included, by path.
+        self.files: dict[str, Examination] = {}
+        self.snapshot: Snapshot = {}
+        #: What this round was asked for in vain, in order.
+        self.wanted: dict[Need[Any], None] = {}
+        #: Grows with each answer that is, or rests on, `PENDING`.
+        self.misses = 0
+        self._settled: dict[Hashable, Any] = {}
+        self._provisional: dict[Hashable, Any] = {}
+        self._by_base_path = {c.base_path: c for c in changes if c.status is not Status.ADDED}
+        self._by_head_path = {c.path: c for c in changes if c.status is not Status.DELETED}
+
+    def start_round(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.wanted = {}
+        self._provisional = {}
+
+    def get(self, need: Need[T]) -> Answer[T]:
+        answer = self.snapshot.get(need)
+        if answer is None:
+            self.wanted[need] = None
+            self.misses += 1
+            return PENDING
+        return answer
+
+    def read(self, side: Side, path: str) -> Answer[bytes]:
+        stored = self._side_holding(side, path)
+        return Absent() if stored is None else self.get(File(stored, path))
+
+    def text(self, side: Side, path: str) -> Answer[str]:
+        """A file's decoded text."""
+        return _text(self, side, path)
+
+    def facts(self, side: Side, path: str, kind: type[T]) -> Answer[tuple[T, ...]]:
+        """One kind of fact about any file. For the base, give the path that it had there."""
+        stored = self._side_holding(side, path)
+        if stored is None:
+            return Absent()
+        change = (self._by_base_path if stored is Side.BASE else self._by_head_path).get(path)
+        file = self.files.get(change.path) if change else None
+        if file is not None and (stored, kind) in file.facts:
+            return Found(file.facts[stored, kind])
+        if file is not None and stored is Side.HEAD and not exists_in(kind, file.language):
+            return Found(())
+        return self.get(Extract(stored, path, kind))
+
+    def paths(self, side: Side) -> Answer[Mapping[str, Entry]]:
+        """Every path of one side."""
+        return self.get(Listing(Side.HEAD)) if side is Side.HEAD else _base_paths(self)
+
+    def folders(self) -> Answer[Mapping[str, Sequence[str]]]:
+        """The head's files by the folder that holds them. Folders of folders have no files."""
+        return _folders(self)
+
+    def _side_holding(self, side: Side, path: str) -> Side | None:
+        """An unchanged file is read once, on the head. None where the change rules it out."""
+        here, there = self._by_base_path, self._by_head_path
+        if side is Side.HEAD:
+            here, there = there, here
+        if path in here:
+            return side
+        if path in there or self.whole_tree:
+            return None
+        return Side.HEAD
+
+
+def memo(function: Callable[Concatenate[Repo, P], T]) -> Callable[Concatenate[Repo, P], T]:
+    """Remember a function's results for one scan; those that met `PENDING`, for one round."""
+
+    @wraps(function)
+    def remembered(repo: Repo, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, args, *kwargs.items())
+        value: T
+        if key in repo._settled:
+            value = repo._settled[key]
+        elif key in repo._provisional:
+            repo.misses += 1
+            value = repo._provisional[key]
+        else:
+            misses = repo.misses
+            value = function(repo, *args, **kwargs)
+            (repo._settled if repo.misses == misses else repo._provisional)[key] = value
+        return value
+
+    return remembered
+
+
+@memo
+def _text(repo: Repo, side: Side, path: str) -> Answer[str]:
+    data = repo.read(side, path)
+    if not isinstance(data, Found):
+        return data
+    text = decode(data.value)
+    return Unknown("it is not text") if text is None else Found(text)
+
+
+@memo
+def _base_paths(repo: Repo) -> Answer[Mapping[str, Entry]]:
+    head = repo.paths(Side.HEAD)
+    if not isinstance(head, Found):
+        return head
+    paths = {path: entry for path, entry in head.value.items() if path not in repo._by_head_path}
+    for path, change in repo._by_base_path.items():
+        paths[path] = head.value.get(change.path, Entry(0, change.opaque is not None))
+    return Found(paths)
+
+
+@memo
+def _folders(repo: Repo) -> Answer[Mapping[str, Sequence[str]]]:
+    head = repo.paths(Side.HEAD)
+    if not isinstance(head, Found):
+        return head
+    folders: dict[str, list[str]] = {"": []}
+    for path in head.value:
+        above = folder = folder_of(path)
+        while above not in folders:
+            folders[above] = []
+            above = folder_of(above)
+        folders[folder].append(path)
+    return Found(folders)

@@ -1,0 +1,35 @@
+"""What kind of change a file underwent, from its syntax trees before and after."""
+
+from detectors.facts import ChangedFile, Facts
+from detectors.model import ChangeKind, Role, Status
+from detectors.review.trees import prose_of, same_program
+
+
+def classify(file: ChangedFile) -> ChangeKind:
+    change, head, base = file.change, file.head, file.base
+    if change.status is Status.DELETED:
+        return ChangeKind.DELETED
+    if change.status is Status.RENAMED and not file.lines.edits:
+        return ChangeKind.MOVED
+    if base is not None and not file.lines.edits:
+        # Only its mode, its encoding or its line ends changed; any of them can stop a script.
+        is_script = head.text.startswith("#!") or change.edits == ()
+        return ChangeKind.OTHER if is_script else ChangeKind.FORMAT
+    if head.role is Role.DOCS and head.language.kind in ("prose", "text"):
+        return ChangeKind.DOCS
+    if base is not None and _is_comparable(base, head) and same_program(base, head):
+        if change.status is Status.RENAMED:
+            return ChangeKind.MOVED
+        reworded = list(prose_of(base)) != list(prose_of(head))
+        return ChangeKind.DOCS if reworded else ChangeKind.FORMAT
+    if head.role is Role.TEST:
+        return ChangeKind.TEST
+    is_code = head.language.kind == "code" or change.fragment is not None
+    return ChangeKind.CODE if is_code else ChangeKind.OTHER
+
+
+def _is_comparable(base: Facts, head: Facts) -> bool:
+    """Both sides need one grammar that saw all of the file, not only its embedded scripts."""
+    if head.language.grammar is None or base.language is not head.language:
+        return False
+    return head.syntax.source == head.source and base.syntax.source == base.source

@@ -1,0 +1,89 @@
+"""`hunkwise: ignore[rule-id] reason` comments, and findings that a reviewer dismissed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from detectors.facts import ChangedFile, Facts
+from detectors.facts.literals import context_at
+from detectors.model import Context, Finding, Hidden, Span
+
+_DIRECTIVE = re.compile(rb"(?i)hunkwise:[ \t]*ignore[ \t]*\[([^\]\n]{1,500})\]([^\n]*)")
+#: What opens a comment in the files that no grammar reads.
+_OPENER = re.compile(rb"(?:^|\s)(?:#|//|/\*|--|<!--|;|%|\{#|\{/\*|\.\.|(?i:rem)\s)[^`]*$")
+_CLOSER = re.compile(r"(?:\*/\}?|-->|#\}|\]\])$")
+_LONGEST_RUN = 20
+
+
+class Suppression(NamedTuple):
+    #: A comment covers its own line. Alone on that line, it covers the next line of code too.
+    lines: range
+    rules: frozenset[str]
+    reason: str
+    is_new: bool
+
+
+def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
+    head = file.head
+    if b"hunkwise" not in head.source.lower():
+        return
+    removed = (line for edit in file.lines.edits for line in edit.old)
+    old = {file.base.lines[line - 1].strip() for line in removed} if file.base else set()
+    for match in _DIRECTIVE.finditer(head.source):
+        line = head.span_at(*match.span()).line
+        before = head.source[head.span_of_lines(line, line).start : match.start()]
+        if not _is_comment(head, match.start(), before):
+            continue
+        alone = not re.search(rb"\w", before)
+        added = file.lines.first_added(Span(line, line)) is not None
+        yield Suppression(
+            range(line, (_next_code(head, line) if alone else line) + 1),
+            frozenset(name.strip().lower() for name in match[1].decode().split(",")),
+            _CLOSER.sub("", match[2].decode().strip()).strip(" \t:-"),
+            is_new=added and head.lines[line - 1].strip() not in old,
+        )
+
+
+def _is_comment(file: Facts, offset: int, before: bytes) -> bool:
+    if file.language.grammar is None:
+        return _OPENER.search(before[-200:]) is not None
+    return context_at(file, offset) is Context.COMMENT
+
+
+def _next_code(file: Facts, line: int) -> int:
+    """The first line below that is not blank, nor a comment, nor a decorator."""
+    lead_ins = (*file.language.line_comments, "@")
+    last = min(line + _LONGEST_RUN, len(file.lines))
+    for number in range(line + 1, last + 1):
+        text = file.lines[number - 1].strip()
+        if text and not text.startswith(lead_ins):
+            return number
+    return last
+
+
+def hide(
+    findings: Iterable[Finding],
+    suppressions: Mapping[str, Sequence[Suppression]],
+    dismissed: Mapping[str, str],
+) -> tuple[tuple[Finding, ...], tuple[Hidden, ...]]:
+    """Split findings into those that are shown and those that somebody hid."""
+    covering: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for path, comments in suppressions.items():
+        for comment in comments:
+            for rule in comment.rules:
+                covering[path, rule].update(dict.fromkeys(comment.lines, comment.reason))
+    shown, hidden = [], []
+    for finding in findings:
+        reasons = covering.get((finding.path, finding.rule.lower()), {})
+        # A short construct, such as a handler, may carry the comment on any of its lines.
+        is_short = finding.end_line - finding.line < 4
+        lines = range(finding.line, (finding.end_line if is_short else finding.line) + 1)
+        reason = next((reasons[line] for line in lines if line in reasons), None)
+        if reason is not None:
+            hidden.append(Hidden(finding, dismissed=False, reason=reason))
+        elif finding.id in dismissed:
+            hidden.append(Hidden(finding, dismissed=True, reason=dismissed[finding.id]))
+        else:
+            shown.append(finding)
+    return tuple(shown), tuple(hidden)

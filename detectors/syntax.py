@@ -1,0 +1,116 @@
+"""One parse of one file, and its captures. Only fact extractors see these grammar nodes."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from functools import cache, cached_property
+from importlib import import_module
+from typing import TypeAlias
+
+import tree_sitter
+from tree_sitter import Node
+
+from detectors.languages import Language
+from detectors.model import Span
+
+#: The nodes of one construct by capture name, such as "function" and "function.name".
+Group: TypeAlias = dict[str, list[Node]]
+
+
+@cache
+def grammar_of(language: Language) -> tree_sitter.Language:
+    assert language.grammar is not None
+    module, _, function = language.grammar.partition(":")
+    return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+@cache
+def query_of(language: Language) -> tree_sitter.Query:
+    return tree_sitter.Query(grammar_of(language), language.query_text)
+
+
+def span_of(node: Node) -> Span:
+    """The one place where tree-sitter's rows, which count from 0, become lines."""
+    row, (end_row, end_column) = node.start_point[0], node.end_point
+    last = end_row if end_column == 0 and end_row > row else end_row + 1
+    return Span(row + 1, last, node.start_byte, node.end_byte)
+
+
+class Syntax:
+    def __init__(self, language: Language, source: bytes) -> None:
+        self.language = language
+        self.source = source
+        # Some grammars hang on a file that does not end with a newline.
+        whole = source if source.endswith(b"\n") else source + b"\n"
+        self.tree = tree_sitter.Parser(grammar_of(language)).parse(whole)
+        self.root = self.tree.root_node
+        self._groups: dict[str, list[Group]] = {}
+        self._nodes: dict[str, list[Node]] = {}
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def groups(self, anchor: str) -> list[Group]:
+        """One group for each node captured as `anchor`, with its `anchor.*` parts, in order.
+
+        Several patterns may describe one node; their parts are merged.
+        """
+        if anchor not in self._groups:
+            merged: dict[int, Group] = {}
+            for match in self._matches_with(anchor):
+                group = merged.setdefault(match[anchor][0].id, match)
+                if group is not match:
+                    for name, nodes in match.items():
+                        known = group.setdefault(name, [])
+                        known += [node for node in nodes if node not in known]
+            self._groups[anchor] = sorted(merged.values(), key=lambda g: _order(g[anchor][0]))
+        return self._groups[anchor]
+
+    def nodes(self, capture: str) -> list[Node]:
+        """Every node captured under this name, once each, in order."""
+        if capture not in self._nodes:
+            found = {n.id: n for match in self._matches_with(capture) for n in match[capture]}
+            self._nodes[capture] = sorted(found.values(), key=_order)
+        return self._nodes[capture]
+
+    def node_at(self, span: Span) -> Node:
+        """The smallest node that covers a span."""
+        return self.root.descendant_for_byte_range(span.start, span.end) or self.root
+
+    def covering(self, capture: str, offset: int) -> Node | None:
+        """The last node of a capture that starts by an offset, if it also holds that offset."""
+        nodes = self.nodes(capture)
+        index = bisect_right(nodes, offset, key=lambda node: node.start_byte) - 1
+        return nodes[index] if index >= 0 and offset < nodes[index].end_byte else None
+
+    def _matches_with(self, capture: str) -> list[Group]:
+        return [
+            match
+            for pattern in _patterns_with(self.language).get(capture, ())
+            for match in self._matches.get(pattern, ())
+            if capture in match
+        ]
+
+    @cached_property
+    def _matches(self) -> dict[int, list[Group]]:
+        by_pattern: dict[int, list[Group]] = defaultdict(list)
+        for pattern, match in tree_sitter.QueryCursor(query_of(self.language)).matches(self.root):
+            by_pattern[pattern].append(match)
+        return by_pattern
+
+
+@cache
+def _patterns_with(language: Language) -> dict[str, list[int]]:
+    query, text = query_of(language), language.query_text.encode()
+    patterns: dict[str, list[int]] = {}
+    for capture in language.captures:
+        mark = f"@{capture}".encode()
+        patterns[capture] = [
+            index
+            for index in range(query.pattern_count)
+            if mark in text[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)]
+        ]
+    return patterns
+
+
+def _order(node: Node) -> tuple[int, int]:
+    return node.start_byte, -node.end_byte

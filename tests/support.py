@@ -1,0 +1,130 @@
+"""Scans of small changes held in memory, and of real git repositories through the command."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from bot.scan import scan
+from bot.sources import Comparison
+from bot.sources.local import LocalSource, whole_tree
+from detectors.model import Absent, Change, Config, Found, GapKind, Status, Tier, Unknown
+from detectors.needs import Entry
+
+HUNKWISE = str(Path(sys.executable).parent / "hunkwise")
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+class MemoryTree:
+    def __init__(self, files):
+        self.files = {path: as_bytes(content) for path, content in files.items()}
+        self.entries = {path: Entry(len(data)) for path, data in sorted(self.files.items())}
+
+    def read(self, paths):
+        return [Found(self.files[path]) if path in self.files else Absent() for path in paths]
+
+
+class InProcess:
+    """Stands in for the pool, so that a rule's traceback and coverage are the test's own."""
+
+    def map(self, tasks, deadline, done):
+        return [task.function(*task.arguments) for task in tasks]
+
+
+class KnownPackages:
+    def __init__(self, records):
+        self.records = records
+        self.asked = []
+
+    def look_up(self, packages):
+        self.asked += packages
+        unknown = Unknown("the test gave no answer")
+        return {p: Found(self.records[p]) if p in self.records else unknown for p in packages}
+
+
+def source_of(head, base=None, delete=(), renames=None):
+    """`head` holds the files that change. `renames` maps a new path to its old one."""
+    base, renames = base or {}, renames or {}
+    gone = {*delete, *renames.values()}
+    before = MemoryTree(base)
+    after = MemoryTree({path: text for path, text in base.items() if path not in gone} | head)
+    changes = [Change(path, Status.DELETED) for path in delete]
+    for path in head:
+        if path in renames:
+            changes.append(Change(path, Status.RENAMED, renames[path]))
+        elif before.files.get(path) != after.files[path]:
+            changes.append(Change(path, Status.MODIFIED if path in base else Status.ADDED))
+    return LocalSource(Comparison(tuple(changes)), before, after)
+
+
+def scan_change(head, base=None, delete=(), renames=None, config=None, pool=None, **options):
+    """The report on a change. Without a pool of the test's own, nothing may crash."""
+    source = source_of(head, base, delete, renames)
+    report = scan(source, pool or InProcess(), config or Config(), **options)
+    if pool is None:
+        assert not [gap for gap in report.analysis.gaps if "crashed" in gap.reason]
+    return report
+
+
+def scan_tree(files, config=None):
+    return scan(whole_tree(MemoryTree(files)), InProcess(), config or Config())
+
+
+def places(report, rule=None, category=None):
+    """Where a report's findings are, as "path:line"."""
+    return [
+        f"{finding.path}:{finding.line}"
+        for finding in report.analysis.findings
+        if rule in (None, finding.rule) and category in (None, finding.category)
+    ]
+
+
+def prompts(report):
+    return [finding for finding in report.analysis.findings if finding.tier is Tier.PROMPT]
+
+
+def unverified(report):
+    return [gap for gap in report.analysis.gaps if gap.kind is GapKind.UNVERIFIED]
+
+
+def git(repo, *arguments):
+    settings = ["user.name=test", "user.email=test@example.invalid", "core.autocrlf=false"]
+    settings.append("commit.gpgsign=false")
+    command = ["git", "-C", str(repo), *(word for s in settings for word in ("-c", s)), *arguments]
+    done = subprocess.run(command, check=True, capture_output=True)
+    return done.stdout.decode(errors="surrogateescape").strip()
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(as_bytes(content))
+
+
+def commit(repo, files, delete=()):
+    """Write and delete files in a repository, which is made if need be; return the commit."""
+    if not (repo / ".git").exists():
+        repo.mkdir(parents=True, exist_ok=True)
+        git(repo, "init", "-q", "-b", "main")
+    write(repo, files)
+    for name in delete:
+        (repo / name).unlink()
+    git(repo, "add", "-A", "-f")
+    git(repo, "commit", "-q", "--allow-empty", "-m", "change")
+    return git(repo, "rev-parse", "HEAD")
+
+
+def hunkwise(*arguments, **options):
+    """Run the installed command."""
+    command = [HUNKWISE, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def scan_payload(*arguments, **options):
+    done = hunkwise("scan", *arguments, "--offline", "--format", "json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
