@@ -13,7 +13,7 @@ from types import MappingProxyType
 _CONTEXT: ContextVar[Mapping[str, object]] = ContextVar("log", default=MappingProxyType({}))
 #: What every record has. Anything else came from `extra=`.
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}
-_CHATTY_LIBRARIES = ("aiohttp.access", "alembic", "asyncio", "dbos", "markdown_it", "sqlalchemy")
+CHATTY_LIBRARIES = ("aiohttp.access", "alembic", "asyncio", "dbos", "markdown_it", "sqlalchemy")
 _LONGEST_VALUE = 20_000
 _SECRET_FIELD = re.compile("token|secret|password|private_key|authorization|signature", re.I)
 #: Each alternative's last matched group is the part to keep.
@@ -23,7 +23,7 @@ _SECRET_TEXT = re.compile(
     | \b(gh[pousr]_|github_pat_) [\w.-]{8,}
     | \b(eyJ) [\w.-]{20,}
     | \b(authorization\W{1,6}(?:bearer|token|basic)\ |bearer\ ) [\w.~+/=-]{8,}
-    | (/reports/|/app-manifests/) [\w.-]+
+    | (/reports/|/app-manifests/) [0-9a-f.]{16,}
     | ([?&](?:token|code|state)=) [^&\s'"]+
     | (://[^\s/:@]{0,100}:) [^\s/@]{1,200} (?=@)
     """,
@@ -49,7 +49,7 @@ def configure(form: str | None = None, level: str = "INFO") -> None:
     handler.setFormatter(TextFormatter() if as_text else JsonFormatter())
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     logging.captureWarnings(True)
-    for name in _CHATTY_LIBRARIES:
+    for name in CHATTY_LIBRARIES:
         library = logging.getLogger(name)
         library.setLevel(max(logging.WARNING, logging.root.level))
         # DBOS would otherwise add a handler of its own, whose lines are not redacted.

@@ -33,7 +33,7 @@ def prune(database: Database, retention_days: float) -> int:
     with database.write("prune") as connection:
         now = database.now(connection)
         connection.execute(delete(tables.claims).where(tables.claims.c.until < now))
-        for table in (tables.rescans, tables.removals, tables.missed):
+        for table in (tables.rescans, tables.removals, tables.missed, tables.workers):
             connection.execute(delete(table).where(table.c.at < now - _BOOKKEEPING_DAYS * _DAY))
     if not retention_days:
         return 0

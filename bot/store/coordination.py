@@ -24,16 +24,11 @@ class Workers:
         with self._database.write() as connection:
             connection.execute(delete(workers).where(workers.c.id == worker))
 
-    def silent(self, seconds: float) -> list[str]:
-        return [worker for worker, age in self._ages().items() if age > seconds]
-
-    def alive(self, seconds: float) -> int:
-        return sum(age <= seconds for age in self._ages().values())
-
-    def _ages(self) -> dict[str, float]:
+    def living(self, seconds: float) -> set[str]:
+        """The workers heard from within the last `seconds`."""
         with self._database.read() as connection:
-            now = self._database.now(connection)
-            return {row.id: now - row.at for row in connection.execute(select(workers))}
+            recent = workers.c.at >= self._database.now(connection) - seconds
+            return set(connection.scalars(select(workers.c.id).where(recent)))
 
 
 class Claims:

@@ -22,14 +22,14 @@ def upgrade(database: Database) -> None:
     """Apply what is pending in one transaction, so that a crash leaves the old schema whole."""
     with _ALEMBIC, database.write("migrations") as connection:
         if pending(connection):
-            command.upgrade(_config(connection), "head")
+            command.upgrade(alembic_config(connection), "head")
 
 
 def pending(connection: Connection) -> list[str]:
     """The revisions that the database has yet to get."""
     context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
     current = context.get_current_revision()
-    scripts = ScriptDirectory.from_config(_config(connection))
+    scripts = ScriptDirectory.from_config(alembic_config(connection))
     newest_first = [script.revision for script in scripts.walk_revisions()]
     if current is None:
         return newest_first
@@ -41,7 +41,7 @@ def pending(connection: Connection) -> list[str]:
     return newest_first[: newest_first.index(current)]
 
 
-def _config(connection: Connection) -> Config:
+def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     return config

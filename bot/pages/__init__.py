@@ -1,0 +1,1 @@
+"""The server's pages: set-up, stored reports, the operator's overview, and probes."""
