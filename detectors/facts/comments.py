@@ -1,12 +1,20 @@
-"""Comments and docstrings."""
+"""Comments and docstrings, one by one and as the passages that people read."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.model import Span
+from detectors.languages import Language
+from detectors.model import Fix, Span
 from detectors.syntax import span_of
+
+_OPENER = re.compile(
+    r"/\*+!?|//+!?|#+!?|--\[=*\[|--+|<!--|;+|%+|=begin|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
+)
+_CLOSERS = {"/*": "*/", "<!": "-->", "--[": "]", "=b": "=end"}
+_MARGIN = re.compile(r"(?m)^[ \t]*\*+(?=\s|$)")
 
 
 class Comment(NamedTuple):
@@ -16,9 +24,33 @@ class Comment(NamedTuple):
     is_doc: bool
 
 
-@fact(
-    Comment, where=lambda language: "comment" in language.captures or bool(language.line_comments)
-)
+class Passage(NamedTuple):
+    """A block comment, a docstring, or a run of line comments."""
+
+    span: Span
+    #: Without markers, and with as many lines as the span.
+    text: str
+    is_doc: bool
+    #: No code shares its lines.
+    is_alone: bool
+    #: Each line is a whole comment, and so can go without the others.
+    is_linewise: bool
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.text.split("\n"), self.span.line)
+
+    def deletion(self, line: int, end_line: int) -> Fix | None:
+        """The fix that deletes some of its lines, where that cannot break the code around."""
+        is_whole = (line, end_line) == (self.span.line, self.span.end_line)
+        is_safe = self.is_alone and not self.is_doc and (is_whole or self.is_linewise)
+        return Fix(line, end_line) if is_safe else None
+
+
+def has_comments(language: Language) -> bool:
+    return "comment" in language.captures or bool(language.line_comments)
+
+
+@fact(Comment, where=has_comments)
 def comments(file: Facts) -> list[Comment]:
     if file.language.grammar is None:
         return list(_by_marker(file))
@@ -31,6 +63,74 @@ def comments(file: Facts) -> list[Comment]:
 
 
 def _by_marker(file: Facts) -> Iterator[Comment]:
-    markers = "|".join(map(re.escape, file.language.line_comments))
-    for match in re.finditer(rf"(?m)^[ \t]*((?:{markers}).*)".encode(), file.source):
-        yield Comment(file.span_at(*match.span(1)), match[1].decode(), False)
+    for match in _marked(file.language.line_comments).finditer(file.source):
+        if match["closed"] is not None:
+            text = match["closed"].decode()
+            yield Comment(file.span_at(*match.span("closed")), text, text.startswith("/**"))
+
+
+@cache
+def _marked(markers: tuple[str, ...]) -> re.Pattern[bytes]:
+    """Comments that open a line. A block that never closes takes the rest, to stay linear."""
+    line = "|".join(map(re.escape, markers))
+    closed = rf"(?:{line}).*|/\*[* ](?s:.*?)\*/|<!--(?s:.*?)-->"
+    return re.compile(rf"(?m)^[ \t]*+(?:(?P<closed>{closed})|(?:/\*[* ]|<!--)(?s:.*))".encode())
+
+
+@fact(Passage, where=has_comments)
+def passages(file: Facts) -> Iterator[Passage]:
+    run: list[Passage] = []
+    for comment in file.all(Comment):
+        passage = _passage_of(file, comment)
+        if run and not _continues(run[-1], passage):
+            yield _joined(run)
+            run = []
+        run.append(passage)
+    if run:
+        yield _joined(run)
+
+
+def _passage_of(file: Facts, comment: Comment) -> Passage:
+    span, text = comment.span, comment.text.rstrip()
+    body, is_linewise = _unmarked(text)
+    is_alone = file.lines[span.line - 1].lstrip().startswith(text.partition("\n")[0]) and (
+        is_linewise or file.lines[span.end_line - 1].rstrip().endswith(text.rpartition("\n")[2])
+    )
+    return Passage(span, body, comment.is_doc, is_alone, is_linewise)
+
+
+def without_markers(comment: str) -> str:
+    return _unmarked(comment.strip())[0].strip()
+
+
+def _unmarked(text: str) -> tuple[str, bool]:
+    """A comment's body, and whether the line's end is what closes it."""
+    opener = _OPENER.match(text)
+    if opener is None:
+        return text, False
+    mark, body = opener[0], text[opener.end() :]
+    if mark[-1] in "\"'":
+        return body.rstrip(mark[-1]), False
+    closer = _CLOSERS.get(mark[:2]) or _CLOSERS.get(mark[:3])
+    if closer is None:
+        return body, "\n" not in body
+    return _MARGIN.sub("", body.removesuffix(closer).rstrip("*]/")), False
+
+
+def _continues(above: Passage, below: Passage) -> bool:
+    return (
+        below.span.line == above.span.end_line + 1
+        and above.is_linewise
+        and below.is_linewise
+        and above.is_alone
+        and below.is_alone
+        and above.is_doc == below.is_doc
+    )
+
+
+def _joined(run: list[Passage]) -> Passage:
+    first, last = run[0], run[-1]
+    if first is last:
+        return first
+    span = Span(first.span.line, last.span.end_line, first.span.start, last.span.end)
+    return Passage(span, "\n".join([part.text for part in run]), first.is_doc, True, True)

@@ -1,0 +1,1 @@
+"""Reading English: sentences, the kinds of phrase in them, and whether they give a reason."""
