@@ -1,0 +1,79 @@
+"""Finds a word in a file's bytes and then asks the tree what it is, which spares a walk."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from detectors.facts import Facts
+
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+#: Each search reads the whole file, so past this many an index of every word is cheaper.
+_SEARCHES_BEFORE_INDEX = 200
+
+
+class Words:
+    def __init__(self, file: Facts) -> None:
+        self._file = file
+        self._searches = 0
+        self._index: dict[bytes, list[int]] | None = None
+
+    def offsets(self, word: str) -> Iterator[int]:
+        """Where a word stands whole."""
+        self._searches += 1
+        if self._searches > _SEARCHES_BEFORE_INDEX and word.isascii() and word.isidentifier():
+            return iter(self._indexed().get(word.encode(), ()))
+        return self._search(word.encode())
+
+    def nodes(self, word: str) -> Iterator[tuple[int, Node]]:
+        """Each offset of a word, with the token that holds it: an identifier, a comment..."""
+        length = len(word.encode())
+        for offset in self.offsets(word):
+            root = self._file.syntax.root
+            yield offset, root.descendant_for_byte_range(offset, offset + length) or root
+
+    def headed_by(self, keyword: str) -> Iterator[Node]:
+        """The parent of each token that is this keyword."""
+        for _, node in self.nodes(keyword):
+            if node.type == keyword and (parent := node.parent) is not None:
+                yield parent
+
+    def _search(self, word: bytes) -> Iterator[int]:
+        source = self._file.source
+        end = 0
+        while word and (start := source.find(word, end)) >= 0:
+            end = start + len(word)
+            joined_before = start > 0 and source[start - 1] in _WORD_BYTES
+            if not joined_before and (end == len(source) or source[end] not in _WORD_BYTES):
+                yield start
+
+    def _indexed(self) -> dict[bytes, list[int]]:
+        if self._index is None:
+            self._index = defaultdict(list)
+            for match in re.finditer(rb"\w+", self._file.source):
+                self._index[match[0]].append(match.start())
+        return self._index
+
+
+def lineage(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Each ancestor of a node, nearest first, with its child that leads to the node."""
+    while (parent := node.parent) is not None:
+        yield parent, node
+        node = parent
+
+
+def text_of(node: Node | None) -> str:
+    return "" if node is None or node.text is None else node.text.decode(errors="replace")
+
+
+def field_text(node: Node, field: str) -> str:
+    return text_of(node.child_by_field_name(field))
+
+
+def is_field(parent: Node, field: str, child: Node) -> bool:
+    return parent.child_by_field_name(field) == child
+
+
+def child_of_type(node: Node, *types: str) -> Node | None:
+    return next((child for child in node.children if child.type in types), None)
