@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from bot import __version__
+from bot.commands.terminal import complain
 from bot.errors import InputError
 
 _FORMATS = ("text", "json", "markdown", "sarif", "html", "github")
@@ -26,8 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = options.run(options)
         sys.stdout.flush()
     except InputError as error:
-        shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(error))
-        print(f"hunkwise: {shown}", file=sys.stderr)
+        complain(str(error))
         return 2
     except BrokenPipeError:  # The reader, such as `head`, has all it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

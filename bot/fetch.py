@@ -22,7 +22,7 @@ from detectors.needs import (
     Search,
     Snapshot,
 )
-from detectors.review.custom import Match
+from detectors.review.custom import Match, TitleMatch, match_title
 from detectors.triage import sides_of
 
 N = TypeVar("N")
@@ -91,7 +91,7 @@ class Fetcher:
         )
         self._examine(examinations)
         self._extract(extracts)
-        self._match(of(Match))
+        self._match(of(Match), of(TitleMatch))
         self._look_up(of(Package))
 
     def _read(self, files: Iterable[File]) -> None:
@@ -152,13 +152,15 @@ class Fetcher:
                 Found(answer.value[need.kind]) if isinstance(answer, Found) else answer
             )
 
-    def _match(self, needs: Sequence[Match]) -> None:
-        tasks = {}
+    def _match(self, needs: Sequence[Match], titles: Sequence[TitleMatch]) -> None:
+        seconds = limits.SECONDS_PER_CUSTOM_RULE
+        tasks: dict[Need[Any], Task] = {
+            need: Task(match_title, (need,), seconds=seconds) for need in titles
+        }
         for need in needs:
             sides = self._sides(need.change)
             assert not isinstance(sides, Unknown)  # Only examined files are matched.
             arguments = (need.rule, need.change, *sides)
-            seconds = limits.SECONDS_PER_CUSTOM_RULE
             tasks[need] = Task(match_custom, arguments, seconds=seconds, group=need.rule.id)
         self.snapshot.update(self._run("Running custom rules", tasks))
 

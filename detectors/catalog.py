@@ -50,6 +50,7 @@ class Example(NamedTuple):
     siblings: Mapping[str, str] | None = None
     registry: Mapping[Package, PackageRecord] | None = None
     proposal: Proposal | None = None
+    title_pattern: str | None = None
 
 
 class Reach(Enum):

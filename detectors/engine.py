@@ -5,7 +5,7 @@ while wanted := engine.needs(snapshot):
 analysis = engine.run()
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -86,14 +86,14 @@ class Engine:
         new = without_moved(sightings, (run for file in files for run in file.removed))
         suppressions = {file.path: file.suppressions for file in files}
         findings, hidden = hide(identified(one_per_fault(new)), suppressions, dismissed)
-        order = () if repo.whole_tree else reading_order(files, findings)
+        demands = {file.path: file.demand for file in files if file.demand}
         return Analysis(
             findings=findings,
             files=tuple(self._summary(change, why) for change, why in self._triaged.items()),
             gaps=tuple(sorted({g for g in seen if isinstance(g, Gap)}, key=_gap_order)),
             hidden=hidden,
             suppressions_added=sum(s.is_new for file in files for s in file.suppressions),
-            reading_order=order,
+            reading_order=() if repo.whole_tree else reading_order(demands, findings),
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
         )
@@ -188,10 +188,8 @@ def _unread_kind(change: Change, why: Skip | Unknown | None) -> ChangeKind:
 
 
 def _is_untested(repo: Repo) -> bool:
-    def roles() -> Iterator[Role]:
-        return (role_of(change.path, language_of(change.path)) for change in repo.changes)
-
-    demands = [file.demand for file in repo.files.values() if file.demand]
-    if Role.TEST in roles() or any(demand.touches_tests for demand in demands):
+    roles = (role_of(change.path, language_of(change.path)) for change in repo.changes)
+    demands = [f.demand for f in repo.files.values() if f.demand and f.role is Role.SOURCE]
+    if Role.TEST in roles or any(demand.touches_tests for demand in demands):
         return False
-    return any(demand.is_program for demand in demands)
+    return any(demand.alters_logic for demand in demands)

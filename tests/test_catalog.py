@@ -22,7 +22,7 @@ def test_example(rule, example):
     report = scan_change(
         {example.path: example.text},
         base,
-        config=Config(package_lookups=True),
+        config=Config(package_lookups=True, title_pattern=example.title_pattern),
         proposal=example.proposal,
         registries=KnownPackages(example.registry or {}),
     )

@@ -64,7 +64,7 @@ def _source(options: Namespace) -> Source:
 
 
 def _config(options: Namespace, source: Source) -> tuple[Config, tuple[str, ...]]:
-    """A file named on the command line must be right. The base's own is reported and passed over."""
+    """A file named on the command line must be right. A bad one on the base is passed over."""
     if options.config is not None:
         config, problems = configuration.load([(options.config, read_input(options.config))])
         if problems:

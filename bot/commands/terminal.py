@@ -42,6 +42,12 @@ def write_output(text: str, file: Path | None = None) -> None:
         raise InputError(f"cannot write {file}: {error.strerror}") from None
 
 
+def complain(problem: str) -> None:
+    """One line on standard error. It may quote the input, so no escape sequence gets through."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in problem)
+    print(f"hunkwise: {shown}", file=sys.stderr)
+
+
 def wants_colour(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False

@@ -11,7 +11,7 @@ def classify(file: ChangedFile) -> ChangeKind:
         return ChangeKind.DELETED
     if change.status is Status.RENAMED and not file.lines.edits:
         return ChangeKind.MOVED
-    if base is not None and not file.lines.edits:
+    if not file.lines.edits and change.status is Status.MODIFIED:
         # Only its mode, its encoding or its line ends changed; any of them can stop a script.
         is_script = head.text.startswith("#!") or change.edits == ()
         return ChangeKind.OTHER if is_script else ChangeKind.FORMAT

@@ -39,6 +39,18 @@ class Match(Need[tuple[Sighting, ...]]):
     change: Change
 
 
+@dataclass(frozen=True, slots=True)
+class TitleMatch(Need[bool]):
+    """Whether a title fits the team's pattern, which can run away like any other."""
+
+    pattern: str
+    title: str
+
+
+def match_title(need: TitleMatch) -> Answer[bool]:
+    return Found(re.search(need.pattern, need.title) is not None)
+
+
 def problem_with(rule: CustomRule) -> str | None:
     """Why a rule's pattern or query cannot run, if it cannot."""
     unknown = [name for name in rule.languages if name not in languages()]

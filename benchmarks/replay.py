@@ -1,0 +1,155 @@
+"""Replay the history of local git repositories, offline, and report how noisy each rule is.
+
+python -m benchmarks.replay REPO... --changes 100 --save before.json
+python -m benchmarks.replay REPO... --changes 100 --against before.json
+python -m benchmarks.replay REPO... --sample 150 --seed 1 --sample-file sample.jsonl
+"""
+
+import argparse
+import json
+import random
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from benchmarks.history import Merged, merged_changes
+from bot.errors import InputError
+from bot.pool import Pool
+from detectors.catalog import rules
+from detectors.model import Config, GapKind
+
+#: One scanned change, as `--save` writes it.
+Result: TypeAlias = dict[str, Any]
+
+
+def replay(change: Merged, pool: Pool, config: Config) -> Result:
+    report = change.scan(pool, config)
+    analysis = report.analysis
+    # A reviewer is asked once for each annotation, however many hits are folded into it.
+    asked = {group[0].id: [finding.line for finding in group] for group in report.verdict.prompts}
+    return {
+        "repository": change.repository,
+        "commit": change.commit,
+        "title": change.title,
+        "lines": analysis.lines_scanned,
+        "gaps": [
+            f"{gap.kind}: {gap.path}: {gap.reason}"
+            for gap in analysis.gaps
+            if gap.kind is not GapKind.SKIPPED
+        ],
+        "findings": [
+            {
+                "id": finding.id,
+                "rule": finding.rule,
+                "tier": finding.tier.value,
+                "severity": finding.severity.value,
+                "path": finding.path,
+                "line": finding.line,
+                "annotates": asked.get(finding.id, []),
+                "message": finding.message,
+                "question": finding.question,
+                "snippet": finding.snippet,
+            }
+            for finding in analysis.findings
+        ],
+    }
+
+
+def findings_of(results: Sequence[Result]) -> Iterator[Result]:
+    for result in results:
+        about = {key: result[key] for key in ("repository", "commit", "title")}
+        yield from (about | finding for finding in result["findings"])
+
+
+def print_tables(results: Sequence[Result]) -> None:
+    print("| Repository | Changes | Added lines | Prompts | Per 1,000 lines | Changes with none |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name in [*dict.fromkeys(result["repository"] for result in results), "All"]:
+        rows = [result for result in results if name in ("All", result["repository"])]
+        counts = [sum(f["tier"] == "prompt" for f in row["findings"]) for row in rows]
+        lines = sum(row["lines"] for row in rows)
+        density, quiet = 1000 * sum(counts) / max(lines, 1), counts.count(0) / max(len(rows), 1)
+        print(f"| {name} | {len(rows)} | {lines:,} | {sum(counts)} | {density:.2f} | {quiet:.0%} |")
+    tally = Counter((finding["rule"], finding["tier"]) for finding in findings_of(results))
+    print("\n| Rule | Prompts | Signals |\n|---|--:|--:|")
+    for rule in sorted({rule for rule, _ in tally}, key=lambda r: (-tally[r, "prompt"], r)):
+        print(f"| {rule} | {tally[rule, 'prompt']} | {tally[rule, 'signal']} |")
+
+
+def describe(finding: Result) -> str:
+    place = f"{finding['repository']} {finding['commit'][:9]} {finding['path']}:{finding['line']}"
+    snippet = "".join(f"\n    | {line}" for line in finding["snippet"].split("\n"))
+    return f"{place} {finding['rule']} ({finding['tier']}): {finding['message']}{snippet}"
+
+
+def print_differences(before: Sequence[Result], after: Sequence[Result]) -> int:
+    old, new = ({json.dumps(f): f for f in findings_of(results)} for results in (before, after))
+    differences = [("lost", old[key]) for key in old if key not in new]
+    differences += [("gained", new[key]) for key in new if key not in old]
+    for verb, finding in differences:
+        print(verb, describe(finding))
+    print(f"\n{len(differences)} differences between {len(old)} and {len(new)} findings")
+    return len(differences)
+
+
+def write_sample(results: Sequence[Result], size: int, seed: int, file: Path) -> None:
+    """A seeded sample of annotations, each with a `worth_asking` to fill in."""
+    asked = [finding for finding in findings_of(results) if finding["annotates"]]
+    sample = random.Random(seed).sample(asked, min(size, len(asked)))
+    file.write_text("".join(json.dumps(row | {"worth_asking": None}) + "\n" for row in sample))
+    print(f"\nSampled {len(sample)} of {len(asked)} annotations into {file}")
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("repositories", nargs="+", type=Path, metavar="REPO")
+    parser.add_argument("--changes", type=int, default=60, help="how many from each repository")
+    parser.add_argument("--skip", type=int, default=0, help="leave out this many of the newest")
+    parser.add_argument("--rule", action="append", choices=rules(), metavar="ID", help="only these")
+    parser.add_argument("--show", nargs="?", const="all", choices=("all", "prompt", "signal"))
+    parser.add_argument("--gaps", action="store_true", help="print what was lost or not verified")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write every finding as JSON")
+    parser.add_argument("--against", type=Path, metavar="FILE", help="exit 1 if findings differ")
+    parser.add_argument("--sample", type=int, metavar="SIZE", help="draw annotations to label")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--sample-file", type=Path, default=Path("sample.jsonl"), metavar="FILE")
+    parser.add_argument("--processes", type=int, default=1)
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    config = Config(rules_off=frozenset(rules().keys() - options.rule if options.rule else ()))
+    changes = [
+        change
+        for folder in options.repositories
+        for change in merged_changes(folder, options.changes, options.skip)
+    ]
+    with Pool(options.processes) as pool, ThreadPoolExecutor(options.processes) as threads:
+        results = list(threads.map(lambda change: replay(change, pool, config), changes))
+    for finding in findings_of(results):
+        if options.show in ("all", finding["tier"]):
+            print(describe(finding))
+    for result in results if options.gaps else ():
+        for gap in result["gaps"]:
+            print(result["repository"], result["commit"][:9], gap)
+    print_tables(results)
+    if options.save:
+        options.save.write_text(json.dumps(results))
+    if options.sample:
+        write_sample(results, options.sample, options.seed, options.sample_file)
+    if options.against:
+        return min(print_differences(json.loads(options.against.read_text()), results), 1)
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except InputError as error:
+        sys.exit(str(error))

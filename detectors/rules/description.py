@@ -1,0 +1,192 @@
+"""Unexplained Change: the title and description, set against what the change did."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.catalog import Example, Hit, repo_rule
+from detectors.model import (
+    Category,
+    ChangeKind,
+    Found,
+    Gap,
+    Proposal,
+    Role,
+    Side,
+    Span,
+    Tier,
+    Unknown,
+)
+from detectors.repo import Repo
+from detectors.review.custom import TitleMatch
+from detectors.text import count, quote
+from detectors.triage import settled_text
+
+_WHOLE_CHANGE = Span(0, 0)
+#: A change is sizeable from this many changed lines of the program, or this many of its files.
+_SIZEABLE_LINES = 50
+_SIZEABLE_FILES = 5
+#: With fewer words of its own than this, a description explains nothing.
+_FEWEST_WORDS = 3
+#: A template that was left mostly as it came needs this many words beside it.
+_FEWEST_WORDS_IN_TEMPLATE = 8
+_TEMPLATE = re.compile(
+    r"(?:\.github/|docs/)?pull_request_template(?:\.(?:md|txt)|/[^/]+\.md)?", re.IGNORECASE
+)
+_MOST_TEMPLATES = 10
+_DOCS_TITLE = re.compile(
+    r"\s*(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
+    r"|(?:docs?|documentation)(?:\([^)]*\))?\s*:|(?:chore|fix)\(docs?\):"
+    r"|(?:(?:update|fix|improve)[sd]? (?:the )?)?(?:docs?|documentation|readme)(?: only)?\.?\s*$)",
+    re.IGNORECASE,
+)
+#: A title that goes on to own up to other work is not a docs title.
+_OTHER_WORK = re.compile(r"(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)", re.IGNORECASE)
+#: Where a project keeps the code that builds its docs, or its site.
+_DOCS_TOOLING = re.compile(r"(?:^|/)(?:\.?(?:web)?site|www|\.vitepress|\.storybook)/|\.stories\.")
+
+_LARGE = "".join(f"LIMIT_{number} = load({number})\n" for number in range(_SIZEABLE_LINES))
+_FORM = "## What does this do?\n\nFixes issue # or discussion # if any.\n\n- [ ] Tests added\n"
+
+
+@repo_rule(
+    id="empty-description",
+    category=Category.UNEXPLAINED_CHANGE,
+    tier=Tier.PROMPT,
+    summary="A sizeable change whose description is empty or still the template.",
+    question="Could the description say what this changes, and why?",
+    why="Without a stated intent, a reviewer can check that code runs but not that it is right.",
+    flags=[
+        Example("limits.py", _LARGE, [0], proposal=Proposal("Update limits", "")),
+        Example(
+            "limits.py",
+            _LARGE,
+            [0],
+            siblings={".github/pull_request_template.md": _FORM},
+            proposal=Proposal("Update limits", _FORM.replace("[ ]", "[x]")),
+        ),
+    ],
+    allows=[
+        Example("limits.py", "LIMIT = 3\n", proposal=Proposal("Raise the limit", "")),
+        Example("limits.py", _LARGE, proposal=Proposal("Limits", "Moves limits out of the code.")),
+    ],
+)
+def empty_description(repo: Repo) -> Iterator[Hit]:
+    description = repo.proposal.description
+    lines = _program_changes(repo)
+    size = sum(lines.values())
+    is_sizeable = size >= _SIZEABLE_LINES or (len(lines) >= _SIZEABLE_FILES and size >= 20)
+    if description is None or not is_sizeable or repo.whole_tree:
+        return
+    written = _lines_of(description)
+    template = {words for text in _templates(repo) for words in _lines_of(text)} if written else ()
+    kept = [line for words, line in written.items() if words in template]
+    own = " ".join(words for words in written if words not in template)
+    # A link to an issue is an explanation, kept elsewhere.
+    if re.search(r"#\d|https?://|\b[A-Z]{2,10}-\d", " ".join(set(written.values()) - set(kept))):
+        return
+    if _word_count(own) >= (_FEWEST_WORDS_IN_TEMPLATE if len(kept) > 1 else _FEWEST_WORDS):
+        return
+    if kept:
+        state = f"is still the template, such as {quote(max(kept, key=len))}"
+    else:
+        state = f"is only {quote(' '.join(written.values()))}" if own else "is empty"
+    changed = f"{count(size, 'line')} of code in {count(len(lines), 'file')}"
+    yield Hit(_WHOLE_CHANGE, f"This changes {changed}, and its description {state}.", key="")
+
+
+@repo_rule(
+    id="docs-title-over-code",
+    category=Category.UNEXPLAINED_CHANGE,
+    tier=Tier.PROMPT,
+    summary="A title that says docs, over a change to what the program does.",
+    question="Are the code changes meant to be here, and should the title say so?",
+    why="A docs change gets a lighter review, and is left out of release notes.",
+    flags=[
+        Example(
+            "score.py",
+            "def score(text):\n    return len(text.split())\n",
+            [0],
+            base="def score(text):\n    return len(text)\n",
+            proposal=Proposal("docs: explain scoring"),
+        )
+    ],
+    allows=[
+        Example(
+            "score.py",
+            'def score(text):\n    """Longer is better."""\n    return len(text)\n',
+            base="def score(text):\n    return len(text)\n",
+            proposal=Proposal("docs: explain scoring"),
+        )
+    ],
+)
+def docs_title_over_code(repo: Repo) -> Iterator[Hit]:
+    title = repo.proposal.title or ""
+    if repo.whole_tree or not _DOCS_TITLE.match(title) or _OTHER_WORK.search(title):
+        return
+    lines = {
+        path: size
+        for path, size in _program_changes(repo).items()
+        if (demand := repo.files[path].demand)
+        and demand.alters_logic
+        and not _DOCS_TOOLING.search(path)
+        and "doc" not in re.sub("docker|document(?!ation)", "", path.lower())
+    }
+    if lines:
+        largest = ", ".join(quote(path) for path in sorted(lines, key=lambda p: -lines[p])[:3])
+        where = f"{count(len(lines), 'file')}{', such as' if len(lines) > 3 else ':'} {largest}"
+        yield Hit(_WHOLE_CHANGE, f"The title says docs, but code changes in {where}.", key="")
+
+
+@repo_rule(
+    id="title-pattern",
+    category=Category.UNEXPLAINED_CHANGE,
+    tier=Tier.PROMPT,
+    summary="A title that does not match the repository's `title_pattern`.",
+    question="Could the title follow this repository's pattern?",
+    why="Teams that set a pattern build changelogs and releases from titles.",
+    flags=[
+        Example("a.txt", "a\n", [0], proposal=Proposal("Tweaks"), title_pattern="^(feat|fix): ")
+    ],
+    allows=[Example("a.txt", "a\n", proposal=Proposal("fix: typo"), title_pattern="^(feat|fix): ")],
+)
+def title_pattern(repo: Repo) -> Iterator[Hit | Gap]:
+    pattern, title = repo.config.title_pattern, repo.proposal.title
+    if pattern is None or title is None:
+        return
+    matches = repo.get(TitleMatch(pattern, title))
+    if isinstance(matches, Unknown):
+        yield Gap("", f"`title_pattern` was stopped: {matches.reason}")
+    elif matches == Found(False):
+        yield Hit(
+            _WHOLE_CHANGE, f"The title {quote(title)} does not match {quote(pattern)}.", key=""
+        )
+
+
+def _program_changes(repo: Repo) -> dict[str, int]:
+    """How many lines of code changed in each file of the program itself."""
+    return {
+        path: file.demand.lines
+        for path, file in repo.files.items()
+        if file.kind is ChangeKind.CODE and file.role is Role.SOURCE and file.demand
+    }
+
+
+def _templates(repo: Repo) -> list[str]:
+    listing = repo.paths(Side.BASE)
+    paths = listing.value if isinstance(listing, Found) else ()
+    found = sorted(path for path in paths if _TEMPLATE.fullmatch(path))[:_MOST_TEMPLATES]
+    return [settled_text(repo, path) or "" for path in found]
+
+
+def _lines_of(text: str) -> dict[str, str]:
+    """The lines that a reader sees, by their words. Ticking a box changes no words."""
+    first, *rest = text.split("<!--")
+    shown = first + "".join(part.partition("-->")[2] for part in rest)
+    lines = (re.sub(r"^[\s>*+-]*(?:\[[ xX]\])?", "", line).strip() for line in shown.split("\n"))
+    return {words: line for line in lines if (words := " ".join(re.findall(r"\w+", line.lower())))}
+
+
+def _word_count(words: str) -> int:
+    """Scripts that put no spaces between words have about two characters to a word."""
+    unspaced = len(re.findall(r"[\u0e00-\u0e7f\u3040-\u9fff]", words))
+    return max(len(words.split()), unspaced // 2)
