@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 
@@ -13,10 +13,12 @@ from bot import __version__, metrics
 from bot.github.errors import RateLimited, Unavailable, error_for, wait_in
 
 T = TypeVar("T")
+R = TypeVar("R")
 Reply = tuple[int, Mapping[str, str], bytes]
 
 AGENT = f"hunkwise/{__version__}"
 TIMEOUT = aiohttp.ClientTimeout(total=60, sock_connect=10, sock_read=20)
+_JSON = "application/json; charset=utf-8"
 #: Pauses between tries. Longer trouble is left to the queue, where waiting holds no worker.
 PAUSES = (0.2, 0.6, 1.5)
 
@@ -39,6 +41,24 @@ async def persist(call: Callable[[], Awaitable[T]], pauses: tuple[float, ...] = 
         except Unavailable:
             await asyncio.sleep(pause)
     return await call()
+
+
+async def for_each(
+    items: Iterable[T], call: Callable[[T], Awaitable[R]], width: int = 4
+) -> list[R]:
+    """The results in order, from a few calls at a time. The first failure ends the rest."""
+    slots = asyncio.Semaphore(width)
+
+    async def one(item: T) -> R:
+        async with slots:
+            return await call(item)
+
+    tasks = [asyncio.create_task(one(item)) for item in items]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 class Client(GitHubAPI):
@@ -128,9 +148,6 @@ class Client(GitHubAPI):
             return response
         async with response:
             raise error_for(response.status, response.headers, await response.read())
-
-
-_JSON = "application/json; charset=utf-8"
 
 
 @contextmanager

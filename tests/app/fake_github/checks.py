@@ -1,5 +1,7 @@
 """Check runs, with the limits that GitHub puts on them."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -28,6 +30,11 @@ class Run:
     @property
     def places(self) -> list[tuple[str, int]]:
         return sorted((note["path"], note["start_line"]) for note in self.annotations)
+
+    @property
+    def finding_ids(self) -> list[str]:
+        """As a reviewer would copy them from the annotations."""
+        return re.findall(r"/hunkwise dismiss (\S+)", json.dumps(self.annotations))
 
     def apply(self, body: Json) -> None:
         """Annotations append, and a completed run never reopens."""

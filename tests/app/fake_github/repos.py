@@ -120,6 +120,15 @@ class Repo:
         head = self.commit(files, old["head"]["sha"])
         return self.open_pull(number, old["base"]["sha"], head, old["user"]["login"])
 
+    def warm(self, pull: Json) -> None:
+        """Ask git now what a scan will ask, so that a benchmark does not wait for git later."""
+        base, head = pull["base"]["sha"], pull["head"]["sha"]
+        for commit in (self.merge_base(base, head), head):
+            self.commit_json(commit)
+            self.entry(commit, "")
+        for file in self.files(base, head):
+            self.git("cat-file", "blob", file["sha"])
+
     def commit_json(self, name: str) -> Json:
         shown = self.git("log", "-1", "--format=%H %cI %P", name).decode()
         sha, date, *parents = shown.split()

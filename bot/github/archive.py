@@ -1,0 +1,76 @@
+"""A commit's tarball: many files for the price of one request."""
+
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+
+from bot.github.blobs import is_blob
+from bot.github.client import Client, persist
+from bot.github.errors import Refused, Unavailable
+from bot.github.models import RepositoryName
+from bot.github.trees import Tree
+from detectors import limits
+
+#: With its headers and padding, a tar file is larger than the files in it.
+_UNPACKED_BYTES = 2 * limits.SEARCH_BYTES
+
+
+async def download(gh: Client, repository: RepositoryName, commit: str, into: IO[bytes]) -> bool:
+    """False where there is no tarball to be had: the files can still be read one by one."""
+
+    async def fetch() -> bool:
+        into.seek(0)
+        into.truncate()
+        url = f"{repository.api}/tarball/{commit}"
+        return await gh.download(url, into.write, limits.SEARCH_BYTES)
+
+    try:
+        return await persist(fetch)
+    except (Refused, Unavailable):
+        return False
+
+
+class Archive:
+    """Files kept in one nameless temporary file, so that no path is ever written to disk."""
+
+    def __init__(self) -> None:
+        self._spool: IO[bytes] | None = None
+        self._extents: dict[str, tuple[int, int]] = {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._extents
+
+    def unpack(self, tarball: IO[bytes], tree: Tree) -> None:
+        """Keep what matches the tree. Git attributes can drop a file from it, or rewrite one."""
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (`close` ends its life)
+        tarball.seek(0)
+        # What a damaged tarball did not deliver is read by other means.
+        with suppress(tarfile.TarError, zlib.error, EOFError):
+            for path, data in _members(tarball, tree):
+                self._extents[path] = (self._spool.tell(), len(data))
+                self._spool.write(data)
+
+    def read(self, path: str) -> bytes:
+        assert self._spool
+        start, size = self._extents[path]
+        self._spool.seek(start)
+        return self._spool.read(size)
+
+    def close(self) -> None:
+        if self._spool:
+            self._spool.close()
+
+
+def _members(tarball: IO[bytes], tree: Tree) -> Iterator[tuple[str, bytes]]:
+    with tarfile.open(fileobj=tarball, mode="r|gz", encoding="utf-8") as members:
+        for member in members:
+            if member.offset_data + member.size > _UNPACKED_BYTES:
+                return
+            path = member.name.partition("/")[2]
+            if member.isfile() and path in tree and member.size <= limits.FILE_BYTES:
+                content = members.extractfile(member)
+                if content and is_blob(tree[path].oid, data := content.read()):
+                    yield path, data

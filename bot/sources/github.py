@@ -1,0 +1,158 @@
+"""A change read through GitHub's API, by commit id."""
+
+import asyncio
+import tempfile
+import threading
+from collections.abc import Coroutine, Mapping, Sequence
+from concurrent.futures import CancelledError, Future
+from typing import Any, TypeVar
+
+from bot.github import archive, blobs, changes
+from bot.github.auth import Installation
+from bot.github.errors import Refused
+from bot.github.trees import Tree, Trees
+from bot.sources import Comparison
+from detectors import limits
+from detectors.model import Absent, Answer, Found, Side, Unknown
+from detectors.needs import Entry, File, Listing, Search
+
+T = TypeVar("T")
+
+#: A tarball takes two requests, so up to here reading the files themselves costs no more.
+_WORTH_A_TARBALL = 2 * blobs.PER_QUERY
+_TOO_MANY_PATHS = Unknown("the repository has more files than GitHub will list")
+
+
+class GitHubSource:
+    """Made on the event loop, and used from the scan's thread. Failures raise `GitHubError`."""
+
+    def __init__(self, gh: Installation, span: changes.Range) -> None:
+        self._gh = gh
+        self._span = span
+        self._loop = asyncio.get_running_loop()
+        self._trees = Trees(gh, span.repository)
+        self._commits: dict[Side, str] = {}
+        #: None where the list of changes is incomplete.
+        self._changed: set[str] | None = None
+        self._answers: dict[File, Answer[bytes]] = {}
+        self._archive: archive.Archive | None = None
+        self._abandoned = threading.Event()
+        self._waiting_for: Future[Any] | None = None
+        #: GitHub's own patch for each path. Only lines within one can take a suggestion.
+        self.patches: dict[str, str] = {}
+
+    def compare(self) -> Comparison:
+        comparison, self.patches = self._wait(changes.compare(self._gh, self._span, self._trees))
+        self._commits = {Side.BASE: comparison.base or "", Side.HEAD: self._span.head}
+        if not comparison.gaps:
+            self._changed = {p for one in comparison.changes for p in (one.path, one.base_path)}
+        return comparison
+
+    def paths(self, listing: Listing) -> Answer[Mapping[str, Entry]]:
+        tree = self._tree(listing.side)
+        if tree is None:
+            return _TOO_MANY_PATHS
+        return Found({path: Entry(leaf.size, bool(leaf.opaque)) for path, leaf in tree.items()})
+
+    def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
+        answers = self._read([self._same_as(file) for file in files])
+        self._answers |= answers
+        return {file: answers[self._same_as(file)] for file in files}
+
+    def search(self, search: Search) -> Answer[tuple[str, ...]]:
+        tree = self._tree(Side.HEAD)
+        if tree is None:
+            return _TOO_MANY_PATHS
+        files = [
+            File(Side.HEAD, path)
+            for path, leaf in sorted(tree.items())
+            if path.endswith(search.suffixes) and not leaf.opaque and leaf.size <= limits.FILE_BYTES
+        ]
+        if sum(tree[file.path].size for file in files) > limits.SEARCH_BYTES:
+            return Unknown(limits.SEARCH_TOO_LARGE)
+        if self._archive is None and self._count_unread(files) > _WORTH_A_TARBALL:
+            self._fetch_archive(tree)
+        if self._count_unread(files) > limits.CONTEXT_FILES:
+            return Unknown(limits.SEARCH_TOO_LARGE)
+        # Whatever the tarball lacks is asked for together; the rest is held one file at a time.
+        fetched = self.read([file for file in files if not self._is_archived(file)])
+        words = [word.encode() for word in search.words]
+        found = []
+        for file in files:
+            answer = fetched.get(file) or self._held(file)
+            if isinstance(answer, Unknown):
+                return answer
+            if isinstance(answer, Found) and any(word in answer.value for word in words):
+                found.append(file.path)
+        return Found(tuple(found))
+
+    def abandon(self) -> None:
+        """End the scan at its present or next request. Any thread may call this."""
+        self._abandoned.set()
+        if self._waiting_for:
+            self._waiting_for.cancel()
+
+    def close(self) -> None:
+        if self._archive:
+            self._archive.close()
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        if self._abandoned.is_set():
+            work.close()
+            raise CancelledError
+        self._waiting_for = future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        if self._abandoned.is_set():
+            future.cancel()
+        return future.result()
+
+    def _tree(self, side: Side) -> Tree | None:
+        return self._wait(self._trees.of(self._commits[side]))
+
+    def _same_as(self, file: File) -> File:
+        """A file that did not change is the same on both sides."""
+        unchanged = self._changed is not None and file.path not in self._changed
+        return File(Side.HEAD, file.path) if unchanged else file
+
+    def _read(self, files: Sequence[File]) -> dict[File, Answer[bytes]]:
+        answers = {file: answer for file in files if (answer := self._held(file))}
+        name = self._span.repository.full_name
+        places = {
+            file: blobs.Place(name, self._commits[file.side], file.path)
+            for file in files
+            if file not in answers
+        }
+        fetched = self._wait(blobs.read(self._gh, places.values())) if places else {}
+        if blobs.INVISIBLE in fetched.values():
+            raise Refused(404, blobs.INVISIBLE.reason)
+        return answers | {file: fetched[place] for file, place in places.items()}
+
+    def _held(self, file: File) -> Answer[bytes] | None:
+        """The answer, if it costs no request."""
+        if file in self._answers:
+            return self._answers[file]
+        if self._archive and self._is_archived(file):
+            return Found(self._archive.read(file.path))
+        tree = self._trees.held(self._commits[file.side])
+        if tree is None:
+            return None
+        leaf = tree.get(file.path)
+        if leaf is None or not leaf.is_blob:
+            return Absent()
+        if leaf.size > limits.FILE_BYTES:
+            return Unknown(limits.TOO_LARGE)
+        return None if leaf.size else Found(b"")
+
+    def _is_archived(self, file: File) -> bool:
+        return file.side is Side.HEAD and self._archive is not None and file.path in self._archive
+
+    def _count_unread(self, files: Sequence[File]) -> int:
+        return sum(file not in self._answers and not self._is_archived(file) for file in files)
+
+    def _fetch_archive(self, tree: Tree) -> None:
+        self._archive = archive.Archive()
+        if sum(leaf.size for leaf in tree.values()) > limits.SEARCH_BYTES:
+            return
+        with tempfile.TemporaryFile() as tarball:
+            span = self._span
+            if self._wait(archive.download(self._gh, span.repository, span.head, tarball)):
+                self._archive.unpack(tarball, tree)
