@@ -31,3 +31,9 @@ def context_at(file: Facts, offset: int) -> Context:
     if syntax.covering("comment", offset) or syntax.covering("docstring", offset):
         return Context.COMMENT
     return Context.STRING if syntax.covering("string", offset) else Context.CODE
+
+
+def literal_at(file: Facts, offset: int) -> Literal | None:
+    """The string literal that holds an offset into the source."""
+    node = file.syntax.covering("string", offset) if file.language.grammar else None
+    return None if node is None else Literal(span_of(node), file.syntax.text(node))

@@ -1,0 +1,79 @@
+"""Lines that are neither code nor comment: Markdown fences and chat, pasted in with the code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detectors.facts import Facts, fact
+from detectors.facts.comments import Passage
+from detectors.facts.literals import context_at, literal_at
+from detectors.facts.mentions import is_fixture, mentions_in
+from detectors.model import Context, Span
+from detectors.wording.phrasebook import Kind
+
+_FENCE = re.compile(rb"(?m)^[ \t]*+(```+)[ ]?([\w+#.:/-]*)[ \t]*$")
+_SENTENCE = re.compile(rb"\n([A-Z][a-z'\xe2\x80\x99]*+(?:[,!]? [A-Za-z]|!).*)")
+_SPOKEN = (Kind.REPLY, Kind.HANDOVER, Kind.AS_REQUESTED, Kind.FILLER)
+
+
+class Fence(NamedTuple):
+    span: Span
+    #: The line of the fence that closes it, if one does.
+    closed_on: int | None
+
+
+class BareChat(NamedTuple):
+    span: Span
+    text: str
+
+
+@fact(Fence, where=lambda language: language.kind != "prose")
+def fences(file: Facts) -> Iterator[Fence]:
+    if b"```" not in file.source or is_fixture(file):
+        return
+    marks = list(_FENCE.finditer(file.source))
+    index = 0
+    while index < len(marks):
+        mark = marks[index]
+        index += 1
+        span = file.span_at(mark.start(1), mark.end())
+        is_closed = index < len(marks) and not marks[index][2]
+        if _is_stray_fence(file, span, is_only=len(marks) == 1):
+            yield Fence(span, file.span_at(*marks[index].span(1)).line if is_closed else None)
+            index += is_closed
+
+
+def _is_stray_fence(file: Facts, span: Span, is_only: bool) -> bool:
+    if file.language.grammar is not None:
+        return _is_outside_text(file, span)
+    # With no grammar to tell strings from code, only a fence around the whole file is certain.
+    first, last = _edges(file)
+    return span.line == first or (is_only and span.line == last)
+
+
+@fact(BareChat, where=lambda language: language.kind != "prose")
+def bare_chat(file: Facts) -> Iterator[BareChat]:
+    if is_fixture(file):
+        return
+    is_program = file.language.grammar is not None and file.language.kind == "code"
+    edges = _edges(file)
+    for match in _SENTENCE.finditer(b"\n" + file.source):
+        span = file.span_at(match.start(), match.end() - 1)
+        if (is_program or span.line in edges) and _is_outside_text(file, span):
+            line = Passage(span, match[1].decode(), False, True, True)
+            if any(mention.kind in _SPOKEN for mention in mentions_in(file, line)):
+                yield BareChat(span, line.text)
+
+
+def _is_outside_text(file: Facts, span: Span) -> bool:
+    """A grammar may take the pasted line itself for the start of a string."""
+    if context_at(file, span.start) is Context.CODE:
+        return True
+    literal = literal_at(file, span.start)
+    return literal is not None and literal.span.start == span.start
+
+
+def _edges(file: Facts) -> tuple[int, int]:
+    """The first and last lines that are not blank."""
+    text = file.text
+    return text.count("\n", 0, len(text) - len(text.lstrip())) + 1, text.rstrip().count("\n") + 1

@@ -1,0 +1,102 @@
+"""Values that nobody chose: placeholders and sample data."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.catalog import Example, Hit, rule
+from detectors.facts import Facts
+from detectors.facts.placeholders import Placeholder
+from detectors.model import Category, Context, Role, Tier
+from detectors.text import quote
+
+#: Files that are there to be filled in, or that hold text for people.
+_TO_FILL_IN = (
+    r"(?i)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter|\.stories\."
+    r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/|\.(?:po|strings|xcstrings|resx|mdc|ipynb)$"
+)
+_COMMENTED = r"(?:^|\s)(?:#|//|;|--\s|<!--|/\*|\*\s|(?i:rem)\s|::)"
+_TESTED_BEFORE = (
+    r"(?i)(?:[=!]=|=~|\s-(?:eq|ne)|\[\s.*\s=|\b(?:case|when|in|is|not|grep|sed)\b[^=:]*)\s*[(\[{]?\s*$"
+    r"|(?:includes|contains|equals\w*|with|prefix|suffix|index\w*|match\w*|replace\w*|sub|test|cmp"
+    r"|compile|regexp?|find|search)\s*\([^()]*$"
+)
+_TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test)|\)\s*$(?<=^\)))"
+#: Names of things that show a value to people, or that list the values to reject.
+_SHOWN_OR_REJECTED = (
+    r"(?i)placeholder|example|sample|hint|help|usage|label|title|description|message|prompt|template"
+    r"|tooltip|dummy|fake|mock|sentinel|invalid|insecure|weak|forbidden|reject|(?:deny|block|black)_?list"
+    r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\b|console\.|raise |throw |warn|metavar"
+    r"|known_|bad_|snippet"
+)
+_LOOK_BACK = 30
+
+
+@rule(
+    id="placeholder-value",
+    category=Category.MAGIC_PLACEHOLDER_NAMES,
+    tier=Tier.PROMPT,
+    requires=(Placeholder,),
+    roles=frozenset({Role.SOURCE}),
+    summary="A value such as `YOUR_API_KEY` or `changeme` in real code or configuration.",
+    question="Where does the real value come from, and what happens while this one is in place?",
+    why="The code fails when it first uses the value or, where the value is a secret, runs with one "
+    "that everybody can guess.",
+    flags=[
+        Example("a.py", 'client = connect(api_key="YOUR_API_KEY_HERE")\n', [1]),
+        Example(".env", "DATABASE_URL=postgres://app:changeme@db/app\n", [1]),
+    ],
+    allows=[
+        Example(".env.example", "API_KEY=your-api-key\n"),
+        Example("a.js", 'if (key === "YOUR_API_KEY") throw new Error("Set a key first");\n'),
+    ],
+)
+def placeholder_value(file: Facts) -> Iterator[Hit]:
+    found = file.all(Placeholder)
+    if not found or re.search(_TO_FILL_IN, file.path):
+        return
+    # A file that tests for a placeholder knows about it, wherever else it stands.
+    tested = {each.value for each in found if _is_tested(each)}
+    reported = 0
+    for each in found:
+        if each.span.line != reported and each.value not in tested and _is_used(file, each):
+            reported = each.span.line
+            message = f"{quote(each.value)} is a placeholder, where a real value is needed."
+            yield Hit(each.span, message, each.context)
+
+
+def _is_tested(value: Placeholder) -> bool:
+    return bool(re.search(_TESTED_BEFORE, value.before) or re.match(_TESTED_AFTER, value.after))
+
+
+def _is_used(file: Facts, value: Placeholder) -> bool:
+    if file.language.grammar is None and re.search(_COMMENTED, value.before):
+        return False
+    if not value.is_quoted and not _is_assigned(file, value):
+        return False
+    return not re.search(_SHOWN_OR_REJECTED, f"{_opener(file, value)} {value.before}")
+
+
+def _is_assigned(file: Facts, value: Placeholder) -> bool:
+    """Whether an unquoted placeholder is a setting's value, and not a name or a word in a text."""
+    is_name = file.language.kind == "code" and value.context is Context.CODE
+    if is_name and not re.match(r"<?YOUR_|.*[-/]|changeme$", value.value):
+        return False
+    if is_name and file.text.count(value.value, 0, value.span.start) > 0:
+        return False
+    setting = r"(?:[\w\]\"']\s?=\s?|\w:\s+|^\s*(?:ENV|ARG)\s+\w+\s+)(?:Bearer )?$"
+    return bool(re.search(setting, value.before)) and not re.match(r"\(|\s*\w", value.after)
+
+
+def _opener(file: Facts, value: Placeholder) -> str:
+    """The line that opens the list, table or call that a value stands in, if there is one."""
+    number = value.span.line
+    depth = _indent(file.lines[number - 1])
+    for line in reversed(file.lines[max(number - 1 - _LOOK_BACK, 0) : number - 1]):
+        if line.strip() and _indent(line) < depth:
+            is_signature = re.search(r"\)[^()]*[:{]\s*$|\bclass\b", line)
+            return "" if is_signature else line[:200]
+    return ""
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
