@@ -20,7 +20,7 @@ _TESTED_BEFORE = (
     r"|(?:includes|contains|equals\w*|with|prefix|suffix|index\w*|match\w*|replace\w*|sub|test|cmp"
     r"|compile|regexp?|find|search)\s*\([^()]*$"
 )
-_TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test)|\)\s*$(?<=^\)))"
+_TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test))"
 #: Names of things that show a value to people, or that list the values to reject.
 _SHOWN_OR_REJECTED = (
     r"(?i)placeholder|example|sample|hint|help|usage|label|title|description|message|prompt|template"
