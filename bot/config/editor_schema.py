@@ -1,0 +1,46 @@
+"""The JSON Schema for editors, generated from the keys and the catalogue."""
+
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from bot.config.schema import CustomRuleKeys, FileKeys
+
+
+class _Generator(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        """Any optional key may be left blank. Its description gives the default."""
+        inner = self.generate_inner(schema["schema"])
+        forms = inner.get("anyOf", [inner])
+        blank = {"type": "null"}
+        return {"anyOf": forms if blank in forms else [*forms, blank]}
+
+    def function_before_schema(
+        self, schema: core_schema.BeforeValidatorFunctionSchema
+    ) -> JsonSchemaValue:
+        inner = self.generate_inner(schema["schema"])
+        return {"anyOf": [inner, inner["items"]]} if "items" in inner else inner
+
+
+def editor_schema() -> dict[str, Any]:
+    from detectors import catalog
+
+    schema = FileKeys.model_json_schema(schema_generator=_Generator)
+    definitions = schema["$defs"]
+    rules = schema["properties"]["rules"]["anyOf"][0]
+    definitions["RuleSetting"] = rules["additionalProperties"]
+    setting = rules["additionalProperties"] = {"$ref": "#/$defs/RuleSetting"}
+    rules["properties"] = {
+        rule.id: setting | {"description": rule.question}
+        for rule in sorted(catalog.rules(), key=lambda rule: rule.id)
+    }
+    custom = definitions[CustomRuleKeys.__name__]
+    custom["title"] = "Custom rule"
+    for spelling, name in CustomRuleKeys.spellings().items():
+        alias = {"$ref": f"#/$defs/{CustomRuleKeys.__name__}/properties/{name}"}
+        custom["properties"].setdefault(spelling, alias)
+    return {"$schema": _Generator.schema_dialect} | schema | {"title": "hunkwise configuration"}

@@ -1,0 +1,84 @@
+"""Untrusted text made safe for GitHub's Markdown.
+
+A backslash does not stop GitHub from linking a mention, an issue or an address, because it looks
+for those after rendering. It leaves code alone, so whatever could mean something becomes code.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from bot.render.plain import printable, url_path
+
+_MEANINGFUL = re.compile(
+    r"""
+      [\\`*_\[\]<>&~|$@]       # markup, mathematics, mentions and e-mail addresses
+    | \#. | [a-z]-\d           # issues, as #1 or GH-1, and a team's own autolinks
+    | [0-9a-f]{7}              # commits
+    | // | www\. | \.[a-z]{2}  # addresses
+    | :[\w+-]                  # emoji
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# At the start of a line: a list, a heading, a rule, a table's divider or a workflow command.
+_OPENS_BLOCK = re.compile(r"[-+=#:]|\d{1,9}[.)]$")
+_SPACES = re.compile("( +)")
+_BACKTICKS = re.compile("`+")
+# GitHub shows these rendered, without line anchors, unless asked for the plain file.
+_RENDERED = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org", ".csv", ".tsv", ".ipynb", ".svg")
+
+
+def code(text: str) -> str:
+    """A code span that shows exactly this text."""
+    text = printable(text) or " "
+    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
+    padding = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def prose(text: str) -> str:
+    """A message on one line. What it quotes between backticks is shown as code."""
+    runs = groupby((piece for piece in _pieces(text) if piece[1]), key=lambda piece: piece[0])
+    # Neighbouring spans are joined, since their backticks would otherwise run together.
+    joined = ((is_code, "".join(part for _, part in run)) for is_code, run in runs)
+    return "".join(code(part) if is_code else part for is_code, part in joined)
+
+
+def link(label: str, blob_url: str | None, path: str, line: int = 0, end_line: int = 0) -> str:
+    """The label as code, linked to the file or its lines where there is somewhere to link to."""
+    if blob_url is None:
+        return code(label)
+    url = f"{blob_url}/{url_path(path)}"
+    if line:
+        url += "?plain=1" if path.lower().endswith(_RENDERED) else ""
+        url += f"#L{line}-L{end_line}" if end_line > line else f"#L{line}"
+    return f"[{code(label)}]({url})"
+
+
+def row(*cells: str) -> str:
+    """A table row. A bar ends a cell even inside a code span."""
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def _pieces(text: str) -> Iterator[tuple[bool, str]]:
+    """The text in order, each piece with whether it must be shown as code."""
+    parts = printable(text).strip().split("`")
+    if len(parts) % 2 == 0:
+        parts[-2:] = ["`".join(parts[-2:])]
+    opening = True
+    for index, part in enumerate(parts):
+        if index % 2:
+            yield True, part or "``"
+            opening = False
+            continue
+        for word in filter(None, _SPACES.split(part)):
+            yield from [(True, word)] if opening and _OPENS_BLOCK.match(word) else _word(word)
+            opening = False
+
+
+def _word(word: str) -> list[tuple[bool, str]]:
+    if not _MEANINGFUL.search(word):
+        return [(False, word)]
+    before = word[: len(word) - len(word.lstrip("("))]
+    core = word[len(before) :].rstrip(".,;:?)")
+    return [(False, before), (True, core), (False, word[len(before) + len(core) :])]

@@ -1,0 +1,138 @@
+"""The Risk Payload v1. docs/outputs.md describes each field."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from bot import __version__
+from bot.render import wording
+from bot.render.plain import json_text, well_formed
+from bot.report import Report, Since
+from detectors.model import FileSummary, Finding, Hidden, Severity, Vector
+from scoring.vectors import SCORING_VERSION, Share, VectorScore
+from scoring.weights import MINUTES, Weighted
+
+Json = dict[str, Any]
+
+_METHOD = "Minutes for each finding: " + ", ".join(f"{s} {MINUTES[s]:g}" for s in Severity)
+
+
+def render(report: Report) -> str:
+    return json_text(payload(report))
+
+
+def payload(report: Report) -> Json:
+    """Plain JSON values only, with no clock or machine in them: same input, same bytes."""
+    analysis, score = report.analysis, report.score
+    document = {
+        "schema_version": "1.0.0",
+        "engine_version": __version__,
+        "scoring_version": SCORING_VERSION,
+        "assessment": "heuristic_signal_not_probability",
+        "calibrated": False,
+        "title": wording.headline(report),
+        "conclusion": report.verdict.conclusion,
+        "overall_score": score.overall,
+        "overall_severity": score.level,
+        "review_time": {"estimate_minutes": score.minutes, "method": _METHOD, "calibrated": False},
+        "scan_metadata": {
+            "lines_scanned": analysis.lines_scanned,
+            "files_scanned": analysis.files_scanned,
+            "base": report.base,
+            "head": report.head,
+            "whole_tree": analysis.whole_tree,
+        },
+        "vectors": {vector.value: _vector(score.vectors[vector]) for vector in Vector},
+        "findings": [_scored(item) for item in score.weighted],
+        "unmapped_category_count": 0,
+        "legacy": asdict(score.legacy),
+        "by_directory": _shares("directory", score.by_directory),
+        "by_category": _shares("category", score.by_category),
+        "skipped": [asdict(gap) for gap in analysis.gaps],
+        "files": [_file(file) for file in analysis.files],
+        "reading_order": [asdict(stop) for stop in analysis.reading_order],
+        "untested": analysis.untested,
+        "hidden": [_hidden(hidden) for hidden in analysis.hidden],
+        "suppressions_added": analysis.suppressions_added,
+        "config_problems": report.config_problems,
+        "since": _since(report.since) if report.since else None,
+    }
+    return {key: _plain(value) for key, value in document.items()}
+
+
+def _vector(scored: VectorScore) -> Json:
+    severities = Counter(finding.severity for finding in scored.findings)
+    return {
+        "label": wording.VECTOR_LABELS[scored.vector],
+        "score": scored.score,
+        "severity": scored.level,
+        "finding_count": len(scored.findings),
+        "severity_counts": {severity.value: severities[severity] for severity in Severity},
+        "finding_ids": [finding.id for finding in scored.findings],
+        "rationale": wording.VECTOR_QUESTIONS[scored.vector],
+        "calibrated": False,
+    }
+
+
+def _finding(finding: Finding) -> Json:
+    return {
+        "id": finding.id,
+        "rule": finding.rule,
+        "category": finding.category.label,
+        "severity": finding.severity,
+        "tier": finding.tier,
+        "file": finding.path,
+        "line": finding.line,
+        "end_line": finding.end_line,
+        "vectors": list(dict.fromkeys([*finding.vectors, Vector.REVIEW_EFFORT])),
+        "confidence": "unvalidated",
+        "message": finding.message,
+        "question": finding.question,
+        "snippet": finding.snippet,
+        "context": finding.context,
+    }
+
+
+def _scored(item: Weighted) -> Json:
+    return _finding(item.finding) | {"clustered": item.clustered, "points": item.points}
+
+
+def _hidden(hidden: Hidden) -> Json:
+    how = "dismissed" if hidden.dismissed else "suppressed"
+    return _finding(hidden.finding) | {"how": how, "reason": hidden.reason}
+
+
+def _file(file: FileSummary) -> Json:
+    return {
+        "path": file.path,
+        "change": file.kind,
+        "added": file.added,
+        "removed": file.removed,
+        "scanned": file.scanned,
+        "owners": file.owners,
+    }
+
+
+def _shares(key: str, shares: Iterable[Share]) -> list[Json]:
+    return [{key: s.name, "findings": s.findings, "points": s.points} for s in shares]
+
+
+def _since(since: Since) -> Json:
+    return {
+        "head": since.head,
+        "new": sorted(since.new),
+        "still_open": sorted(since.still_open),
+        "fixed": [asdict(prompt) for prompt in since.fixed],
+    }
+
+
+def _plain(value: object) -> object:
+    """The value as it reads back from JSON: no enums, tuples or lone surrogates."""
+    if isinstance(value, str):
+        return well_formed(str(value))
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value

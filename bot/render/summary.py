@@ -1,0 +1,223 @@
+"""The summary of a scan in Markdown: the check run's text, and `--format markdown`."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.render import wording
+from bot.render.markdown import code, link, prose, row
+from bot.render.sections import Section, fit, folded
+from bot.report import Report, Since
+from detectors.model import Finding, Gap, GapKind, Severity, Stop, Tier
+from detectors.text import count
+from scoring.verdict import Group
+
+RETRY = "To retry, comment `/rescan` on the pull request, or press **Re-run**."
+#: `--format markdown` fits wherever GitHub takes Markdown: a check run, a comment, a job summary.
+_DOCUMENT_BYTES = 65_535
+_MARKS = {Severity.LOW: "🔵", Severity.MEDIUM: "🟡", Severity.HIGH: "🟠", Severity.CRITICAL: "🔴"}
+_STOPS, _STOPS_WHEN_CLEAN = 7, 3
+_NAMED = 5
+_LISTED = 10
+
+
+def render(report: Report) -> str:
+    heading = f"## {wording.headline(report)}\n\n"
+    return heading + summary(report, None, _DOCUMENT_BYTES - len(heading))
+
+
+def summary(report: Report, blob_url: str | None, max_bytes: int) -> str:
+    """`blob_url` is where the head's files are shown. Without one, nothing is linked."""
+    sections = [
+        _vectors(report),
+        Section("the scan's extent", [wording.coverage(report.analysis)]),
+        *_warnings(report, blob_url),
+        *_questions(report, blob_url),
+        *_where_to_read(report, blob_url),
+        *_hidden(report, blob_url),
+        *_figures(report, blob_url),
+        _gaps(report),
+    ]
+    return fit(sections, max_bytes)
+
+
+def _vectors(report: Report) -> Section:
+    if not report.analysis.findings:
+        names = "Ownership, supply chain, over-engineering and review effort"
+        extent = " in what was scanned" if report.verdict.lost else ""
+        return Section("the vectors", [f"{names} are all **low**, with no findings{extent}."])
+    rows = []
+    for vector, scored in report.score.vectors.items():
+        level = scored.level.title()
+        if report.analysis.whole_tree or any(f.tier is Tier.PROMPT for f in scored.findings):
+            level = f"{_MARKS[scored.level]}&nbsp;**{level}**"
+        label, question = wording.VECTOR_LABELS[vector], wording.VECTOR_QUESTIONS[vector]
+        rows.append(row(f"**{label}**", level, wording.tally(scored.findings), question))
+    return Section("the vectors", rows, _header("Vector", "Level", "Findings", "Ask"))
+
+
+def _warnings(report: Report, blob_url: str | None) -> Iterator[Section]:
+    lost = [f"> - {_gap(gap)}" for gap in report.verdict.lost]
+    yield Section(
+        "what was not scanned",
+        _first(lost, "> - "),
+        "> **The scan is incomplete.** Silence does not cover:\n",
+        f"\n>\n> {RETRY if blob_url else 'To retry, run the scan again.'}",
+    )
+    yield Section(
+        "the configuration's problems",
+        _first([f"> - {prose(problem)}" for problem in report.config_problems], "> - "),
+        "> **A configuration file is invalid,** so the scan went on without it:\n",
+    )
+
+
+def _questions(report: Report, blob_url: str | None) -> Iterator[Section]:
+    verdict, since = report.verdict, report.since
+    changed = ""
+    if since and (since.new or since.still_open or since.fixed):
+        changed = f"Since the last scan ({code(since.head[:7])}): {wording.progress(since)}."
+    if verdict.prompts:
+        items = [
+            _prompt(number, group, since, blob_url)
+            for number, group in enumerate(verdict.prompts, 1)
+        ]
+        opening = "### Questions\n\n" + (f"{changed}\n\n" if changed else "")
+        yield Section("the questions", items, opening, _how_to_answer(report, blob_url))
+    elif changed:
+        yield Section("what changed since the last scan", [changed])
+    if since:
+        fixed = [
+            f"- {code(prompt.path) + ': ' if prompt.path else ''}{prose(prompt.message)}"
+            for prompt in since.fixed
+        ]
+        yield folded("what was fixed", f"{len(fixed):,} fixed", fixed)
+
+
+def _prompt(number: int, group: Group, since: Since | None, blob_url: str | None) -> str:
+    first = group[0]
+    heading = [f"{_MARKS[first.severity]} **{first.severity.title()}**", first.category.label]
+    if first.path:
+        more = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
+        heading.append(_place(first, blob_url) + more)
+    if since and any(finding.id in since.new for finding in group):
+        heading.append("**new**")
+    seen = [prose(line) for line in wording.seen(group)]
+    asked = f"**Ask:** {prose(first.question)} <sub>{code(first.rule)} {code(first.id)}</sub>"
+    marker = f"{number}. "
+    # Two spaces end a line without ending the item.
+    return marker + f"  \n{' ' * len(marker)}".join([" · ".join(heading), *seen, asked])
+
+
+def _how_to_answer(report: Report, blob_url: str | None) -> str:
+    notes = ["A `hunkwise: ignore[rule] reason` comment in the code suppresses a finding."]
+    if blob_url:
+        notes.append("Commenting `/hunkwise dismiss ID reason` dismisses one here.")
+        if omitted := report.verdict.omitted:
+            limit = f"`max_annotations` is {report.config.max_annotations:,}"
+            notes.append(f"{limit}, which leaves out {count(omitted, 'annotation')}.")
+    return f"\n\n<sub>{' '.join(notes)}</sub>"
+
+
+def _where_to_read(report: Report, blob_url: str | None) -> Iterator[Section]:
+    analysis = report.analysis
+    if analysis.whole_tree:
+        return
+    most = _STOPS if analysis.findings else _STOPS_WHEN_CLEAN
+    stops = [
+        f"{number}. {_stop(stop, blob_url)}"
+        for number, stop in enumerate(analysis.reading_order[:most], 1)
+    ]
+    rest = [link(stop.path, blob_url, stop.path) for stop in analysis.reading_order[most:]]
+    closing = f"\n\nThen {wording.some(rest, _NAMED)}." if rest else ""
+    yield Section("where to read", stops, "### Where to read\n\n", closing)
+    notes = [
+        f"- **Skim.** {why}: {wording.some([code(path) for path in paths], _NAMED)}."
+        for why, paths in wording.skimmable(analysis.files).items()
+    ]
+    if analysis.untested:
+        notes.append(f"- **Tests.** {wording.UNTESTED}")
+    if owners := wording.owners(analysis.files):
+        named = [f"{code(owner)} ({count(files, 'file')})" for owner, files in owners]
+        notes.append(f"- **Code owners.** {wording.some(named, _NAMED)}.")
+    yield Section("where to read", notes)
+
+
+def _stop(stop: Stop, blob_url: str | None) -> str:
+    # In bold also because a line that opens with "[" could be read as a link's definition.
+    text = f"**{link(stop.path, blob_url, stop.path, stop.line)}**"
+    if stop.functions:
+        text += f", in {wording.some([code(name) for name in stop.functions], _NAMED)}"
+    return f"{text}: {prose(stop.reason)}"
+
+
+def _hidden(report: Report, blob_url: str | None) -> Iterator[Section]:
+    if added := report.analysis.suppressions_added:
+        yield Section("the suppressions", [wording.suppressions(added)])
+    rows = [
+        row(
+            _place(hidden.finding, blob_url),
+            code(hidden.finding.rule),
+            "dismissed" if hidden.dismissed else "suppressed",
+            prose(hidden.reason) or "none given",
+        )
+        for hidden in report.analysis.hidden
+    ]
+    label = f"{count(len(rows), 'finding')} suppressed or dismissed"
+    yield folded("the suppressions", label, rows, _header("Where", "Rule", "How", "Reason"))
+
+
+def _figures(report: Report, blob_url: str | None) -> Iterator[Section]:
+    findings, score = report.analysis.findings, report.score
+    if not findings:
+        return
+    signals = [
+        row(_place(f, blob_url), f.category.label, f.severity.title(), prose(f.message))
+        for f in sorted(findings, key=lambda finding: -finding.severity.rank)
+        if f.tier is Tier.SIGNAL
+    ]
+    label = f"{count(len(signals), 'signal')}: weak hints, often harmless"
+    yield folded("the signals", label, signals, _header("Where", "Category", "Severity", "Seen"))
+    shares = [row(code(s.name), f"{s.findings:,}", f"{s.points:g}") for s in score.by_directory]
+    header = _header("Directory", "Findings", "Points")
+    yield folded("the directories", "Points by directory", shares, header)
+    figures = [
+        *((wording.VECTOR_LABELS[v], f"{s.score:g} of 100") for v, s in score.vectors.items()),
+        ("Overall", f"{score.overall:g} of 100"),
+        *wording.legacy_figures(score.legacy),
+    ]
+    rows = [*(row(*figure) for figure in figures), f"\n{wording.CAVEAT}"]
+    yield folded("the figures", "Scores and legacy figures", rows, _header("Figure", "Value"))
+
+
+def _gaps(report: Report) -> Section:
+    gaps = report.analysis.gaps
+    items = [
+        f"- {label}: {_gap(gap)}"
+        for kind, label in wording.GAP_LABELS.items()
+        for gap in gaps
+        if gap.kind is kind
+    ]
+    # The warning at the top has already listed these.
+    if len(gaps) <= _LISTED and all(gap.kind is GapKind.LOST for gap in gaps):
+        items = []
+    return folded("what was skipped", wording.gap_counts(report.analysis), items)
+
+
+def _gap(gap: Gap) -> str:
+    return f"{code(gap.path)}: {prose(gap.reason)}" if gap.path else prose(gap.reason)
+
+
+def _place(finding: Finding, blob_url: str | None) -> str:
+    if not finding.path:
+        return "the whole change"
+    label = wording.place(finding.path, finding.line)
+    return link(label, blob_url, finding.path, finding.line, finding.end_line)
+
+
+def _first(items: Sequence[str], bullet: str) -> Sequence[str]:
+    """Few enough items that they cannot crowd out the questions."""
+    if len(items) <= _LISTED:
+        return items
+    return [*items[:_LISTED], f"{bullet}and {len(items) - _LISTED:,} more"]
+
+
+def _header(*names: str) -> str:
+    return f"{row(*names)}\n{row(*['---'] * len(names))}\n"

@@ -1,0 +1,135 @@
+"""The phrases that every format shares, as plain text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.report import Report, Since
+from detectors.model import Analysis, ChangeKind, FileSummary, Finding, GapKind, Tier, Vector
+from detectors.text import count
+from scoring.vectors import Legacy
+from scoring.verdict import Group
+
+VECTOR_LABELS = {
+    Vector.OWNERSHIP: "Ownership",
+    Vector.SUPPLY_CHAIN: "Supply chain",
+    Vector.OVER_ENGINEERING: "Over-engineering",
+    Vector.REVIEW_EFFORT: "Review effort",
+}
+VECTOR_QUESTIONS = {
+    Vector.OWNERSHIP: "Can the author explain the intent, assumptions and trade-offs?",
+    Vector.SUPPLY_CHAIN: "Are the imports declared, and the package and API names verified?",
+    Vector.OVER_ENGINEERING: "Are the wrappers, guards and repeated structure needed?",
+    Vector.REVIEW_EFFORT: "Which changes need focused review?",
+}
+SKIMMABLE = {
+    ChangeKind.DOCS: "Only prose, comments or docstrings",
+    ChangeKind.FORMAT: "Only formatting",
+    ChangeKind.MOVED: "Moved",
+    ChangeKind.GENERATED: "Generated",
+}
+GAP_LABELS = {
+    GapKind.LOST: "Not scanned",
+    GapKind.UNVERIFIED: "Unverified",
+    GapKind.SKIPPED: "Skipped",
+}
+UNTESTED = "Code changed and no test was touched."
+CAVEAT = "Findings are prompts to verify. Scores are heuristics, not probabilities or verdicts."
+_LISTED_LINES = 20
+
+
+def headline(report: Report) -> str:
+    """The verdict in a few words. It holds none of the change's text."""
+    verdict = report.verdict
+    asked = sum(map(len, verdict.prompts))
+    text = f"{count(asked, 'question')} for the reviewer" if asked else "No questions"
+    if verdict.reached:
+        text += f" (fails at {report.config.fail_on} or above)".lower()
+    if verdict.lost:
+        return f"Incomplete scan: {text.lower()} so far"
+    if asked:
+        return text
+    return f"{text} for the reviewer" if report.analysis.files else "No changes to scan"
+
+
+def coverage(analysis: Analysis) -> str:
+    """What the scan covered, and how much its silence does not."""
+    lines = count(analysis.lines_scanned, "line" if analysis.whole_tree else "added line")
+    text = f"Scanned {lines} in {count(analysis.files_scanned, 'file')}"
+    gaps = gap_counts(analysis)
+    return f"{text}; {gaps}." if gaps else f"{text}."
+
+
+def gap_counts(analysis: Analysis) -> str:
+    kinds = Counter(gap.kind for gap in analysis.gaps)
+    return ", ".join(
+        f"{count(kinds[kind], 'check') if kind is GapKind.UNVERIFIED else f'{kinds[kind]:,}'} "
+        + label.lower()
+        for kind, label in GAP_LABELS.items()
+        if kinds[kind]
+    )
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    """Such as "1 prompt, 2 signals"."""
+    tiers = Counter(finding.tier for finding in findings)
+    return ", ".join(count(tiers[tier], tier) for tier in Tier if tiers[tier]) or "none"
+
+
+def progress(since: Since) -> str:
+    new, still_open, fixed = len(since.new), len(since.still_open), len(since.fixed)
+    return f"{new:,} new, {fixed:,} fixed, {still_open:,} still open"
+
+
+def suppressions(number: int) -> str:
+    return f"This change adds {count(number, 'suppression')} (`hunkwise: ignore`)."
+
+
+def legacy_figures(legacy: Legacy) -> list[tuple[str, str]]:
+    return [
+        ("Pattern signal (points per 1,000 lines)", f"{legacy.raw_score:g}"),
+        ("Time factor", f"{legacy.time_factor:.0%}"),
+        ("Adjusted signal", f"{legacy.adjusted_score:g}"),
+        ("High and critical findings per file", f"{legacy.hc_hit_rate:g}"),
+    ]
+
+
+def skimmable(files: Sequence[FileSummary]) -> dict[str, list[str]]:
+    """The paths whose behaviour did not change, under the reason."""
+    groups = {why: [f.path for f in files if f.kind is kind] for kind, why in SKIMMABLE.items()}
+    return {why: paths for why, paths in groups.items() if paths}
+
+
+def owners(files: Iterable[FileSummary]) -> list[tuple[str, int]]:
+    """Each owner with the number of changed files that are theirs, most first."""
+    return Counter(owner for file in files for owner in file.owners).most_common()
+
+
+def place(path: str, line: int) -> str:
+    return f"{path}:{line}" if line else path
+
+
+def some(items: Sequence[str], most: int) -> str:
+    """Such as "a, b and 3 more"."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def seen(group: Group) -> list[str]:
+    """What a group of findings saw: one sentence for each distinct message, with its lines."""
+    if len(group) == 1:
+        return [sentence(group[0].message)]
+    lines: dict[str, list[str]] = {}
+    for finding in group:
+        lines.setdefault(sentence(finding.message), []).append(str(finding.line))
+    said = [
+        f"{'Line' if len(numbers) == 1 else 'Lines'} {some(numbers, _LISTED_LINES)}: {message}"
+        for message, numbers in lines.items()
+    ]
+    rest = [number for numbers in list(lines.values())[_LISTED_LINES:] for number in numbers]
+    return said[:_LISTED_LINES] + ([f"Also at {some(rest, _LISTED_LINES)}."] if rest else [])
+
+
+def sentence(text: str) -> str:
+    """The text with a full stop, so that a question can follow it."""
+    return text if text.endswith((".", "?", "!")) else f"{text}."
