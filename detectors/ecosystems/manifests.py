@@ -1,0 +1,48 @@
+"""Finding a repository's manifests, and reading them through the engine."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from detectors.ecosystems.kinds import kind_of
+from detectors.facts.manifests import Manifest
+from detectors.model import Absent, Answer, Found, Side, Unknown
+from detectors.needs import Ecosystem
+from detectors.paths import folder_of, folders_above, join
+from detectors.repo import Repo, memo
+
+
+def manifest_at(repo: Repo, side: Side, path: str) -> Answer[Manifest]:
+    """A malformed manifest is `Unknown`. A file of no known kind is read as pip requirements."""
+    answer = repo.facts(side, path, Manifest)
+    if not isinstance(answer, Found):
+        return answer
+    manifest = answer.value[0]
+    return Unknown(manifest.problem) if manifest.problem else Found(manifest)
+
+
+def nearest_manifest(repo: Repo, side: Side, path: str, name: str) -> Answer[Manifest]:
+    """The closest manifest called `name`, such as "go.mod", in the folders above a file."""
+    listing = repo.paths(side)
+    if not isinstance(listing, Found):
+        return listing
+    candidates = (join(folder, name) for folder in folders_above(path))
+    found = next((candidate for candidate in candidates if candidate in listing.value), None)
+    return Absent() if found is None else manifest_at(repo, side, found)
+
+
+def manifest_paths(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Sequence[str]]]:
+    """The head's manifests of one ecosystem, by the folder that holds them."""
+    index = _index(repo)
+    return Found(index.value.get(ecosystem, {})) if isinstance(index, Found) else index
+
+
+@memo
+def _index(repo: Repo) -> Answer[Mapping[Ecosystem, Mapping[str, Sequence[str]]]]:
+    listing = repo.paths(Side.HEAD)
+    if not isinstance(listing, Found):
+        return listing
+    index: dict[Ecosystem, dict[str, list[str]]] = defaultdict(dict)
+    for path in listing.value:
+        if (kind := kind_of(path)) and "node_modules/" not in path:
+            index[kind.ecosystem].setdefault(folder_of(path), []).append(path)
+    return Found(index)
