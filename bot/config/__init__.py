@@ -4,16 +4,14 @@ Most repositories have no such file, so YAML and pydantic are imported only when
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from detectors.model import Config
 
 PATH = ".github/hunkwise.yml"
 
 
-@dataclass(frozen=True, slots=True)
-class Loaded:
+class Loaded(NamedTuple):
     config: Config
     #: Plain text, each naming its file, line and key. A file with any problem is left out whole.
     problems: tuple[str, ...] = ()

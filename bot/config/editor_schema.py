@@ -36,7 +36,7 @@ def editor_schema() -> dict[str, Any]:
     setting = rules["additionalProperties"] = {"$ref": "#/$defs/RuleSetting"}
     rules["properties"] = {
         rule.id: setting | {"description": rule.question}
-        for rule in sorted(catalog.rules(), key=lambda rule: rule.id)
+        for rule in catalog.rules().values()
     }
     custom = definitions[CustomRuleKeys.__name__]
     custom["title"] = "Custom rule"

@@ -70,7 +70,7 @@ def _unusable(keys: FileKeys, earlier: FileKeys) -> Iterator[Invalid]:
     from detectors import catalog
     from detectors.review.custom import problem_with
 
-    categories = {rule.id: rule.category.label for rule in catalog.rules()}
+    categories = {rule.id: rule.category.label for rule in catalog.rules().values()}
     taken = set(categories)
     for index, custom in enumerate(keys.custom_rules):
         if custom.id in taken:
