@@ -35,8 +35,7 @@ def editor_schema() -> dict[str, Any]:
     definitions["RuleSetting"] = rules["additionalProperties"]
     setting = rules["additionalProperties"] = {"$ref": "#/$defs/RuleSetting"}
     rules["properties"] = {
-        rule.id: setting | {"description": rule.question}
-        for rule in catalog.rules().values()
+        rule.id: setting | {"description": rule.question} for rule in catalog.rules().values()
     }
     custom = definitions[CustomRuleKeys.__name__]
     custom["title"] = "Custom rule"

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bot.render.plain import printable, url_path
+from bot.render.plain import printable, quotations, url_path
 
 _MEANINGFUL = re.compile(
     r"""
@@ -31,9 +31,14 @@ _RENDERED = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org", ".csv", ".tsv"
 def code(text: str) -> str:
     """A code span that shows exactly this text."""
     text = printable(text) or " "
-    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
+    fence = _fence(text, 1)
     padding = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
     return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    fence = _fence(text, 3)
+    return "\n".join([fence + language, text.rstrip("\n"), fence])
 
 
 def prose(text: str) -> str:
@@ -60,15 +65,21 @@ def row(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
+def header(*names: str) -> str:
+    """The first two lines of a table."""
+    return f"{row(*names)}\n{row(*['---'] * len(names))}\n"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+
+
 def _pieces(text: str) -> Iterator[tuple[bool, str]]:
     """The text in order, each piece with whether it must be shown as code."""
-    parts = printable(text).strip().split("`")
-    if len(parts) % 2 == 0:
-        parts[-2:] = ["`".join(parts[-2:])]
     opening = True
-    for index, part in enumerate(parts):
-        if index % 2:
-            yield True, part or "``"
+    for is_quoted, part in quotations(printable(text).strip()):
+        if is_quoted:
+            yield True, part
             opening = False
             continue
         for word in filter(None, _SPACES.split(part)):

@@ -26,6 +26,14 @@ def well_formed(text: str) -> str:
     return "".join(_spelled(char) if "\ud800" <= char <= "\udfff" else char for char in text)
 
 
+def quotations(text: str) -> list[tuple[bool, str]]:
+    """A message in pieces, each with whether it stood between backticks."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        parts[-2:] = ["`".join(parts[-2:])]
+    return [(True, part or "``") if i % 2 else (False, part) for i, part in enumerate(parts)]
+
+
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 

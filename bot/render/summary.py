@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.render import wording
-from bot.render.markdown import code, link, prose, row
+from bot.render.markdown import code, header, link, prose, row
 from bot.render.sections import Section, fit, folded
 from bot.report import Report, Since
 from detectors.model import Finding, Gap, GapKind, Severity, Stop, Tier
@@ -51,7 +51,7 @@ def _vectors(report: Report) -> Section:
             level = f"{_MARKS[scored.level]}&nbsp;**{level}**"
         label, question = wording.VECTOR_LABELS[vector], wording.VECTOR_QUESTIONS[vector]
         rows.append(row(f"**{label}**", level, wording.tally(scored.findings), question))
-    return Section("the vectors", rows, _header("Vector", "Level", "Findings", "Ask"))
+    return Section("the vectors", rows, header("Vector", "Level", "Findings", "Ask"))
 
 
 def _warnings(report: Report, blob_url: str | None) -> Iterator[Section]:
@@ -161,7 +161,7 @@ def _hidden(report: Report, blob_url: str | None) -> Iterator[Section]:
         for hidden in report.analysis.hidden
     ]
     label = f"{count(len(rows), 'finding')} suppressed or dismissed"
-    yield folded("the suppressions", label, rows, _header("Where", "Rule", "How", "Reason"))
+    yield folded("the suppressions", label, rows, header("Where", "Rule", "How", "Reason"))
 
 
 def _figures(report: Report, blob_url: str | None) -> Iterator[Section]:
@@ -174,17 +174,17 @@ def _figures(report: Report, blob_url: str | None) -> Iterator[Section]:
         if f.tier is Tier.SIGNAL
     ]
     label = f"{count(len(signals), 'signal')}: weak hints, often harmless"
-    yield folded("the signals", label, signals, _header("Where", "Category", "Severity", "Seen"))
+    yield folded("the signals", label, signals, header("Where", "Category", "Severity", "Seen"))
     shares = [row(code(s.name), f"{s.findings:,}", f"{s.points:g}") for s in score.by_directory]
-    header = _header("Directory", "Findings", "Points")
-    yield folded("the directories", "Points by directory", shares, header)
+    columns = header("Directory", "Findings", "Points")
+    yield folded("the directories", "Points by directory", shares, columns)
     figures = [
         *((wording.VECTOR_LABELS[v], f"{s.score:g} of 100") for v, s in score.vectors.items()),
         ("Overall", f"{score.overall:g} of 100"),
         *wording.legacy_figures(score.legacy),
     ]
     rows = [*(row(*figure) for figure in figures), f"\n{wording.CAVEAT}"]
-    yield folded("the figures", "Scores and legacy figures", rows, _header("Figure", "Value"))
+    yield folded("the figures", "Scores and legacy figures", rows, header("Figure", "Value"))
 
 
 def _gaps(report: Report) -> Section:
@@ -217,7 +217,3 @@ def _first(items: Sequence[str], bullet: str) -> Sequence[str]:
     if len(items) <= _LISTED:
         return items
     return [*items[:_LISTED], f"{bullet}and {len(items) - _LISTED:,} more"]
-
-
-def _header(*names: str) -> str:
-    return f"{row(*names)}\n{row(*['---'] * len(names))}\n"
