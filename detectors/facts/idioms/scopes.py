@@ -1,0 +1,217 @@
+"""Which bindings reach a name, and which built-in type they prove, worked out on demand."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from detectors.syntax import Syntax
+
+#: Up to this many names are each searched for; past it, indexing every word is cheaper.
+_SEARCHES = 40
+#: How many assignments and calls a type is followed through.
+_STEPS = 6
+_HEADER_BYTES = 10_000
+
+
+class Binding(NamedTuple):
+    """One place that gives a name a value. With neither part, the value could be anything."""
+
+    value: Node | None = None
+    annotation: Node | None = None
+    #: The node that the name lives in, where that is not the nearest scope around it.
+    scope: Node | None = None
+
+
+class Dialect(NamedTuple):
+    """The hooks of one family of languages."""
+
+    scopes: frozenset[str]
+    classes: frozenset[str]
+    member: str
+    call: str
+    receiver: str
+    #: Whether a compiler holds every assignment to the annotation.
+    checks_annotations: bool
+    binding: Callable[[Node], Binding | None]
+    #: The binding of an instance's field, given the node of the field's name.
+    field_binding: Callable[[Node], Binding | None]
+    #: Whether an occurrence of a name reads it.
+    reads: Callable[[Node], bool]
+    #: Whether the code around an occurrence asks what it is, or expects it to fail.
+    probes: Callable[[Node], bool]
+    #: Whether the file may hold names that it does not spell out.
+    is_open: Callable[[bytes], bool]
+    #: The outermost name of an annotation, such as `list` for `Optional[list[int]]`.
+    annotated: Callable[[Node], str]
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    parent = node.parent
+    while parent is not None:
+        yield parent
+        parent = parent.parent
+
+
+def is_field(node: Node, parent: Node, *fields: str) -> bool:
+    return any(node in parent.children_by_field_name(field) for field in fields)
+
+
+class Scopes:
+    def __init__(self, syntax: Syntax, dialect: Dialect, table: Mapping[str, Any]) -> None:
+        self._syntax, self._dialect, self._table = syntax, dialect, table
+        self._offsets: dict[str, list[int]] = {}
+        self._bindings: dict[tuple[int, str], list[Binding]] = {}
+        self._types: dict[tuple[int, str], str | None] = {}
+
+    def occurrences(self, name: str, within: Node) -> Iterator[Node]:
+        """The nodes that spell a word and nothing more."""
+        offsets, size = self._offsets_of(name), len(name.encode())
+        first, last = (bisect_left(offsets, edge) for edge in within.byte_range)
+        for offset in offsets[first:last]:
+            node = within.descendant_for_byte_range(offset, offset + size)
+            if node and node.byte_range == (offset, offset + size) and "identifier" in node.type:
+                yield node
+
+    def is_bound(self, name: str, at: Node) -> bool:
+        return self._scope_of(name, at) is not None
+
+    def type_of(self, node: Node | None, steps: int = _STEPS) -> str | None:
+        """The built-in type that an expression must have, if the file proves one."""
+        if node is None or not steps or node.has_error:
+            return None
+        if node.type == "object" and not _holds_only_data(node):
+            return None
+        if node.type in self._table["literals"]:
+            return str(self._table["literals"][node.type])
+        if node.type in ("parenthesized_expression", "non_null_expression"):
+            return self.type_of(node.named_child(0), steps - 1)
+        if node.type in (self._dialect.call, "new_expression"):
+            return self._result_of(node.named_children[0], steps - 1)
+        if node.type == self._dialect.member:
+            return self._field_type(node, steps - 1)
+        scope = self._scope_of(text_of(node), node) if node.type == "identifier" else None
+        if scope is None:
+            return None
+        key = scope.id, text_of(node)
+        return self._agreed(key, self._bindings[key], steps - 1)
+
+    def _result_of(self, callee: Node, steps: int) -> str | None:
+        name = text_of(callee) if callee.end_byte - callee.start_byte < 30 else ""
+        if name in self._table["makers"]:
+            shadowed = self.is_bound(name.partition(".")[0], callee)
+            return None if shadowed else str(self._table["makers"][name])
+        if callee.type != self._dialect.member:
+            return None
+        owner = self.type_of(callee.named_children[0], steps)
+        results = self._table["results"].get(owner, {})
+        method = text_of(callee.named_children[-1])
+        return next((kind for kind, methods in results.items() if method in methods), None)
+
+    def _field_type(self, node: Node, steps: int) -> str | None:
+        if text_of(node.named_children[0]) != self._dialect.receiver:
+            return None
+        owner = next((a for a in ancestors(node) if a.type in self._dialect.classes), None)
+        if owner is None:
+            return None
+        name = text_of(node.named_children[-1])
+        found = map(self._dialect.field_binding, self.occurrences(name, owner))
+        return self._agreed((owner.id, f".{name}"), filter(None, found), steps)
+
+    def _agreed(self, key: tuple[int, str], bindings: Iterable[Binding], steps: int) -> str | None:
+        """The one type that every binding gives."""
+        if key not in self._types:
+            self._types[key] = None  # A name that is defined by itself proves nothing.
+            every = list(bindings)
+            if self._dialect.checks_annotations:
+                every = [binding for binding in every if binding.annotation] or every
+            name = key[1].lstrip(".")
+            types = {self._bound_type(binding, name, steps) for binding in every} - {"nothing"}
+            self._types[key] = types.pop() if len(types) == 1 else None
+        return self._types[key]
+
+    def _bound_type(self, binding: Binding, name: str, steps: int) -> str | None:
+        if binding.annotation is None:
+            kept = self._keeps_type(binding.value, name)
+            return "nothing" if kept else self.type_of(binding.value, steps)
+        annotated = self._dialect.annotated(binding.annotation)
+        kind: str | None = self._table["annotations"].get(annotated)
+        if kind is None or not self.is_bound(annotated, binding.annotation):
+            return kind
+        imported = rf"from typing import (?:\([^)]*|.*)\b{annotated}\b".encode()
+        return kind if re.search(imported, self._syntax.source[:_HEADER_BYTES]) else None
+
+    def _keeps_type(self, value: Node | None, name: str) -> bool:
+        """Whether a value is like `text.strip()`, assigned to `text` again."""
+        if value is None or value.type != self._dialect.call:
+            return False
+        owner, _, method = text_of(value.named_children[0]).rpartition(".")
+        return owner == name and method in self._table["results"]["string"]["string"]
+
+    def _scope_of(self, name: str, at: Node) -> Node | None:
+        """The nearest scope that binds a name."""
+        for depth, scope in enumerate(filter(self._is_scope, ancestors(at))):
+            if depth and scope.type in self._dialect.classes and "class" in scope.type:
+                continue  # A method does not see its class's names.
+            key = scope.id, name
+            if key not in self._bindings:
+                self._bindings[key] = list(self._bindings_in(scope, name))
+            if self._bindings[key]:
+                return scope
+        return None
+
+    def _bindings_in(self, scope: Node, name: str) -> Iterator[Binding]:
+        for node in self.occurrences(name, scope):
+            if scope.has_error and _beside_error(node):
+                yield Binding()
+            elif binding := self._dialect.binding(node):
+                home = binding.scope or next(filter(self._is_scope, ancestors(node)))
+                if home == scope or (home == self._syntax.root and binding.scope):
+                    yield binding
+
+    def _is_scope(self, node: Node) -> bool:
+        return node.type in self._dialect.scopes or node == self._syntax.root
+
+    def _offsets_of(self, name: str) -> list[int]:
+        if name not in self._offsets:
+            if len(self._offsets) >= _SEARCHES:
+                return self._index.get(name.encode(), [])
+            self._offsets[name] = list(word_offsets(self._syntax.source, name.encode()))
+        return self._offsets[name]
+
+    @cached_property
+    def _index(self) -> dict[bytes, list[int]]:
+        index = defaultdict(list)
+        for match in re.finditer(rb"[\w$#]+", self._syntax.source):
+            index[match[0]].append(match.start())
+        return index
+
+
+def word_offsets(source: bytes, word: bytes) -> Iterator[int]:
+    """Where a word stands with no letter or digit beside it."""
+    offset = source.find(word) if word else -1
+    while offset >= 0:
+        end = offset + len(word)
+        if not (source[offset - 1 : offset].isalnum() or source[end : end + 1].isalnum()):
+            yield offset
+        offset = source.find(word, end)
+
+
+def _beside_error(node: Node) -> bool:
+    parent = node.parent
+    return parent is None or parent.has_error or any(a.is_error for a in ancestors(node))
+
+
+def _holds_only_data(literal: Node) -> bool:
+    """Whether an object literal plainly has no methods: each of its values is a plain literal."""
+    plain = ("string", "number", "true", "false", "null", "array", "object")
+    parts = (part for part in literal.named_children if not part.is_extra)
+    return all(part.type == "pair" and part.named_children[-1].type in plain for part in parts)
