@@ -1,0 +1,74 @@
+"""Every route of a configured server but the webhook and `/healthz`, with who may use it."""
+
+import asyncio
+import logging
+from functools import partial
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.pages import setup
+from bot.pages.access import is_operator
+from bot.pages.history import History
+from bot.pages.responses import not_found, notice
+from bot.settings import Settings
+from bot.store import Store
+
+log = logging.getLogger(__name__)
+
+_READY_SECONDS = 4
+
+
+def add_routes(app: web.Application, store: Store, settings: Settings, link_secret: str) -> None:
+    history = History(store, link_secret)
+    token = settings.operator_token
+    routes = {
+        "/reports/{signed}": _stored(history.report),
+        "/overview": _guarded(_stored(history.overview), token),
+        "/overview/{id:[0-9]{1,18}}": _guarded(_stored(history.repository), token),
+        "/metrics": _guarded(_metrics, token) if token else _metrics,
+        "/readyz": partial(_ready, store),
+    }
+    app.add_routes(web.get(path, handler) for path, handler in routes.items())
+    app.add_routes(web.route("*", path, setup.closed) for path in ("/setup", "/setup/callback"))
+
+
+def _guarded(handler: Handler, token: str | None) -> Handler:
+    async def guard(request: web.Request) -> web.StreamResponse:
+        if token is None:
+            return not_found()
+        if is_operator(request, token):
+            return await handler(request)
+        response = notice(
+            401, "This needs the operator's token", "Give it as the password, with any user name."
+        )
+        response.headers[hdrs.WWW_AUTHENTICATE] = 'Basic realm="hunkwise", charset="UTF-8"'
+        return response
+
+    return guard
+
+
+def _stored(handler: Handler) -> Handler:
+    async def attempt(request: web.Request) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except SQLAlchemyError:
+            log.exception("a page could not be read from the database")
+            return notice(503, "History is unavailable", "The database did not answer. Try again.")
+
+    return attempt
+
+
+async def _metrics(_request: web.Request) -> web.Response:
+    return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+
+
+async def _ready(store: Store, _request: web.Request) -> web.Response:
+    """Ready means that a delivery would be accepted, for which only the database is needed."""
+    try:
+        await asyncio.wait_for(asyncio.to_thread(store.ping), _READY_SECONDS)
+    except (SQLAlchemyError, TimeoutError):
+        return web.json_response({"status": "the database does not answer"}, status=503)
+    return web.json_response({"status": "ready"})
