@@ -9,6 +9,7 @@ from detectors.facts import Facts, fact
 from detectors.languages import Language
 from detectors.model import Fix, Span
 from detectors.syntax import span_of
+from detectors.wording.sentences import vocabulary
 
 _OPENER = re.compile(
     r"/\*+!?|//+!?|#+!?|--\[=*\[|--+|<!--|;+|%+|=begin|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
@@ -35,9 +36,8 @@ class Passage(NamedTuple):
     is_alone: bool
     #: Each line is a whole comment, and so can go without the others.
     is_linewise: bool
-
-    def numbered_lines(self) -> Iterator[tuple[int, str]]:
-        return enumerate(self.text.split("\n"), self.span.line)
+    #: Its `vocabulary`, for cheap first tests.
+    words: set[bytes]
 
     def deletion(self, line: int, end_line: int) -> Fix | None:
         """The fix that deletes some of its lines, where that cannot break the code around."""
@@ -79,24 +79,37 @@ def _marked(markers: tuple[str, ...]) -> re.Pattern[bytes]:
 
 @fact(Passage, where=has_comments)
 def passages(file: Facts) -> Iterator[Passage]:
-    run: list[Passage] = []
+    run: list[_Part] = []
     for comment in file.all(Comment):
-        passage = _passage_of(file, comment)
-        if run and not _continues(run[-1], passage):
+        part = _part_of(file, comment)
+        if run and not _continues(run[-1], part):
             yield _joined(run)
             run = []
-        run.append(passage)
+        run.append(part)
     if run:
         yield _joined(run)
 
 
-def _passage_of(file: Facts, comment: Comment) -> Passage:
+def plain_passage(span: Span, text: str) -> Passage:
+    """Lines that are text as they stand, with no markers."""
+    return Passage(span, text, False, True, True, vocabulary(text))
+
+
+class _Part(NamedTuple):
+    span: Span
+    body: str
+    is_doc: bool
+    is_alone: bool
+    is_linewise: bool
+
+
+def _part_of(file: Facts, comment: Comment) -> _Part:
     span, text = comment.span, comment.text.rstrip()
     body, is_linewise = _unmarked(text)
     is_alone = file.lines[span.line - 1].lstrip().startswith(text.partition("\n")[0]) and (
         is_linewise or file.lines[span.end_line - 1].rstrip().endswith(text.rpartition("\n")[2])
     )
-    return Passage(span, body, comment.is_doc, is_alone, is_linewise)
+    return _Part(span, body, comment.is_doc, is_alone, is_linewise)
 
 
 def without_markers(comment: str) -> str:
@@ -117,7 +130,7 @@ def _unmarked(text: str) -> tuple[str, bool]:
     return _MARGIN.sub("", body.removesuffix(closer).rstrip("*]/")), False
 
 
-def _continues(above: Passage, below: Passage) -> bool:
+def _continues(above: _Part, below: _Part) -> bool:
     return (
         below.span.line == above.span.end_line + 1
         and above.is_linewise
@@ -128,9 +141,8 @@ def _continues(above: Passage, below: Passage) -> bool:
     )
 
 
-def _joined(run: list[Passage]) -> Passage:
+def _joined(run: list[_Part]) -> Passage:
     first, last = run[0], run[-1]
-    if first is last:
-        return first
     span = Span(first.span.line, last.span.end_line, first.span.start, last.span.end)
-    return Passage(span, "\n".join([part.text for part in run]), first.is_doc, True, True)
+    text = "\n".join([part.body for part in run])
+    return Passage(span, text, first.is_doc, first.is_alone, first.is_linewise, vocabulary(text))

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import Passage, has_comments
+from detectors.facts.comments import Passage, has_comments, plain_passage
 from detectors.model import Fix, Span
 from detectors.wording.phrasebook import Kind, candidates
 from detectors.wording.sentences import Sentence, sentences, vocabulary
@@ -43,7 +43,7 @@ def is_fixture(file: Facts) -> bool:
 
 
 def mentions_in(file: Facts, passage: Passage) -> Iterator[Mention]:
-    if not candidates(vocabulary(passage.text)):
+    if not candidates(passage.words):
         return
     read = sentences(passage.text, passage.span.line)
     for _, paragraph in groupby(read, key=lambda sentence: sentence.paragraph):
@@ -78,4 +78,4 @@ def _prose(file: Facts) -> Iterator[Passage]:
     """A document without its indented blocks, which hold code or quotations."""
     if file.lines:
         text = re.sub(r"(?m)^(?: {3}|\t)(?![ \t]*(?:```|~~~)).*", "", file.text)
-        yield Passage(file.span_of_lines(1, len(file.lines)), text, False, True, True)
+        yield plain_passage(file.span_of_lines(1, len(file.lines)), text)

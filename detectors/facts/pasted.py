@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import Passage
+from detectors.facts.comments import plain_passage
 from detectors.facts.literals import context_at, literal_at
 from detectors.facts.mentions import is_fixture, mentions_in
 from detectors.model import Context, Span
@@ -60,7 +60,7 @@ def bare_chat(file: Facts) -> Iterator[BareChat]:
     for match in _SENTENCE.finditer(b"\n" + file.source):
         span = file.span_at(match.start(), match.end() - 1)
         if (is_program or span.line in edges) and _is_outside_text(file, span):
-            line = Passage(span, match[1].decode(), False, True, True)
+            line = plain_passage(span, match[1].decode())
             if any(mention.kind in _SPOKEN for mention in mentions_in(file, line)):
                 yield BareChat(span, line.text)
 

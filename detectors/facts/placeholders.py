@@ -60,7 +60,10 @@ class Placeholder(NamedTuple):
 
 @fact(Placeholder, where=lambda language: language.kind != "prose")
 def placeholders(file: Facts) -> Iterator[Placeholder]:
-    for start, end in _lines_with_cues(file.source.lower()):
+    lowered = file.source.lower()
+    for start, end in lines_with(lowered, _CUES):
+        if not _worth_reading().search(lowered, start, end):
+            continue
         for match in _VALUE.finditer(file.source, start, end):
             group = "quoted" if match["quote"] else "bare"
             value = match[group].decode(errors="replace")
@@ -77,17 +80,18 @@ def placeholders(file: Facts) -> Iterator[Placeholder]:
             )
 
 
-def _lines_with_cues(lowered: bytes) -> list[tuple[int, int]]:
+def lines_with(source: bytes, cues: tuple[bytes, ...]) -> list[tuple[int, int]]:
+    """Where the lines that hold any of some cues start and end. Very long ones are data."""
     lines = set()
-    for cue in _CUES:
-        at = lowered.find(cue)
+    for cue in cues:
+        at = source.find(cue)
         while at >= 0:
-            end = lowered.find(b"\n", at)
-            end = len(lowered) if end < 0 else end
-            start = lowered.rfind(b"\n", 0, at) + 1
-            if end - start <= _LONGEST_LINE and _worth_reading().search(lowered, start, end):
+            end = source.find(b"\n", at)
+            end = len(source) if end < 0 else end
+            start = source.rfind(b"\n", 0, at) + 1
+            if end - start <= _LONGEST_LINE:
                 lines.add((start, end))
-            at = lowered.find(cue, end)
+            at = source.find(cue, end)
     return sorted(lines)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
-from detectors.facts.placeholders import Placeholder
+from detectors.facts.literals import Literal, literal_at
+from detectors.facts.placeholders import Placeholder, lines_with
 from detectors.model import Category, Context, Role, Tier
 from detectors.text import quote
 
@@ -29,6 +30,22 @@ _SHOWN_OR_REJECTED = (
     r"|known_|bad_|snippet"
 )
 _LOOK_BACK = 30
+_SAMPLE_CUES = (
+    b"doe",
+    b"smith",
+    b"lorem",
+    b"@example.",
+    b"@test.",
+    b"555",
+    b"123 ",
+    b"acme",
+    b"foo@",
+)
+_SAMPLE = (
+    rb"\b(?:(?:john|jane)[ ._]?(?:doe|smith)|lorem ipsum|acme,? (?:corp|inc)\w*|foo@bar\.\w+"
+    rb"|(?:test|user\d?|admin|john|jane|alice|bob|foo)@(?:example|test)\.(?:com|org)"
+    rb"|555\)?[- ](?:123-4567|555-5555|1234|01\d\d)|123 (?:main|fake|any) st(?:reet)?)\b"
+)
 
 
 @rule(
@@ -73,7 +90,7 @@ def _is_used(file: Facts, value: Placeholder) -> bool:
         return False
     if not value.is_quoted and not _is_assigned(file, value):
         return False
-    return not re.search(_SHOWN_OR_REJECTED, f"{_opener(file, value)} {value.before}")
+    return not re.search(_SHOWN_OR_REJECTED, f"{_opener(file, value.span.line)} {value.before}")
 
 
 def _is_assigned(file: Facts, value: Placeholder) -> bool:
@@ -87,9 +104,8 @@ def _is_assigned(file: Facts, value: Placeholder) -> bool:
     return bool(re.search(setting, value.before)) and not re.match(r"\(|\s*\w", value.after)
 
 
-def _opener(file: Facts, value: Placeholder) -> str:
+def _opener(file: Facts, number: int) -> str:
     """The line that opens the list, table or call that a value stands in, if there is one."""
-    number = value.span.line
     depth = _indent(file.lines[number - 1])
     for line in reversed(file.lines[max(number - 1 - _LOOK_BACK, 0) : number - 1]):
         if line.strip() and _indent(line) < depth:
@@ -100,3 +116,34 @@ def _opener(file: Facts, value: Placeholder) -> str:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+@rule(
+    id="sample-data",
+    category=Category.FAKE_DATA,
+    tier=Tier.SIGNAL,
+    requires=(Literal,),
+    roles=frozenset({Role.SOURCE}),
+    summary='Stock sample data, such as "John Doe" or lorem ipsum, outside tests and documentation.',
+    question="Can this sample value reach a real user or a real record?",
+    why="Sample data makes a feature look finished while it is not yet connected to anything.",
+    flags=[Example("a.py", 'OWNER = {"name": "Jane Doe"}\n', [1])],
+    allows=[
+        Example("a.py", "fake_data = noise(3)\n"),
+        Example("a.jsx", 'let field = <input placeholder="Jane Doe" />;\n'),
+    ],
+)
+def sample_data(file: Facts) -> Iterator[Hit]:
+    lowered = file.source.lower()
+    lines = lines_with(lowered, _SAMPLE_CUES)
+    if not lines or re.search(rf"{_TO_FILL_IN}|mock|fake|seed|demo|bench|preview", file.path):
+        return
+    for start, end in lines:
+        match = re.compile(_SAMPLE).search(lowered, start, end)
+        literal = match and literal_at(file, match.start())
+        if not match or not literal or literal.span.line != literal.span.end_line:
+            continue
+        around = f"{_opener(file, literal.span.line)} {lowered[start : match.start()].decode()}"
+        if not re.search(rf"{_SHOWN_OR_REJECTED}|e\.g", around):
+            message = f"{quote(literal.text)} looks like sample data."
+            yield Hit(literal.span, message, Context.STRING)

@@ -1,0 +1,160 @@
+"""Comments whose words say little."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from detectors.catalog import Example, Hit, rule
+from detectors.facts import Facts
+from detectors.facts.comments import Passage
+from detectors.facts.mentions import Mention, mentions_of
+from detectors.languages import Language
+from detectors.model import Category, Context, Role, Span, Tier
+from detectors.text import quote
+from detectors.wording.phrasebook import Kind, word_list
+from detectors.wording.sentences import Sentence, sentences
+
+_NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
+_WORDS_PER_INFLATED_WORD = 6
+
+
+def _is_not_prose(language: Language) -> bool:
+    return language.kind != "prose"
+
+
+def _is_whole_comment(mention: Mention) -> bool:
+    return len(mention.passage.text.split()) <= len(mention.text.split())
+
+
+@rule(
+    id="vague-todo",
+    category=Category.TODO_PADDING,
+    tier=Tier.PROMPT,
+    fault="comment",
+    requires=(Mention,),
+    where=_is_not_prose,
+    roles=_NOT_FOR_TEACHING,
+    summary="A generic TODO with no owner, ticket or specifics.",
+    question="What exactly is left to do here, and should it be done before this merges?",
+    why="Nobody can act on it or tell when it is done, so it stays for good.",
+    flags=[Example("a.py", "# TODO: add proper error handling\nrun()\n", [1])],
+    allows=[
+        Example("a.py", "# TODO: retry when the server answers 429\nrun()\n"),
+        Example("a.py", "# TODO(maria): add tests\nrun()\n"),
+    ],
+)
+def vague_todo(file: Facts) -> Iterator[Hit]:
+    for mention in mentions_of(file, Kind.VAGUE_TODO):
+        if not _has_specifics(mention):
+            message = f"{quote(mention.text)} names no owner, ticket or specifics."
+            yield Hit(mention.span, message, Context.COMMENT)
+
+
+def _has_specifics(todo: Mention) -> bool:
+    """Whether the comment goes on after the TODO with anything but another TODO."""
+    rest = todo.passage.text.split("\n", todo.span.end_line - todo.passage.span.line + 2)
+    own, *below = rest[todo.span.end_line - todo.passage.span.line :]
+    goes_on = below and below[0].strip() and not re.match(r"(?i)\s*(?:todo|fixme)", below[0])
+    return bool(goes_on) or not todo.text.endswith(" ".join(own.split()[-2:]))
+
+
+@rule(
+    id="self-describing-comment",
+    category=Category.SELF_REFERENTIAL_COMMENTS,
+    tier=Tier.SIGNAL,
+    fault="comment",
+    requires=(Mention,),
+    where=_is_not_prose,
+    roles=_NOT_FOR_TEACHING,
+    summary='A plain comment that only announces its code: "This function handles…".',
+    question="Does this tell a reader anything that the name does not?",
+    why="The name and the signature already say what a thing is. A comment is for what they cannot.",
+    flags=[Example("a.js", "// This function handles the login.\nfunction login() {}\n", [1])],
+    allows=[
+        Example("a.js", "/** This function handles expired tokens too. */\nfunction login() {}\n")
+    ],
+)
+def self_describing_comment(file: Facts) -> Iterator[Hit]:
+    for mention in mentions_of(file, Kind.SELF_REFERENCE):
+        explains = not word_list("explaining").isdisjoint(mention.text.lower().split())
+        if not (mention.passage.is_doc or explains) and _is_whole_comment(mention):
+            message = f"The comment {quote(mention.text)} only announces the code."
+            yield Hit(mention.span, message, Context.COMMENT)
+
+
+@rule(
+    id="wordy-comment",
+    category=Category.VERBOSITY_INDICATORS,
+    tier=Tier.SIGNAL,
+    fault="comment",
+    requires=(Mention,),
+    where=_is_not_prose,
+    roles=_NOT_FOR_TEACHING,
+    summary='A comment that takes a run-up: "The following code block is used to…".',
+    question="Could this be said in fewer words, or left to the code?",
+    why="The reader has to get through the lead-in to learn whether there is a point.",
+    flags=[Example("a.py", "# The following line is used to start it.\nstart()\n", [1])],
+    allows=[Example("a.py", "# The following line must run before any import.\nstart()\n")],
+)
+def wordy_comment(file: Facts) -> Iterator[Hit]:
+    for mention in mentions_of(file, Kind.WORDY):
+        if not mention.passage.is_doc:
+            message = f"The comment {quote(mention.text)} takes many words to begin."
+            yield Hit(mention.span, message, Context.COMMENT)
+
+
+@rule(
+    id="inflated-words",
+    category=Category.AI_SLOP_VOCABULARY,
+    tier=Tier.SIGNAL,
+    fault="comment",
+    requires=(Passage,),
+    summary="Several inflated words in one sentence of a comment.",
+    question="What does the code do, in plain words?",
+    why="Such words praise the code and say nothing that a reader could check.",
+    flags=[Example("a.py", "# Leverages a robust cache for seamless reads.\nCACHE = {}\n", [1])],
+    allows=[Example("a.py", "# The median is robust to outliers.\nAVERAGE = median\n")],
+)
+def inflated_words(file: Facts) -> Iterator[Hit]:
+    for sentence in _sentences_with(file, _cues("inflated"), at_least=2):
+        words = re.findall(r"\w+", sentence.plain)
+        found = sorted(word_list("inflated").intersection(words))
+        if len(found) > 2 or (len(found) == 2 and len(words) <= 2 * _WORDS_PER_INFLATED_WORD):
+            message = f"The comment leans on {', '.join(map(quote, found))}."
+            yield Hit(Span(sentence.line, sentence.end_line), message, Context.COMMENT)
+
+
+@rule(
+    id="self-praise",
+    category=Category.META_VOCABULARY,
+    tier=Tier.SIGNAL,
+    fault="comment",
+    requires=(Passage,),
+    summary='A comment that advertises its code: "production-ready", "enterprise-grade".',
+    question="What backs this claim, and does a reader of the code need it?",
+    why="A claim of quality is no evidence of it, and it invites a lighter review.",
+    flags=[Example("a.py", "# A battle-tested, blazing fast parser.\nPARSER = None\n", [1])],
+    allows=[Example("a.py", "# Not production-ready: it keeps every row in memory.\nROWS = []\n")],
+)
+def self_praise(file: Facts) -> Iterator[Hit]:
+    for sentence in _sentences_with(file, _cues("boasts", "buzzwords"), at_least=1):
+        text = f"-{re.sub('[ ,]', '-', sentence.plain)}"
+        boasts = [term for term in word_list("boasts") if f"-{term}-" in text]
+        found = boasts + [term for term in word_list("buzzwords") if f"-{term}-" in text]
+        is_denied = re.search(r"-(?:not|never|no|todo|until|before|if|for-a)-", text)
+        if (boasts or len(found) > 1) and not is_denied:
+            message = f"The comment calls its code {', '.join(map(quote, sorted(found)))}."
+            yield Hit(Span(sentence.line, sentence.end_line), message, Context.COMMENT)
+
+
+def _sentences_with(file: Facts, cues: frozenset[bytes], at_least: int) -> Iterator[Sentence]:
+    for passage in file.all(Passage):
+        if len(passage.words & cues) >= at_least:
+            yield from sentences(passage.text, passage.span.line)
+
+
+@cache
+def _cues(*lists: str) -> frozenset[bytes]:
+    """The longest word of each term, without which the term cannot occur."""
+    terms = (term for name in lists for term in word_list(name))
+    return frozenset(max(term.split("-"), key=len).encode() for term in terms)

@@ -1,0 +1,150 @@
+"""Code that is missing, and says so."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from detectors.catalog import Example, Hit, rule
+from detectors.facts import Facts
+from detectors.facts.functions import Function, functions_around
+from detectors.facts.mentions import Mention, mentions_of
+from detectors.facts.statements import Statement, StatementKind, statements_in
+from detectors.model import Category, Context, Role, Tier
+from detectors.text import quote
+from detectors.wording.phrasebook import Kind
+
+_SOURCE = frozenset({Role.SOURCE})
+_TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
+#: Doubles, defaults and hooks do nothing on purpose.
+_EMPTY_BY_DESIGN = r"(?i)mock|fake|stub|dummy|no_?op|null|simulat|demo|abstract|base(?:\b|[A-Z_])"
+_STRING = r"\"[^\"]*\"|'[^']*'"
+_CONSTANT_WORDS = frozenset(
+    "return true false none null nil nullptr undefined ok some new vec promise resolve task unit "
+    "completedtask fromresult emptylist list listof of collections optional empty array string".split()
+)
+_UNWRITTEN = re.compile(
+    rb"todo!\(|TODO\(\)|[\"'(](?:TODO\b|[Ii]mplement me|[Nn]ot (?:yet impl|implemented yet))"
+)
+_GIVES_UP = r"(?:raise|throw|panic|fatalError|error|todo!|unimplemented!|TODO)(?!\w)"
+_LONGEST_STUB = 25
+
+
+@rule(
+    id="elided-code",
+    category=Category.STUB_IMPLEMENTATION,
+    tier=Tier.PROMPT,
+    fault="comment",
+    requires=(Mention,),
+    where=lambda language: language.kind != "prose",
+    roles=frozenset({Role.SOURCE, Role.TEST}),
+    summary='A comment such as "... rest of the code unchanged ..." where code should be.',
+    question="Was the code that this comment stands for lost?",
+    why="It abbreviates code in a reply. Pasted into a file, it replaces the code that it names.",
+    flags=[Example("a.js", "function pay() {\n  check();\n  // ... existing code ...\n}\n", [3])],
+    allows=[Example("a.js", "// The rest of the function assumes sorted rows.\nrows.sort();\n")],
+)
+def elided_code(file: Facts) -> Iterator[Hit]:
+    for mention in mentions_of(file, Kind.ELISION):
+        if _stands_alone(mention):
+            message = f"The comment {quote(mention.text)} stands where code should be."
+            yield Hit(mention.span, message, Context.COMMENT)
+
+
+def _stands_alone(mention: Mention) -> bool:
+    """Within a longer comment, an elision only shortens an example."""
+    lines = mention.passage.text.strip().count("\n") + 1
+    return lines <= mention.span.end_line - mention.span.line + (1 if mention.passage.is_doc else 3)
+
+
+@rule(
+    id="stand-in-body",
+    category=Category.STUB_IMPLEMENTATION,
+    tier=Tier.PROMPT,
+    fault="comment",
+    requires=(Mention,),
+    where=lambda language: language.kind in ("code", "text"),
+    roles=_SOURCE,
+    summary='Code that its own comment calls a stand-in: "in a real implementation", or "for now" '
+    "in a function that only returns a constant.",
+    question="Is the real behaviour still to come, and what relies on this in the meantime?",
+    why="Callers get an answer that looks real, so nothing fails until somebody trusts it.",
+    flags=[
+        Example("a.py", "def allowed(user):\n    # Simplified for now\n    return True\n", [2]),
+        Example("a.js", "// In a real app, this would query the database.\nlet users = [];\n", [1]),
+    ],
+    allows=[Example("a.py", "def rank(rows):\n    # By age, for now.\n    return sorted(rows)\n")],
+)
+def stand_in_body(file: Facts) -> Iterator[Hit]:
+    reported: set[int] = set()
+    for mention in mentions_of(file, Kind.STAND_IN, Kind.SHORTCUT):
+        function = _function_of(file, mention)
+        place = function.span.start if function else mention.passage.span.start
+        name = function.qualified_name if function else ""
+        if place in reported or re.search(_EMPTY_BY_DESIGN, f"{file.path} {name}"):
+            continue
+        if mention.kind is Kind.STAND_IN:
+            message = f"The comment {quote(mention.text)} says that this code is a stand-in."
+        elif function and function.name and _is_hollow(file, function):
+            message = f"{quote(name)} does no work, and its comment says {quote(mention.text)}."
+        else:
+            continue
+        reported.add(place)
+        tier = Tier.SIGNAL if re.search(_TRACKED, mention.passage.text) else None
+        yield Hit(mention.span, message, Context.COMMENT, tier=tier)
+
+
+def _function_of(file: Facts, mention: Mention) -> Function | None:
+    """The function that a comment stands right above, or else the one that it is in."""
+    below = mention.passage.span.end_line + 1
+    function = next(functions_around(file, below), None)
+    if function and function.span.line == below and mention.passage.is_alone:
+        return function
+    return next(functions_around(file, mention.span.line), None)
+
+
+def _statements(file: Facts, function: Function) -> list[Statement]:
+    body = statements_in(file, function.body)
+    return [statement for statement in body if statement.kind is not StatementKind.NOOP]
+
+
+def _is_hollow(file: Facts, function: Function) -> bool:
+    """Whether a function does no more than log, and return a constant."""
+    if function.span.end_line - function.span.line > _LONGEST_STUB:
+        return False
+    logs = r"(?i)(?:print|console\.|(?:self\.|this\.)?_?log|fmt\.Print|_ = )"
+    work = [each for each in _statements(file, function) if not re.match(logs, each.text)]
+    return not work or (len(work) == 1 and _is_constant(work[0].text))
+
+
+def _is_constant(statement: str) -> bool:
+    values = re.sub(rf"{_STRING}|\b\w+\s?:(?!:)|\b[A-Z]\w*(?=\{{|<)", " ", statement[:2000])
+    return _CONSTANT_WORDS.issuperset(re.findall(r"\b[a-z_]\w*", values.lower()))
+
+
+@rule(
+    id="unwritten-function",
+    category=Category.STUB_IMPLEMENTATION,
+    tier=Tier.PROMPT,
+    requires=(Function,),
+    roles=_SOURCE,
+    summary="A function whose whole body is `todo!()`, or an error that says it is yet to be written.",
+    question="Can anything call this before it is written?",
+    why="It compiles and can be called like finished code, and it fails only when it runs.",
+    flags=[Example("a.js", 'function refund() {\n  throw new Error("TODO: implement");\n}\n', [2])],
+    allows=[
+        Example("a.py", "class Shape:\n    def area(self):\n        raise NotImplementedError\n")
+    ],
+)
+def unwritten_function(file: Facts) -> Iterator[Hit]:
+    if not any(cue in file.source for cue in (b"todo!", b"TODO", b"ment me", b" yet")):
+        return
+    lines = {file.span_at(*match.span()).line for match in _UNWRITTEN.finditer(file.source)}
+    for function in sorted({f for line in lines for f in islice(functions_around(file, line), 1)}):
+        name, body = function.qualified_name, _statements(file, function)
+        if len(body) != 1 or not function.name or re.search(_EMPTY_BY_DESIGN, name):
+            continue
+        text = body[0].text
+        if re.match(_GIVES_UP, text) and _UNWRITTEN.search(text.encode()):
+            # A message in full words is often a considered refusal of something unsupported.
+            tier = Tier.SIGNAL if "yet" in text else None
+            yield Hit(body[0].span, f"All that {quote(name)} does is {quote(text)}.", tier=tier)
