@@ -1,6 +1,6 @@
 """One parse of one file, and its captures. Only fact extractors see these grammar nodes."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import cache, cached_property
 from importlib import import_module
@@ -38,6 +38,7 @@ def span_of(node: Node) -> Span:
 class Syntax:
     def __init__(self, language: Language, source: bytes) -> None:
         self.language = language
+        self.kinds = language.kinds
         self.source = source
         # Some grammars hang on a file that does not end with a newline.
         whole = source if source.endswith(b"\n") else source + b"\n"
@@ -79,8 +80,14 @@ class Syntax:
     def covering(self, capture: str, offset: int) -> Node | None:
         """The last node of a capture that starts by an offset, if it also holds that offset."""
         nodes = self.nodes(capture)
-        index = bisect_right(nodes, offset, key=lambda node: node.start_byte) - 1
+        index = bisect_right(nodes, offset, key=_start) - 1
         return nodes[index] if index >= 0 and offset < nodes[index].end_byte else None
+
+    def between(self, capture: str, start: int, end: int) -> list[Node]:
+        """The nodes of a capture that start between two offsets."""
+        nodes = self.nodes(capture)
+        first, last = (bisect_left(nodes, at, key=_start) for at in (start, end))
+        return nodes[first:last]
 
     def _matches_with(self, capture: str) -> list[Group]:
         return [
@@ -110,6 +117,10 @@ def _patterns_with(language: Language) -> dict[str, list[int]]:
             if mark in text[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)]
         ]
     return patterns
+
+
+def _start(node: Node) -> int:
+    return node.start_byte
 
 
 def _order(node: Node) -> tuple[int, int]:

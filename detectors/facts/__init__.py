@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from detectors.diff import Lines
 from detectors.languages import Language, language_of, languages
+from detectors.languages.embedded import scripts_of
 from detectors.model import Change, Role, Span
 from detectors.paths import role_of
 from detectors.text import split_lines
@@ -50,6 +51,8 @@ class Facts:
         """For extractors only, and only where the language has a grammar."""
         from detectors.syntax import Syntax
 
+        if self.language.embedded:
+            return Syntax(*scripts_of(self.language, self.source))
         return Syntax(self.language, self.source)
 
     @property

@@ -1,4 +1,4 @@
-"""Each language is a table (`<name>.toml`) and, where it has a grammar, a query (`<name>.scm`)."""
+"""Languages are data: a row in `index.toml`, a query, and a table of the grammar's node kinds."""
 
 import re
 import tomllib
@@ -9,7 +9,46 @@ from pathlib import Path
 from typing import Any, Literal
 
 _FOLDER = Path(__file__).parent
-_SHEBANG = re.compile(r"#![ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+)*|\S*/)?([A-Za-z]+)")
+_SHEBANG = re.compile(r"#![ \t]*(?:(?:\S*/)?env[ \t]+(?:(?:-|\w+=)\S*[ \t]+)*+)?(?:\S*/)?([a-z]+)")
+_SHEBANG_LENGTH = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Kinds:
+    """What a family's grammars call things. docs/languages.md explains each key."""
+
+    #: Node kinds by `StatementKind`.
+    statements: Mapping[str, list[str]] = field(default_factory=dict)
+    #: Opening words by `StatementKind`, for exits that the grammar takes for calls or names.
+    words: Mapping[str, list[str]] = field(default_factory=dict)
+    #: Only wrap a statement or an expression.
+    wrappers: frozenset[str] = frozenset()
+    #: Hold statements, and nothing else but `headers`.
+    blocks: frozenset[str] = frozenset()
+    #: Stand among statements without being one.
+    headers: frozenset[str] = frozenset()
+    #: Hold a call's arguments.
+    argument_lists: frozenset[str] = frozenset()
+    #: Choose between a consequence and an `else`.
+    conditionals: frozenset[str] = frozenset()
+    #: The later parts of a conditional or a `try`. Each ends with its body.
+    clauses: frozenset[str] = frozenset()
+    #: The arms of a `switch` or a `match`. Each ends with its body.
+    cases: frozenset[str] = frozenset()
+    #: Always take one of their cases, with or without a default.
+    exhaustive: frozenset[str] = frozenset()
+    #: Not blocks, but end with a run of statements.
+    sequences: frozenset[str] = frozenset()
+    #: Take effect wherever they stand in a block.
+    hoisted: frozenset[str] = frozenset()
+    #: Can be reached, or compiled, without what stands before them.
+    entries: frozenset[str] = frozenset()
+    #: The error types that stand for any error.
+    broad_errors: frozenset[str] = frozenset()
+    #: A regular expression for the statements that belong after an exit.
+    after_exit: str | None = None
+    #: A bare `return` takes the next line as its value.
+    return_continues: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,22 +56,31 @@ class Language:
     name: str
     label: str
     kind: Literal["code", "data", "prose", "text"] = "code"
-    #: Selects the hooks that read what a query cannot, such as imports.
+    #: Names the table of node kinds, and selects the hooks that read what a query cannot.
     family: str = ""
     extensions: tuple[str, ...] = ()
     filenames: tuple[str, ...] = ()
+    #: A regular expression for whole lower-case file names, such as `dockerfile.dev`.
+    name_pattern: str | None = None
     interpreters: tuple[str, ...] = ()
+    #: Other languages that use the same extension, each with a regular expression for its text.
+    lookalikes: Mapping[str, str] = field(default_factory=dict)
     #: "module:function" of the grammar's wheel. Without one, comments are found by their markers.
     grammar: str | None = None
     queries: tuple[str, ...] = ()
+    #: The grammar reads only the file's `<script>` elements.
+    embedded: bool = False
     line_comments: tuple[str, ...] = ()
+    #: Pairs of an opening and a closing marker.
+    block_comments: tuple[tuple[str, str], ...] = ()
     doc_prefixes: tuple[str, ...] = ()
     #: A regular expression for the file names of tests.
     test_names: str | None = None
-    #: Node kinds that only wrap a statement or an expression.
-    wrappers: tuple[str, ...] = ()
-    #: Node kinds by `StatementKind`.
-    statements: Mapping[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        has_table = self.grammar is not None and self.kind == "code"
+        return _kinds_of(self.family) if has_table else Kinds()
 
     @cached_property
     def query_text(self) -> str:
@@ -46,17 +94,30 @@ class Language:
 
 @cache
 def languages() -> Mapping[str, Language]:
-    return {path.stem: _load(path) for path in sorted(_FOLDER.glob("*.toml"))}
+    rows = _read("index")
+    return {
+        name: _language(name, rows.get(row.get("like", ""), {}), row) for name, row in rows.items()
+    }
 
 
 def language_of(path: str, text: str = "") -> Language:
     """By name, then extension, then shebang. Anything else is plain `text`."""
-    name = path.rpartition("/")[2].lower()
+    found = _by_name(path.rpartition("/")[2].lower())
+    if found is None and (shebang := _SHEBANG.match(text, 0, _SHEBANG_LENGTH)):
+        found = _index("interpreters").get(shebang[1])
+    if found is None:
+        return languages()["text"]
+    lookalikes = (name for name, mark in found.lookalikes.items() if re.search(mark, text))
+    return languages()[next(lookalikes, found.name)]
+
+
+def _by_name(name: str) -> Language | None:
     extension = name[name.rfind(".") :] if "." in name else ""
     found = _index("filenames").get(name) or _index("extensions").get(extension)
-    if found is None and (shebang := _SHEBANG.match(text)):
-        found = _index("interpreters").get(shebang[1])
-    return found or languages()["text"]
+    # `Dockerfile.dev` is a Dockerfile, but `dockerfile.go` is Go.
+    if (found is None or extension == ".txt") and (match := _name_patterns().fullmatch(name)):
+        return languages()[match.lastgroup or "text"]
+    return found
 
 
 @cache
@@ -64,7 +125,29 @@ def _index(key: str) -> dict[str, Language]:
     return {value: each for each in languages().values() for value in getattr(each, key)}
 
 
-def _load(path: Path) -> Language:
-    table = tomllib.loads(path.read_text("utf-8"))
-    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
-    return Language(path.stem, **values)
+@cache
+def _name_patterns() -> re.Pattern[str]:
+    named = (each for each in languages().values() if each.name_pattern)
+    return re.compile("|".join(f"(?P<{each.name}>{each.name_pattern})" for each in named))
+
+
+def _language(name: str, model: dict[str, Any], row: dict[str, Any]) -> Language:
+    """A row that is `like` another takes all from it but the ways to recognise its files."""
+    own = ("extensions", "filenames", "name_pattern", "interpreters", "lookalikes")
+    merged = {"family": row.pop("like", name)} | {k: v for k, v in model.items() if k not in own}
+    return Language(name, **{key: _frozen(value) for key, value in (merged | row).items()})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+@cache
+def _kinds_of(family: str) -> Kinds:
+    table = _read(family).items()
+    values: dict[str, Any] = {k: frozenset(v) if isinstance(v, list) else v for k, v in table}
+    return Kinds(**values)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))

@@ -1,0 +1,261 @@
+"""Control flow: what can never run, and how deeply a function branches."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from detectors.facts import Facts, fact
+from detectors.facts.functions import Function
+from detectors.facts.handlers import before_clauses
+from detectors.facts.statements import (
+    EXITS,
+    Statement,
+    StatementKind,
+    describe,
+    kind_of,
+    members,
+    parts_of,
+    unwrapped,
+)
+from detectors.model import Span
+from detectors.syntax import Syntax, span_of
+
+_EXIT_KEYWORDS = ("return", "throw", "raise", "break", "continue", "goto", "next", "retry", "exit")
+#: The rest of a line that closes no bracket and opens none, and then the end of the block.
+_LAST_IN_BRACES = re.compile(rb"[^\n;{}]*+;?\s*+\}")
+_DEFAULT_CASE = re.compile(rb"(?:default|else)\b|case _:|\*\)")
+_LEAVES_SWITCH = re.compile(rb"\b(?:break|fallthrough)\b|;&")
+
+
+class Unreachable(NamedTuple):
+    """The statements that follow, in one block, a statement that never ends normally."""
+
+    span: Span
+    statements: tuple[Statement, ...]
+    after: Statement
+
+
+class Nesting(NamedTuple):
+    """The deepest control flow in a function, without the functions inside it."""
+
+    function: Function
+    depth: int
+    #: Where that depth is first reached.
+    line: int
+
+
+@fact(Unreachable, where="branch")
+def unreachable(file: Facts) -> Iterator[Unreachable]:
+    syntax = file.syntax
+    covered = 0
+    found = {node.start_byte: node for node in (*_exits(syntax), *_closed_branches(syntax))}
+    runs = (run for _, node in sorted(found.items()) if (run := _run_after(syntax, node)))
+    for run in sorted(runs, key=lambda run: run.span.start):
+        if run.span.start >= covered:
+            covered = run.span.end
+            yield run
+
+
+@fact(Nesting, where="branch")
+def nesting(file: Facts) -> Iterator[Nesting]:
+    syntax, functions = file.syntax, file.all(Function)
+    deepest: dict[int, tuple[int, int]] = {}
+    # Each open construct: where it ends, the function that it is in, and its depth there.
+    stack: list[tuple[int, int | None, int]] = [(len(syntax.source) + 2, None, 0)]
+    branches = {node.byte_range: node for node in syntax.nodes("branch")}
+    events: list[tuple[int, int, int | Node]] = [(s, -e, node) for (s, e), node in branches.items()]
+    events += [
+        (function.span.start, -function.span.end, index)
+        for index, function in enumerate(functions)
+        if (function.span.start, function.span.end) not in branches
+    ]
+    for start, end, event in sorted(events, key=lambda event: event[:2]):
+        while stack[-1][0] <= start:
+            stack.pop()
+        _, index, depth = stack[-1]
+        if isinstance(event, int):
+            stack.append((-end, event, 0))
+        elif index is not None and not _is_else_if(syntax, event):
+            stack.append((-end, index, depth + 1))
+            if depth + 1 > deepest.get(index, (0, 0))[0]:
+                deepest[index] = depth + 1, event.start_point[0] + 1
+    return (Nesting(functions[index], *found) for index, found in sorted(deepest.items()))
+
+
+def _is_else_if(syntax: Syntax, node: Node) -> bool:
+    before = syntax.source[max(node.start_byte - 20, 0) : node.start_byte]
+    return before.rstrip(b" \t").endswith(b"else") and node.type in syntax.kinds.conditionals
+
+
+def _exits(syntax: Syntax) -> Iterator[Node]:
+    """The exits that may have something after them, found by their opening words."""
+    source, kinds = syntax.source, syntax.kinds
+    spelled = (word for kind, words in kinds.words.items() if kind in EXITS for word in words)
+    for word in {word.encode() for word in (*_EXIT_KEYWORDS, *spelled)}:
+        start = -1
+        while (start := source.find(word, start + 1)) >= 0:
+            end = start + len(word)
+            is_word = (
+                source[start - 1 : start] in b" \t\n;{:" and source[end : end + 1] in b" \t\n;(@"
+            )
+            if is_word and not _LAST_IN_BRACES.match(source, end):
+                node = syntax.root.named_descendant_for_byte_range(start, end)
+                if node is not None and node.start_byte == start:
+                    statement = _as_statement(syntax, node)
+                    if (
+                        statement
+                        and statement.next_named_sibling
+                        and _always_exits(syntax, statement)
+                    ):
+                        yield statement
+
+
+def _closed_branches(syntax: Syntax) -> Iterator[Node]:
+    """The conditionals, switches and `try` statements of which every arm exits."""
+    for node in syntax.nodes("branch"):
+        if _always_exits(syntax, node) and (statement := _as_statement(syntax, node)):
+            if unwrapped(syntax.kinds, statement) == node:
+                yield statement
+
+
+def _as_statement(syntax: Syntax, node: Node) -> Node | None:
+    """The statement that opens with a node, if it stands in a run of statements."""
+    kinds, start = syntax.kinds, node.start_byte
+    while (parent := node.parent) is not None:
+        if parent.type in kinds.blocks or parent.type in kinds.sequences:
+            return node
+        if parent.start_byte != start:
+            break
+        node = parent
+    return None
+
+
+def _always_exits(syntax: Syntax, node: Node) -> bool:
+    pending = [node]
+    while pending:
+        node = unwrapped(syntax.kinds, pending.pop())
+        kind = kind_of(syntax, node)
+        if kind in EXITS:
+            if _is_conditional(syntax, node):
+                return False
+        elif arms := _arms(syntax, node, kind):
+            pending += arms
+        else:
+            return False
+    return True
+
+
+def _is_conditional(syntax: Syntax, node: Node) -> bool:
+    """Whether an exit is compiled only on some platforms, or is sent to the background."""
+    before, after = node.prev_named_sibling, node.next_sibling
+    if before is None and node.parent is not None and node.parent.type in syntax.kinds.wrappers:
+        before = node.parent.prev_named_sibling
+    is_attributed = before is not None and before.type == "attribute_item"
+    return is_attributed or (after is not None and after.type == "&")
+
+
+def _arms(syntax: Syntax, node: Node, kind: StatementKind) -> list[Node]:
+    """The parts that must all exit for a node to. There are none if it can end without them."""
+    kinds, name = syntax.kinds, node.type
+    if name in kinds.conditionals:
+        return _arms_of_conditional(syntax, node)
+    if kind is StatementKind.BRANCH or name in kinds.exhaustive:
+        return _cases(syntax, node)
+    if kind is StatementKind.TRY:
+        return _arms_of_try(syntax, node)
+    if name in kinds.blocks:
+        return (
+            _arms_of_try(syntax, node) if _has_clauses(syntax, node) else members(kinds, node)[-1:]
+        )
+    return parts_of(node)[-1:] if name in kinds.clauses or name in kinds.cases else []
+
+
+def _has_clauses(syntax: Syntax, node: Node) -> bool:
+    return any(child.type in syntax.kinds.clauses for child in node.named_children)
+
+
+def _arms_of_conditional(syntax: Syntax, node: Node) -> list[Node]:
+    later: list[Node] = []
+    has_else = False
+    for child in node.children:
+        if child.is_extra:
+            continue
+        if child.type == "else" and child.child_count == 0:
+            has_else = True
+        elif child.type in syntax.kinds.clauses:
+            later.append(child)
+            is_chained = child.type in syntax.kinds.conditionals
+            has_else = is_chained or (child.child_count > 0 and child.children[0].type == "else")
+        elif has_else and child.is_named:
+            later.append(child)
+    return [*later, *before_clauses(syntax, node)[-1:]] if has_else and later else []
+
+
+def _arms_of_try(syntax: Syntax, node: Node) -> list[Node]:
+    body = before_clauses(syntax, node)[-1:]
+    clauses = [child for child in parts_of(node) if child.type in syntax.kinds.clauses]
+    # If the body exits, an `else` never runs, and a `finally` cannot undo the exit.
+    caught = [each for each in clauses if not each.type.startswith(("else", "finally", "ensure"))]
+    return [*caught, *body] if body and node.type != "rescue_modifier" else []
+
+
+def _cases(syntax: Syntax, node: Node) -> list[Node]:
+    kinds, source, parts = syntax.kinds, syntax.source, parts_of(node)
+    if parts and parts[-1].type not in kinds.cases:
+        parts = parts_of(parts[-1])
+    cases = [part for part in parts if part.type in kinds.cases]
+    has_default = any(_DEFAULT_CASE.match(source, case.start_byte) for case in cases)
+    if not has_default and node.type not in kinds.exhaustive:
+        return []
+    return [] if _LEAVES_SWITCH.search(source, node.start_byte, node.end_byte) else cases
+
+
+def _run_after(syntax: Syntax, exit_: Node) -> Unreachable | None:
+    nodes = list(_stranded(syntax, exit_))
+    if not nodes or _is_misparsed(syntax, exit_):
+        return None
+    after = describe(syntax, exit_)
+    if syntax.kinds.return_continues and after.text == "return":
+        return None
+    first, last = span_of(nodes[0]), span_of(nodes[-1])
+    span = Span(first.line, last.end_line, first.start, last.end)
+    return Unreachable(span, tuple(describe(syntax, node) for node in nodes), after)
+
+
+def _stranded(syntax: Syntax, exit_: Node) -> Iterator[Node]:
+    """The statements after an exit, up to the next place that control can reach."""
+    kinds = syntax.kinds
+    node = exit_.next_sibling
+    while node is not None and not _is_entry(syntax, node):
+        if node.is_named and not node.is_extra and node.type not in kinds.hoisted:
+            belongs = kinds.after_exit and re.match(kinds.after_exit, syntax.text(node))
+            if belongs or _always_exits(syntax, node):
+                # What follows a second exit is that one's to report.
+                yield from [] if belongs else [node]
+                return
+            if kind_of(syntax, node) is not StatementKind.NOOP:
+                yield node
+        node = node.next_sibling
+
+
+def _is_entry(syntax: Syntax, node: Node) -> bool:
+    name, kinds = node.type, syntax.kinds
+    if name in kinds.entries or name in kinds.clauses or name.startswith("preproc"):
+        return True
+    if name == "then" or name in kinds.cases:
+        return True
+    return bool(syntax.between("label", node.start_byte, node.end_byte))
+
+
+def _is_misparsed(syntax: Syntax, node: Node) -> bool:
+    if not syntax.root.has_error:
+        return False
+    block = node.parent
+    if block is None or block.has_error or (block.parent and block.parent.has_error):
+        return True
+    while (block := block.parent) is not None:
+        if block.is_error:
+            return True
+    return False

@@ -1,0 +1,23 @@
+(comment) @comment
+[(interpreted_string_literal) (raw_string_literal)] @string
+
+(function_declaration
+  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
+(method_declaration
+  receiver: (parameter_list (parameter_declaration type: (_) @function.owner))
+  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
+(func_literal parameters: (_) @function.parameters body: (_) @function.body) @function
+(type_spec name: (_) @class.name type: [(struct_type) (interface_type)]) @class
+
+[(if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
+ (select_statement)] @branch
+(labeled_statement) @label
+
+; An error check counts as a handler only where it may do nothing: the others are on every page.
+(if_statement
+  initializer: (_)? @handler.guarded
+  condition: (binary_expression left: (identifier) @handler.name operator: "!=" right: (nil))
+  consequence: (_) @handler.body
+  (#match? @handler.name "^(e|err\\w*|\\w*Err(or)?|\\werr)$")
+  (#match? @handler.body "^\\{\\s*(\\}|/|_ = )")) @handler @handler.check
+(defer_statement) @cleanup

@@ -1,0 +1,2 @@
+(comment) @comment
+(attribute [(quoted_attribute_value) (attribute_value)] @string)

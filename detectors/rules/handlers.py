@@ -1,0 +1,210 @@
+"""Errors that are caught and then lost, and handlers that add nothing."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.catalog import Example, Hit, rule
+from detectors.facts import Facts
+from detectors.facts.functions import functions_around
+from detectors.facts.handlers import (
+    Form,
+    Handler,
+    guarded_statements,
+    nearby_comments,
+    own_comments,
+)
+from detectors.facts.statements import Statement, StatementKind
+from detectors.model import Category, Role, Tier
+from detectors.text import quote, squash
+from detectors.wording.reasons import gives_reason
+
+_NAMED_AS_IGNORED = r"(?i)_?(?:ignored?|expected|unused|tolerated|suppressed|acceptable|ok)"
+_BARE_INTENT = r"(?i)ignor|swallow|silen|no-?op|nothing|skip|empty|suppress|continue|S110|nosec"
+_TO_DO = r"(?i)\b(?:todo|fixme|xxx)\b"
+#: A comment outside a handler counts only if it is plainly about failure.
+_ABOUT_FAILURE = (
+    r"(?i)best[- ]effort|fire[- ]and[- ]forget|non[- ]?(?:fatal|critical|blocking)|swallow"
+    r"|\b(?:ignor|suppress|tolerat)\w* (?:\w+ ){0,3}(?:error|exception|failure|rejection)"
+    r"|\b(?:error|exception|failure|rejection)s? (?:\w+ ){0,3}(?:ignored|fine|ok|harmless|handled)"
+    r"|\b(?:may|might|can|could|if (?:\w+ ){1,3}?) ?(?:fail|throw|raise|reject)|unhandled ?rejection"
+    r"|(?:n't|not|never) (?:\w+ ){0,2}(?:fail|crash|break|block|throw|raise)\b"
+)
+_RELEASES = (
+    r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect|release"
+    r"|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|unsubscribe|unregister|rollback)\w*+(?:\(|\Z)"
+    r"|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*))\("
+)
+_QUIET_FUNCTION = r"(?i)quiet|silent|ignor|best_?effort|suppress|swallow|no_?throw|\A__del__|\A~"
+_EXPECTS_FAILURE = r"(?i)(?:\w+[.:]+)*(?:fail|xctfail|flunk)\b|assert\W+false\b|throw new Assert"
+_PRINTS = (
+    r"(?:print(?:ln|f)?|puts|echo|p?print_r|var_dump|fprintf|traceback\.print_exc"
+    r"|console\.(?:log|error|warn)|System\.(?:out|err)\.print\w*|\w+\.printStackTrace"
+    r"|Console\.(?:Error\.)?Write\w*|std::c(?:out|err))\b"
+)
+_DEFAULT = r"""(?:return)? ?(?:None|null(?:ptr)?|nil|undefined|[Ff]alse|-?[01](?:\.0)?|""|''|\[\]|\{\})?;?"""
+#: For these, a default is the answer that the caller asked for.
+_ASKS_WHETHER = r"_*(?:[Ii]s|[Hh]as|[Cc]an|[Tt]ry|[Mm]aybe|[Ss]afe|[Ss]hould|[Cc]heck|[Ss]upports)(?![a-z])|(?i:.*(?:exists?|available|valid|or_?(?:none|null|default)|\?)\Z)"
+
+
+@rule(
+    id="swallowed-error",
+    category=Category.EMPTY_ERROR_HANDLERS,
+    tier=Tier.PROMPT,
+    summary="A handler takes any error, does nothing with it, and gives no reason.",
+    question="Which failure is expected here, and who would learn of any other?",
+    why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage. "
+    "Releasing a resource, skipping one item of a loop, a test, and a comment that only says "
+    "“ignore” make it a signal.",
+    requires=(Handler,),
+    fault="handler",
+    flags=[
+        Example("app.py", "try:\n    save(order)\nexcept Exception:\n    pass\n", [3]),
+        Example("app.ts", "try {\n  save(order);\n} catch {\n  // TODO\n}\n", [3]),
+        Example("app.js", "save(order).catch(() => {});\n", [1]),
+        Example(
+            "app.go", "package app\n\nfunc f() {\n\tif err := save(); err != nil {\n\t}\n}\n", [4]
+        ),
+    ],
+    allows=[
+        Example("app.py", "try:\n    os.remove(path)\nexcept FileNotFoundError:\n    pass\n"),
+        Example("app.ts", "try {\n  track();\n} catch {\n  // Ad blockers break the tracker.\n}\n"),
+        Example("A.java", "class A { void f() { try { g(); } catch (Exception ignored) {} } }\n"),
+    ],
+)
+def swallowed_error(file: Facts) -> Iterator[Hit]:
+    for handler in file.all(Handler):
+        if handler.is_broad and _does_nothing(handler) and (tier := _concern(file, handler)):
+            outcome = "skips to the next item" if _skips(handler) else "does nothing with it"
+            message = f"{_header(file, handler)} takes any error and {outcome}. No reason is given."
+            yield Hit(handler.span, message, tier=tier, key=_key(handler))
+
+
+@rule(
+    id="catch-and-carry-on",
+    category=Category.EXCESSIVE_TRY_CATCH,
+    tier=Tier.SIGNAL,
+    summary="A handler takes any error, and only prints it or returns a default.",
+    question="Can the caller tell this failure from a normal result?",
+    why="A failure that turns into a printed line or an empty value surfaces later, far from its cause.",
+    requires=(Handler,),
+    roles=frozenset({Role.SOURCE}),
+    fault="handler",
+    flags=[
+        Example("app.py", "try:\n    sync()\nexcept Exception as e:\n    print(e)\n", [3]),
+        Example(
+            "app.js",
+            "function load() {\n  try { return read(); }\n  catch { return []; }\n}\n",
+            [3],
+        ),
+    ],
+    allows=[
+        Example("app.py", "try:\n    sync()\nexcept Exception:\n    log.exception('sync')\n"),
+        Example(
+            "app.js",
+            "function isUrl(s) {\n  try { return !!new URL(s); }\n  catch { return false; }\n}\n",
+        ),
+    ],
+)
+def catch_and_carry_on(file: Facts) -> Iterator[Hit]:
+    for handler in file.all(Handler):
+        if handler.form is not Form.CLAUSE or not handler.is_broad or _does_nothing(handler):
+            continue
+        *before, last = handler.body
+        returns = last.kind is StatementKind.RETURN and re.fullmatch(_DEFAULT, last.text)
+        if not all(re.match(_PRINTS, each.text) for each in (before if returns else handler.body)):
+            continue
+        name = _function_name(file, handler)
+        if handler.in_cleanup or name.lower() == "main" or re.match(_ASKS_WHETHER, name):
+            continue
+        if not gives_reason("\n".join(own_comments(file, handler))):
+            outcome = f"answers with {quote(last.text)}" if returns else "only prints"
+            message = f"{_header(file, handler)} takes any error and {outcome}."
+            yield Hit(handler.span, message, key=_key(handler))
+
+
+@rule(
+    id="catch-and-rethrow",
+    category=Category.EXCESSIVE_TRY_CATCH,
+    tier=Tier.SIGNAL,
+    summary="A handler only throws again the error that it caught.",
+    question="Would anything change without this handler?",
+    why="It reads as if the error were handled, and in some languages it loses the stack trace.",
+    requires=(Handler,),
+    fault="handler",
+    flags=[Example("app.js", "try {\n  save();\n} catch (error) {\n  throw error;\n}\n", [3])],
+    allows=[
+        Example(
+            "app.py",
+            "try:\n    save()\nexcept KeyError:\n    raise\nexcept Exception:\n    retry()\n",
+        )
+    ],
+)
+def catch_and_rethrow(file: Facts) -> Iterator[Hit]:
+    for handler in file.all(Handler):
+        if handler.form is Form.CHECK or len(handler.body) != 1 or not handler.is_last:
+            continue
+        only = handler.body[0]
+        if only.kind is not StatementKind.THROW:
+            continue
+        keyword, *thrown = re.findall(r"[\w.(]+", only.text)
+        is_same = keyword in ("raise", "throw") and thrown in ([], [handler.name or "error"])
+        if is_same and not gives_reason("\n".join(own_comments(file, handler))):
+            message = f"{_header(file, handler)} only throws the same error again."
+            yield Hit(handler.span, message, key=_key(handler))
+
+
+def _does_nothing(handler: Handler) -> bool:
+    return all(_is_idle(statement, handler) for statement in handler.body)
+
+
+def _is_idle(statement: Statement, handler: Handler) -> bool:
+    if statement.kind is StatementKind.NOOP:
+        return True
+    text = statement.text.rstrip(";")
+    discards = (f"_ = {handler.name}", f"void {handler.name}", f"(void){handler.name}")
+    return text in ("continue", "next", *discards)
+
+
+def _skips(handler: Handler) -> bool:
+    return any(statement.kind is StatementKind.JUMP for statement in handler.body)
+
+
+def _concern(file: Facts, handler: Handler) -> Tier | None:
+    """How much an idle handler deserves a question; None where it is plainly meant."""
+    comments = "\n".join(own_comments(file, handler))
+    if gives_reason(comments) or re.match(_NAMED_AS_IGNORED, handler.name):
+        return None
+    if re.search(_ABOUT_FAILURE, " ".join(nearby_comments(file, handler))):
+        return None
+    guarded = guarded_statements(file, handler)
+    if guarded and re.match(_EXPECTS_FAILURE, guarded[-1].text):
+        return None
+    releases = bool(guarded) and all(re.search(_RELEASES, each.text) for each in guarded)
+    if re.search(_QUIET_FUNCTION, _function_name(file, handler)):
+        return None
+    if releases and (handler.in_cleanup or file.role is Role.TEST):
+        return None
+    if re.search(_BARE_INTENT, comments) and not re.search(_TO_DO, comments):
+        return Tier.SIGNAL
+    # A bare `except:` also takes the interrupt that should have stopped the program.
+    if re.match(r"except\s*:", file.text_of(handler.span)) and file.role is not Role.TEST:
+        return Tier.PROMPT
+    imports = bool(guarded) and all(each.kind is StatementKind.IMPORT for each in guarded)
+    is_minor = releases or imports or handler.in_cleanup or _skips(handler)
+    return Tier.SIGNAL if is_minor or file.role is Role.TEST else Tier.PROMPT
+
+
+def _function_name(file: Facts, handler: Handler) -> str:
+    return next((f.name for f in functions_around(file, handler.span.line) if f.name), "")
+
+
+def _header(file: Facts, handler: Handler) -> str:
+    """The handler's own first line, without any comment."""
+    line = file.text_of(handler.span).partition("\n")[0]
+    for marker in (*file.language.line_comments, "/*"):
+        line = line.partition(marker)[0]
+    return quote(line.strip().removesuffix("{"))
+
+
+def _key(handler: Handler) -> str:
+    return squash(handler.caught + "".join(statement.text for statement in handler.body))
