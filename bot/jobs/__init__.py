@@ -1,0 +1,1 @@
+"""The durable queue, and the work that is done from it."""

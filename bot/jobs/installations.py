@@ -1,0 +1,103 @@
+"""The App coming to repositories, and leaving them."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from bot.github.auth import Installation
+from bot.github.client import for_each
+from bot.github.errors import Refused
+from bot.github.models import PullRequest, Repository, RepositoryName
+from bot.jobs.attempt import Attempt
+from bot.jobs.model import Backfill, Forget, ScanPull, Suspend, scope_of
+
+log = logging.getLogger(__name__)
+
+#: Each one that is looked into costs a request, out of the budget that live work needs.
+_MOST_REPOSITORIES = 50
+
+
+async def backfill(attempt: Attempt[Backfill]) -> None:
+    """Queue scans of the open pull requests that were last updated."""
+    job, limit = attempt.job, attempt.tools.services.settings.backfill
+    if not limit:
+        return
+    repositories = await _most_active(attempt.gh, job.repositories)
+    listings = await for_each(repositories, partial(_recent_pulls, attempt.gh, limit))
+    rows = [row for listing in listings for row in listing]
+    rows = sorted(rows, key=lambda row: row["updated_at"], reverse=True)[:limit]
+    for row in rows:
+        pull = PullRequest.model_validate(row)
+        scan = ScanPull(
+            delivery=job.delivery,
+            installation=job.installation,
+            repository=Repository.model_validate(row["base"]["repo"]),
+            number=pull.number,
+            head=pull.head.sha,
+            backfill=True,
+        )
+        await attempt.hold()
+        await attempt.queue.put(scan)
+    log.info("backfill queued", extra={"pulls": len(rows)})
+
+
+async def _most_active(
+    gh: Installation, named: Sequence[RepositoryName]
+) -> Sequence[RepositoryName]:
+    if 0 < len(named) <= _MOST_REPOSITORIES:
+        return named
+    ids = {repository.id for repository in named}
+    listed = gh.getiter("/installation/repositories?per_page=100", iterable_key="repositories")
+    try:
+        # The count of open issues includes pull requests.
+        rows = [
+            row
+            async for row in listed
+            if (not ids or row["id"] in ids) and row["open_issues_count"] and not row["archived"]
+        ]
+    except Refused:
+        return named[:_MOST_REPOSITORIES]
+    rows.sort(key=lambda row: row["pushed_at"] or "", reverse=True)
+    return [RepositoryName.model_validate(row) for row in rows[:_MOST_REPOSITORIES]]
+
+
+async def _recent_pulls(gh: Installation, limit: int, repository: RepositoryName) -> list[Any]:
+    query = f"state=open&sort=updated&direction=desc&per_page={min(limit, 100)}"
+    try:
+        return list(await gh.getitem(f"{repository.api}/pulls?{query}"))
+    except Refused as error:
+        log.info("no backfill", extra={"of": repository.full_name, "reason": str(error)})
+        return []
+
+
+async def suspend(attempt: Attempt[Suspend]) -> None:
+    """History stays. Waiting jobs end by themselves, when GitHub refuses them a token."""
+    attempt.tools.app.forget(attempt.job.installation)
+
+
+async def forget(attempt: Attempt[Forget]) -> None:
+    job = attempt.job
+    if job.repositories is None:
+        attempt.tools.app.forget(job.installation)
+        await _erase(attempt, None)
+    for repository in job.repositories or ():
+        if not await _is_back(attempt, repository):
+            await _erase(attempt, repository.id)
+
+
+async def _is_back(attempt: Attempt[Forget], repository: RepositoryName) -> bool:
+    """A removal can be delivered after the repository has been added again."""
+    try:
+        installation = await attempt.tools.app.getitem(f"{repository.api}/installation")
+    except Refused:
+        return False
+    return bool(installation["id"] == attempt.job.installation)
+
+
+async def _erase(attempt: Attempt[Forget], repository_id: int | None) -> None:
+    installation = attempt.job.installation
+    await attempt.queue.delete(scope_of(installation, repository_id))
+    await asyncio.to_thread(attempt.store.forget, installation, repository_id)
+    log.info("stored data deleted", extra={"repository_id": repository_id})

@@ -1,0 +1,148 @@
+"""What the queue holds.
+
+A job outlives the release that stored it. So a `kind` or a field is never renamed, and a new
+field has a default. A job holds no token and no file contents.
+"""
+
+import time
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, Field, TypeAdapter
+
+from bot.comments import Command
+from bot.github.models import Model, Repository, RepositoryName
+from bot.store import Pull
+
+
+class Job(Model):
+    #: The delivery that caused it, directly or through other jobs.
+    delivery: str
+    installation: int
+    accepted_at: float = Field(default_factory=time.time)
+    #: How often it has been put off, and how often of those for a failure.
+    retries: int = 0
+    failures: int = 0
+
+    @property
+    def key(self) -> str:
+        """Its name, which a repeated delivery and every retry share."""
+        return f"{self.scope}{self.delivery}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.key}+{self.retries}" if self.retries else self.key
+
+    @property
+    def scope(self) -> str:
+        """The start of the key, by which related jobs are found."""
+        return f"{scope_of(self.installation)}installation/"
+
+    @property
+    def in_backlog(self) -> bool:
+        return False
+
+
+def scope_of(installation: int, repository_id: int | None = None) -> str:
+    return f"{installation}/" if repository_id is None else f"{installation}/{repository_id}/"
+
+
+class RepositoryJob(Job):
+    repository: Repository
+
+    @property
+    def scope(self) -> str:
+        return f"{scope_of(self.installation, self.repository.id)}request/"
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        """What the jobs that it leads to inherit."""
+        return {name: getattr(self, name) for name in ("delivery", "installation", "repository")}
+
+    def pull(self, number: int) -> Pull:
+        return Pull(self.installation, self.repository.id, self.repository.full_name, number)
+
+
+class ScanPull(RepositoryJob):
+    kind: Literal["scan_pull"] = "scan_pull"
+    number: int
+    head: str
+    #: When the pull request had this head, by GitHub's clock.
+    updated_at: AwareDatetime | None = None
+    #: For a new installation: it waits behind live work, and yields to a run that is there.
+    backfill: bool = False
+
+    @property
+    def scope(self) -> str:
+        return f"{scope_of(self.installation, self.repository.id)}pull/{self.number}/"
+
+    @property
+    def in_backlog(self) -> bool:
+        return self.backfill
+
+    @property
+    def external_id(self) -> str:
+        """Its check run's own name. A Re-run event gives no other clue to a fork's number."""
+        return f"{self.number}:{self.delivery}"
+
+
+class ScanMergeGroup(RepositoryJob):
+    kind: Literal["scan_merge_group"] = "scan_merge_group"
+    base: str
+    head: str
+    #: The pull request that the group adds to its base, or 0 if that is not known.
+    number: int = 0
+
+    @property
+    def scope(self) -> str:
+        return f"{scope_of(self.installation, self.repository.id)}group/{self.base}/"
+
+    @property
+    def external_id(self) -> str:
+        return f"group:{self.base}:{self.number}:{self.delivery}"
+
+
+class Rerun(RepositoryJob):
+    """A Re-run button. Without `external_id`, it is for whatever this commit is the head of."""
+
+    kind: Literal["rerun"] = "rerun"
+    head: str
+    external_id: str = ""
+
+
+class Obey(RepositoryJob):
+    """The commands in one comment. Their author's permission is still to be checked."""
+
+    kind: Literal["obey"] = "obey"
+    number: int
+    comment: int
+    login: str
+    by_author: bool
+    commands: tuple[Command, ...]
+
+
+class Backfill(Job):
+    kind: Literal["backfill"] = "backfill"
+    #: Empty where GitHub did not list them.
+    repositories: tuple[RepositoryName, ...] = ()
+
+    @property
+    def in_backlog(self) -> bool:
+        return True
+
+
+class Suspend(Job):
+    kind: Literal["suspend"] = "suspend"
+
+
+class Forget(Job):
+    kind: Literal["forget"] = "forget"
+    #: None for the whole installation.
+    repositories: tuple[RepositoryName, ...] | None = None
+
+    @property
+    def scope(self) -> str:
+        return "forget/"  # Outside the installation's scope, all of which it deletes.
+
+
+AnyJob = ScanPull | ScanMergeGroup | Rerun | Obey | Backfill | Suspend | Forget
+JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])

@@ -1,0 +1,150 @@
+"""Storing and finding jobs. This needs no worker in the process."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
+from sqlalchemy import Engine, create_engine, event, make_url
+
+from bot.jobs.model import Job
+
+T = TypeVar("T")
+
+APPLICATION = "hunkwise"
+#: DBOS would otherwise derive one from the source, and strand running jobs at every upgrade.
+VERSION = "1"
+#: Stored with every job. A change to the workflow's steps needs a new name beside this one.
+WORKFLOW = "job.v1"
+LIVE = "live"
+BACKLOG = "backlog"
+
+#: A finished job is what makes a repeated delivery harmless, and GitHub redelivers for 7 days.
+_KEPT_FOR = timedelta(days=8)
+_FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_BATCH = 500
+_CONNECTIONS = 4
+
+
+class Queue:
+    """Raises `SQLAlchemyError` when the database is down, where DBOS itself would wait."""
+
+    def __init__(self, database_url: str) -> None:
+        url = make_url(database_url)
+        #: None on PostgreSQL. On SQLite the jobs have a file, and so a write lock, of their own.
+        self.file: Path | None = None
+        if url.get_backend_name() == "sqlite":
+            self.file = Path(url.database or "").with_name("jobs.db")
+            url = url.set(database=str(self.file))
+        self.url = url.render_as_string(hide_password=False)
+        self.engine = _sqlite_engine(self.url) if self.file else _postgresql_engine(self.url)
+        self._client = DBOSClient(
+            system_database_engine=self.engine,
+            application_name=APPLICATION,
+            serializer=DBOSPortableJSONSerializer(),
+            retry_connection_errors=False,
+            lazy=True,
+        )
+        # Threads of its own, so that no scan can keep a webhook waiting for one.
+        self._threads = ThreadPoolExecutor(_CONNECTIONS, thread_name_prefix="queue")
+        #: Told the name of a queue that has just been given a job.
+        self.wake: Callable[[str], None] | None = None
+
+    def migrate(self) -> None:
+        DBOS.migrate(self.url)
+
+    def register(self, slots: int) -> None:
+        """One installation gets at most half of a worker, and the backlog takes none of that."""
+        register = self._client.register_queue
+        share = max(slots // 2, 1)
+        register(
+            LIVE,
+            worker_concurrency=slots,
+            partition_worker_concurrency=share,
+            polling_interval_sec=0.1,
+        )
+        register(
+            BACKLOG, worker_concurrency=1, partition_worker_concurrency=1, polling_interval_sec=0.5
+        )
+
+    async def put(self, job: Job, delay: float = 0) -> None:
+        """Store a job for good. If it is already there, finished or not, nothing changes."""
+        name = BACKLOG if job.in_backlog else LIVE
+        options = EnqueueOptions(
+            workflow_name=WORKFLOW,
+            workflow_id=job.id,
+            app_version=VERSION,
+            queue_name=name,
+            queue_partition_key=str(job.installation),
+        )
+        if delay:
+            options["delay_seconds"] = delay
+        await self._call(self._client.enqueue, options, job.model_dump(mode="json"))
+        if self.wake and not delay:
+            self.wake(name)
+
+    async def newest_in(self, scope: str) -> str | None:
+        """The id of the job that was stored last."""
+        found = await self._list(workflow_id_prefix=scope, sort_desc=True, limit=1)
+        return found[0].workflow_id if found else None
+
+    async def busy_workers(self) -> set[str]:
+        return {job.executor_id for job in await self._list(status="PENDING") if job.executor_id}
+
+    async def count_waiting(self, at_most: int) -> int:
+        return len(await self._list(status=["ENQUEUED", "DELAYED"], limit=at_most))
+
+    async def delete(self, scope: str) -> None:
+        """Delete jobs in any state. One that is running stops before its next write."""
+        await self._delete(workflow_id_prefix=scope)
+
+    async def prune(self) -> None:
+        await self._delete(status=_FINISHED, end_time=(datetime.now(UTC) - _KEPT_FOR).isoformat())
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._client.destroy()
+        self.engine.dispose()
+
+    async def _delete(self, **filters: Any) -> None:
+        while found := await self._list(limit=_BATCH, **filters):
+            await self._call(self._client.delete_workflows, [job.workflow_id for job in found])
+
+    async def _list(self, **filters: Any) -> list[WorkflowStatus]:
+        listing = self._client.list_workflows
+        return await self._call(partial(listing, load_input=False, load_output=False, **filters))
+
+    async def _call(self, function: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
+
+
+def _postgresql_engine(url: str) -> Engine:
+    """Its limits leave time to refuse a webhook within the 10 s that GitHub waits."""
+    defaults = {"connect_timeout": 3, "tcp_user_timeout": 5_000}
+    return create_engine(
+        url,
+        connect_args={k: v for k, v in defaults.items() if k not in make_url(url).query},
+        hide_parameters=True,
+        pool_pre_ping=True,
+        pool_size=_CONNECTIONS,
+    )
+
+
+def _sqlite_engine(url: str) -> Engine:
+    """One connection, shared with the worker: taking turns beats sleeping on SQLite's lock."""
+    engine = create_engine(
+        url, connect_args={"timeout": 30}, hide_parameters=True, pool_size=1, max_overflow=0
+    )
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = "IMMEDIATE"
+    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,75 @@
+"""What a worker does besides jobs: heartbeats, takeovers and pruning."""
+
+import asyncio
+import logging
+import math
+import time
+from concurrent.futures import Executor
+from functools import partial
+
+from dbos import DBOS
+
+from bot import metrics
+from bot.jobs.attempt import Tools
+from bot.jobs.chores import Chore
+
+log = logging.getLogger(__name__)
+
+_PRUNE_SECONDS = 3600
+_MEASURE_SECONDS = 15
+_MOST_COUNTED = 5_000
+
+
+def _beat_seconds(tools: Tools) -> float:
+    return min(tools.services.settings.takeover_seconds / 6, 5)
+
+
+def heartbeat(tools: Tools, name: str, thread: Executor) -> Chore:
+    async def beat() -> None:
+        await asyncio.wrap_future(thread.submit(tools.services.store.workers.beat, name))
+
+    return Chore("heartbeat", _beat_seconds(tools), beat)
+
+
+def housework(tools: Tools, name: str) -> list[Chore]:
+    return [
+        Chore("takeover", _beat_seconds(tools), _Takeover(tools, name).look),
+        Chore("pruning", _PRUNE_SECONDS, partial(_prune, tools, name)),
+        Chore("measuring", _MEASURE_SECONDS, partial(_measure, tools)),
+    ]
+
+
+class _Takeover:
+    """Returns a dead worker's jobs to the queue. DBOS by itself would leave them for ever."""
+
+    def __init__(self, tools: Tools, name: str) -> None:
+        self._services = tools.services
+        self._name = name
+        self._in_touch_since = self._last_look = time.monotonic()
+
+    async def look(self) -> None:
+        workers, patience = self._services.store.workers, self._services.settings.takeover_seconds
+        # In this order: a worker beats before it takes its first job.
+        busy = await self._services.queue.busy_workers() - {self._name}
+        living = await asyncio.to_thread(workers.living, patience)
+        now = time.monotonic()
+        if now - self._last_look > patience / 2:
+            self._in_touch_since = now
+        self._last_look = now
+        if now - self._in_touch_since < patience:
+            # After an outage every heartbeat is old. For now, only one that has left is dead.
+            living = await asyncio.to_thread(workers.living, math.inf)
+        if dead := sorted(busy - living):
+            jobs = await DBOS.recover_workflows_async(dead)
+            log.warning("took over", extra={"workers": ",".join(dead), "jobs": len(jobs)})
+
+
+async def _prune(tools: Tools, name: str) -> None:
+    store, settings = tools.services.store, tools.services.settings
+    if await asyncio.to_thread(store.claims.take, "prune", name, _PRUNE_SECONDS):
+        await asyncio.to_thread(store.prune, settings.retention_days)
+        await tools.services.queue.prune()
+
+
+async def _measure(tools: Tools) -> None:
+    metrics.JOBS_QUEUED.set(await tools.services.queue.count_waiting(_MOST_COUNTED))

@@ -1,0 +1,112 @@
+"""The one DBOS workflow: try a job, and if it has to wait, store its successor.
+
+Nothing sleeps in a worker's slot. A try may be cut short anywhere and run again, so each kind of
+job is written to be repeated.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from dbos import DBOS
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import logs
+from bot.github.errors import GitHubError, InstallationGone, RateLimited, Refused, Unavailable
+from bot.jobs import installations, requests, retries, scans
+from bot.jobs.attempt import Attempt, Displaced, Tools
+from bot.jobs.model import JOBS, AnyJob
+from bot.jobs.queue import WORKFLOW
+
+log = logging.getLogger(__name__)
+
+Json = dict[str, Any]
+
+_HANDLERS: dict[str, Callable[[Attempt[Any]], Awaitable[None]]] = {
+    "scan_pull": scans.scan_pull,
+    "scan_merge_group": scans.scan_merge_group,
+    "rerun": requests.rerun,
+    "obey": requests.obey,
+    "backfill": installations.backfill,
+    "suspend": installations.suspend,
+    "forget": installations.forget,
+}
+#: These pass, so a job with no check run to end keeps trying through them.
+_OUTAGES = (Unavailable, SQLAlchemyError)
+
+
+def register(tools: Tools) -> None:
+    """The names and the order of these steps are stored with running jobs."""
+
+    # Only `Attempt.begin` can raise here, and by then nothing has been sent to GitHub.
+    @DBOS.step(name="try", retries_allowed=True, max_attempts=6)
+    async def try_job(stored: Json) -> Json | None:
+        job = JOBS.validate_python(stored)
+        repository = stored.get("repository", {}).get("full_name")
+        about = {"job": job.kind, "repository": repository, "pull": stored.get("number")}
+        with logs.context(delivery=job.delivery, installation=job.installation, **about):
+            try:
+                return await _try(await Attempt.begin(job, tools))
+            except (Displaced, InstallationGone) as reason:
+                log.info("job dropped", extra={"reason": type(reason).__name__})
+                return None
+
+    # Once a second, for as long as the database is down.
+    @DBOS.step(name="put_off", retries_allowed=True, max_attempts=10**6, backoff_rate=1.0)
+    async def put_off(successor: Json) -> None:
+        await tools.services.queue.put(JOBS.validate_python(successor["job"]), successor["delay"])
+
+    @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=20)
+    async def run(stored: Json) -> None:
+        if successor := await try_job(stored):
+            await put_off(successor)
+
+
+async def _try(attempt: Attempt[AnyJob]) -> Json | None:
+    """The successor and its delay, or None once nothing is left to do."""
+    job = attempt.job
+    if attempt.starts > retries.INTERRUPTIONS:
+        return await _give_up(attempt, f"its worker stopped {attempt.starts - 1} times")
+    try:
+        await _HANDLERS[job.kind](attempt)
+    except (Displaced, InstallationGone):
+        raise
+    except RateLimited as limit:
+        return _successor(job, limit)
+    except Exception as error:
+        expected = isinstance(error, GitHubError)
+        log.warning("job failed", extra={"reason": str(error)}, exc_info=not expected)
+        waits_it_out = isinstance(error, _OUTAGES) and not isinstance(job, scans.KINDS)
+        if job.failures + 1 < retries.FAILURES or waits_it_out:
+            return _successor(job, error)
+        # Only GitHub's errors are known to be fit for a public page.
+        reason = str(error) if expected else f"an internal error ({type(error).__name__})"
+        return await _give_up(attempt, reason)
+    log.info("job done")
+    return None
+
+
+async def _give_up(attempt: Attempt[Any], reason: str) -> Json | None:
+    """Where even that cannot be said on GitHub, the whole job is tried again later."""
+    try:
+        if isinstance(attempt.job, scans.KINDS):
+            await scans.end_unfinished(attempt, reason)
+    except (Displaced, InstallationGone):
+        raise
+    except Refused as error:
+        reason = f"{reason}; then {error}"
+    except Exception as error:
+        return _successor(attempt.job, error)
+    log.error("job given up", extra={"reason": reason})
+    return None
+
+
+def _successor(job: AnyJob, error: Exception) -> Json | None:
+    if job.retries >= retries.RETRIES:
+        log.error("job given up", extra={"reason": str(error)})
+        return None
+    delay = retries.pause_after(error, job)
+    failures = job.failures + (not isinstance(error, RateLimited))
+    successor = job.model_copy(update={"retries": job.retries + 1, "failures": failures})
+    log.info("job put off", extra={"seconds": round(delay, 1), "reason": type(error).__name__})
+    return {"job": successor.model_dump(mode="json"), "delay": delay}
