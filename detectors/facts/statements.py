@@ -82,7 +82,7 @@ def statement_after(file: Facts, comment: Span) -> Statement | None:
 
 def calls_to(file: Facts, names: re.Pattern[bytes]) -> Iterator[Call]:
     """The calls in code whose callee ends in a match of `names`, in order."""
-    if "call" not in file.language.kinds.statements:
+    if "call" not in file.language.statements:
         return
     syntax = file.syntax
     for match in names.finditer(syntax.source):

@@ -82,6 +82,11 @@ class Language:
         has_table = self.grammar is not None and self.kind == "code"
         return _kinds_of(self.family) if has_table else Kinds()
 
+    @property
+    def statements(self) -> Mapping[str, list[str]]:
+        """Node kinds by `StatementKind`; empty where statements cannot be told apart."""
+        return self.kinds.statements
+
     @cached_property
     def query_text(self) -> str:
         return "\n".join((_FOLDER / f"{name}.scm").read_text("utf-8") for name in self.queries)
