@@ -8,8 +8,8 @@ from typing import NamedTuple
 from detectors.facts import Facts, fact
 from detectors.facts.comments import Passage, has_comments, plain_passage
 from detectors.model import Fix, Span
-from detectors.wording.phrasebook import Kind, candidates
-from detectors.wording.sentences import Sentence, sentences, vocabulary
+from detectors.wording.phrasebook import Kind, Phrase, candidates
+from detectors.wording.sentences import Sentence, paragraphs, sentences, vocabulary
 
 _FIXTURES = re.compile(r"(?i)(?:fixtures?_*|test[-_]?data|snapshots?_*|golden|corpus)/")
 
@@ -43,15 +43,23 @@ def is_fixture(file: Facts) -> bool:
 
 
 def mentions_in(file: Facts, passage: Passage) -> Iterator[Mention]:
-    if not candidates(passage.words):
+    possible = candidates(passage.words)
+    if file.language.kind == "prose":
+        possible = [phrase for phrase in possible if phrase.kind is Kind.REPLY]
+    if not possible:
         return
-    read = sentences(passage.text, passage.span.line)
-    for _, paragraph in groupby(read, key=lambda sentence: sentence.paragraph):
-        yield from _in_paragraph(file, passage, list(paragraph))
+    for line, paragraph in paragraphs(passage.text, passage.span.line):
+        words = vocabulary(paragraph)
+        if fitting := [phrase for phrase in possible if phrase.fits(words)]:
+            yield from _in_paragraph(file, passage, list(sentences(paragraph, line)), fitting)
 
 
-def _in_paragraph(file: Facts, passage: Passage, said: list[Sentence]) -> Iterator[Mention]:
-    kinds = [_kind_of(sentence) for sentence in said]
+def _in_paragraph(
+    file: Facts, passage: Passage, said: list[Sentence], phrases: list[Phrase]
+) -> Iterator[Mention]:
+    kinds = [next((p.kind for p in phrases if p.regex.search(s.plain)), None) for s in said]
+    if not any(kinds):
+        return
     shared = {s.line for s, kind in zip(said, kinds, strict=True) if kind is None}
     shared |= {s.end_line for s, kind in zip(said, kinds, strict=True) if kind is None}
     for kind, pairs in groupby(zip(kinds, said, strict=True), key=lambda pair: pair[0]):
@@ -61,11 +69,6 @@ def _in_paragraph(file: Facts, passage: Passage, said: list[Sentence]) -> Iterat
             text = " ".join(" ".join(sentence.text for sentence in run).split())
             fix = passage.deletion(line, end_line) if shared.isdisjoint((line, end_line)) else None
             yield Mention(kind, file.span_of_lines(line, end_line), text, passage, fix)
-
-
-def _kind_of(sentence: Sentence) -> Kind | None:
-    possible = candidates(vocabulary(sentence.plain))
-    return next((phrase.kind for phrase in possible if phrase.regex.search(sentence.plain)), None)
 
 
 def _labels_a_string(file: Facts, comment: Passage) -> bool:

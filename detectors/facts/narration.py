@@ -63,7 +63,7 @@ class Narration(NamedTuple):
     code: str
 
 
-@fact(Narration, where=lambda language: bool(language.statements))
+@fact(Narration, where=lambda language: "function" in language.captures)
 def narrations(file: Facts) -> Iterator[Narration]:
     verbs, explaining = term_list("narrating_verbs"), word_list("explaining")
     for passage in file.all(Passage):

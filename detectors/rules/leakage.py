@@ -16,7 +16,7 @@ _CONVERSATION_PATH = re.compile(
     r"(?i)prompt|transcript|conversation|chat|dialog|persona|history|skill|agents?\b|example"
     r"|(?:^|/)\.(?:claude|cursor|roo|kiro)|claude\.md|gemini\.md|instructions|templates?\b"
 )
-_TURN = r"(?im)^[#*> ]*+(?:user|human|assistant)\**(?::|[ \t]*$)"
+_TURN = r"(?im)^[#*> ]*+(?:user|human|assistant)\**(?::|[ \t]*$)|\btranscript\b"
 _MOST_SLIPS_IN_A_DOCUMENT = 3
 
 
@@ -156,9 +156,10 @@ def note_to_requester(file: Facts) -> Iterator[Hit]:
 )
 def filler_phrase(file: Facts) -> Iterator[Hit]:
     for mention in _merged(mentions_of(file, Kind.FILLER, Kind.ADVICE)):
-        is_weak = mention.kind is Kind.ADVICE
         # Documentation and settings files have users to instruct.
-        if is_weak and (mention.passage.is_doc or file.language.kind != "code"):
+        instructs = mention.passage.is_doc or file.language.kind != "code"
+        if instructs and mention.kind is Kind.ADVICE:
             continue
+        is_weak = instructs or mention.kind is Kind.ADVICE
         message = f"The comment {quote(mention.text)} leaves the reader to adapt the code."
         yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)

@@ -56,6 +56,9 @@ def restating_comment(file: Facts) -> Iterator[Hit]:
         is_exact = bool(reads_aloud) and statement.span.line == statement.span.end_line
         if (_heads_a_section(file, statement) and not is_exact) or _documents(statement, is_local):
             continue
+        # In tests such comments label the arranging, acting and asserting.
+        if file.role is Role.TEST and (not is_exact or statement.kind is StatementKind.CALL):
+            continue
         is_prompt = is_exact and file.role is Role.SOURCE
         yield Hit(
             span,
@@ -67,7 +70,9 @@ def restating_comment(file: Facts) -> Iterator[Hit]:
 
 
 def _heads_a_section(file: Facts, statement: Statement) -> bool:
-    """Whether more statements follow this one, with no gap or comment to set them apart."""
+    """Whether a statement is long, or others follow with no gap or comment to set them apart."""
+    if statement.span.end_line - statement.span.line > _MOST_LINES_BETWEEN:
+        return True
     first = file.lines[statement.span.line - 1]
     indent = first[: len(first) - len(first.lstrip())]
     below = file.lines[statement.span.end_line : statement.span.end_line + 1]

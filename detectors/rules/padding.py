@@ -12,10 +12,12 @@ from detectors.languages import Language
 from detectors.model import Category, Context, Role, Span, Tier
 from detectors.text import quote
 from detectors.wording.phrasebook import Kind, word_list
-from detectors.wording.sentences import Sentence, sentences
+from detectors.wording.sentences import Sentence, paragraphs, sentences
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _WORDS_PER_INFLATED_WORD = 6
+#: The words of each term, under the longest of them.
+_Terms = dict[bytes, list[list[bytes]]]
 
 
 def _is_not_prose(language: Language) -> bool:
@@ -116,7 +118,7 @@ def wordy_comment(file: Facts) -> Iterator[Hit]:
     allows=[Example("a.py", "# The median is robust to outliers.\nAVERAGE = median\n")],
 )
 def inflated_words(file: Facts) -> Iterator[Hit]:
-    for sentence in _sentences_with(file, _cues("inflated"), at_least=2):
+    for sentence in _sentences_with(file, _terms("inflated"), at_least=2):
         words = re.findall(r"\w+", sentence.plain)
         found = sorted(word_list("inflated").intersection(words))
         if len(found) > 2 or (len(found) == 2 and len(words) <= 2 * _WORDS_PER_INFLATED_WORD):
@@ -137,7 +139,7 @@ def inflated_words(file: Facts) -> Iterator[Hit]:
     allows=[Example("a.py", "# Not production-ready: it keeps every row in memory.\nROWS = []\n")],
 )
 def self_praise(file: Facts) -> Iterator[Hit]:
-    for sentence in _sentences_with(file, _cues("boasts", "buzzwords"), at_least=1):
+    for sentence in _sentences_with(file, _terms("boasts", "buzzwords"), at_least=1):
         text = f"-{re.sub('[ ,]', '-', sentence.plain)}"
         boasts = [term for term in word_list("boasts") if f"-{term}-" in text]
         found = boasts + [term for term in word_list("buzzwords") if f"-{term}-" in text]
@@ -147,14 +149,19 @@ def self_praise(file: Facts) -> Iterator[Hit]:
             yield Hit(Span(sentence.line, sentence.end_line), message, Context.COMMENT)
 
 
-def _sentences_with(file: Facts, cues: frozenset[bytes], at_least: int) -> Iterator[Sentence]:
+def _sentences_with(file: Facts, terms: _Terms, at_least: int) -> Iterator[Sentence]:
+    """The sentences of those comments that have the words for enough of the terms."""
     for passage in file.all(Passage):
-        if len(passage.words & cues) >= at_least:
-            yield from sentences(passage.text, passage.span.line)
+        begun = (parts for word in terms.keys() & passage.words for parts in terms[word])
+        if sum(map(passage.words.issuperset, begun)) >= at_least:
+            for line, paragraph in paragraphs(passage.text, passage.span.line):
+                yield from sentences(paragraph, line)
 
 
 @cache
-def _cues(*lists: str) -> frozenset[bytes]:
-    """The longest word of each term, without which the term cannot occur."""
-    terms = (term for name in lists for term in word_list(name))
-    return frozenset(max(term.split("-"), key=len).encode() for term in terms)
+def _terms(*lists: str) -> _Terms:
+    terms: _Terms = {}
+    for term in (term for name in lists for term in word_list(name)):
+        parts = term.encode().split(b"-")
+        terms.setdefault(max(parts, key=len), []).append(parts)
+    return terms

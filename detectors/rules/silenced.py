@@ -14,6 +14,8 @@ from detectors.wording.reasons import gives_reason
 
 #: Where a file has more than this, suppressions are its custom, and one more is no news.
 _MOST_BEFORE_A_HABIT = 5
+#: An import, its fallback, and text too long to wrap.
+_EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|f?[\"'])|.{120}"
 
 
 @rule(
@@ -77,7 +79,7 @@ def _is_assertion(file: Facts, silencer: Silencer) -> bool:
 
 
 def _is_routine(file: Facts, silencer: Silencer) -> bool:
-    """Tests break types on purpose, and an import's or a link's suppression explains itself."""
+    """Tests break types on purpose, and some lines show why they need it."""
     line = file.lines[silencer.span.line - 1]
-    is_evident = re.match(r"\s*(?:import|from)\s", line) or "://" in line
+    is_evident = re.match(_EVIDENT, line) or "://" in line
     return file.role is Role.TEST or bool(is_evident) or silencer.directive == "@ts-expect-error"

@@ -76,7 +76,7 @@ def _stands_alone(mention: Mention) -> bool:
 )
 def stand_in_body(file: Facts) -> Iterator[Hit]:
     reported: set[int] = set()
-    for mention in mentions_of(file, Kind.STAND_IN, Kind.SHORTCUT):
+    for mention in mentions_of(file, Kind.STAND_IN, Kind.SHORTCUT, Kind.VAGUE_TODO):
         function = _function_of(file, mention)
         place = function.span.start if function else mention.passage.span.start
         name = function.qualified_name if function else ""
@@ -84,7 +84,7 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
             continue
         if mention.kind is Kind.STAND_IN:
             message = f"The comment {quote(mention.text)} says that this code is a stand-in."
-        elif function and function.name and _is_hollow(file, function):
+        elif function and function.name and _is_hollow(file, function, mention):
             message = f"{quote(name)} does no work, and its comment says {quote(mention.text)}."
         else:
             continue
@@ -107,12 +107,17 @@ def _statements(file: Facts, function: Function) -> list[Statement]:
     return [statement for statement in body if statement.kind is not StatementKind.NOOP]
 
 
-def _is_hollow(file: Facts, function: Function) -> bool:
-    """Whether a function does no more than log, and return a constant."""
+def _is_hollow(file: Facts, function: Function, mention: Mention) -> bool:
+    """Whether a function does no more than log, and return a constant.
+
+    A TODO in a body that is plainly empty deceives nobody, and is left to `vague-todo`.
+    """
     if function.span.end_line - function.span.line > _LONGEST_STUB:
         return False
     logs = r"(?i)(?:print|console\.|(?:self\.|this\.)?_?log|fmt\.Print|_ = )"
     work = [each for each in _statements(file, function) if not re.match(logs, each.text)]
+    if mention.kind is Kind.VAGUE_TODO and not (work and "implement" in mention.text.lower()):
+        return False
     return not work or (len(work) == 1 and _is_constant(work[0].text))
 
 

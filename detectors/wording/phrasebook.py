@@ -41,10 +41,10 @@ class Kind(StrEnum):
     ELISION = auto()
     HANDOVER = auto()
     STAND_IN = auto()
-    SHORTCUT = auto()
     FILLER = auto()
     ADVICE = auto()
     VAGUE_TODO = auto()
+    SHORTCUT = auto()
     WORDY = auto()
     SELF_REFERENCE = auto()
 

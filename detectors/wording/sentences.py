@@ -48,8 +48,6 @@ class Sentence(NamedTuple):
     text: str
     #: Lower-case words in full, each followed by a space, or by a comma where a clause ends.
     plain: str
-    #: The line that its paragraph starts on.
-    paragraph: int
 
 
 def vocabulary(text: str) -> set[bytes]:
@@ -57,22 +55,21 @@ def vocabulary(text: str) -> set[bytes]:
     return set(_in_full(text).encode("ascii", "replace").translate(_TO_SPACES).split())
 
 
-def sentences(text: str, first_line: int) -> Iterator[Sentence]:
-    """The sentences that a text says itself. Quotations in them read as the word "quoted"."""
-    for line, paragraph in _paragraphs(text, first_line):
-        masked = _QUOTATION.sub(_mask, paragraph)
-        example = _INTRODUCES_EXAMPLE.search(masked)
-        said = masked[: example.end()] if example else masked
-        at, counted = line, 0
-        for start, end in _sentence_ranges(said):
-            at += paragraph.count("\n", counted, start)
-            counted = start
-            last = at + paragraph.count("\n", start, end)
-            yield Sentence(at, last, paragraph[start:end], _plain(said[start:end]), line)
+def sentences(paragraph: str, line: int) -> Iterator[Sentence]:
+    """The sentences that a paragraph says itself. Quotations in them read as the word "quoted"."""
+    masked = _QUOTATION.sub(_mask, paragraph)
+    example = _INTRODUCES_EXAMPLE.search(masked)
+    said = masked[: example.end()] if example else masked
+    counted = 0
+    for start, end in _sentence_ranges(said):
+        line += paragraph.count("\n", counted, start)
+        counted = start
+        last = line + paragraph.count("\n", start, end)
+        yield Sentence(line, last, paragraph[start:end], _plain(said[start:end]))
 
 
-def _paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
-    """Runs of lines, leaving out fenced code, doctests, tables and transcripts."""
+def paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
+    """Runs of lines, leaving out code, doctests, tables and transcripts."""
     run: list[str] = []
     fence, is_quoting = "", False
     for number, line in enumerate([*text.split("\n"), ""], first_line):
@@ -81,7 +78,8 @@ def _paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
         if is_fence and stripped.startswith(fence):
             fence = "" if fence else stripped[: len(stripped) - len(stripped.lstrip("`~"))]
         is_quoting = bool(stripped) and (is_quoting or bool(_QUOTED_LINE.match(line)))
-        if stripped and not (fence or is_fence or is_quoting):
+        is_nested_comment = stripped.startswith(("# ", "// "))
+        if stripped and not (fence or is_fence or is_quoting or is_nested_comment):
             run.append(line)
         elif run:
             yield number - len(run), "\n".join(run)
