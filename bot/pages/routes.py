@@ -24,7 +24,7 @@ _READY_SECONDS = 4
 def add_routes(app: web.Application, store: Store, settings: Settings, link_secret: str) -> None:
     history = History(store, link_secret)
     token = settings.operator_token
-    routes = {
+    routes: dict[str, Handler] = {
         "/reports/{signed}": _stored(history.report),
         "/overview": _guarded(_stored(history.overview), token),
         "/overview/{id:[0-9]{1,18}}": _guarded(_stored(history.repository), token),

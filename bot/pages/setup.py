@@ -120,13 +120,16 @@ class Setup:
         callback = f"{self._origin(request)}/setup/callback"
         app = manifest.build(form.app_name, form.webhook_url, callback, form.public)
         action = f"{manifest.apps_url(api_url, form.organisation)}/new"
-        return render(
+        review = render(
             "setup_review.html",
             form=form,
             app=app,
             manifest=json.dumps(app),
             action=f"{action}?{urlencode({'state': state})}",
         )
+        # Under `no-referrer` the form would reach GitHub with `Origin: null`.
+        review.headers["Referrer-Policy"] = "strict-origin"
+        return review
 
     def _origin(self, request: web.Request) -> str:
         """The address at which this browser reached the server, and so can again."""

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from bot.report import Report, Since
 from bot.store import since
@@ -67,7 +67,7 @@ class Scans:
         query = select(scans.c.payload).where(scans.c.id == public_id, _READABLE)
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return None if row is None else _decode(row)
+        return None if row is None else _decode(row.payload)
 
     def since(self, pull: Pull, key: str, report: Report) -> Since | None:
         """How `report` differs from the pull request's last scan. None if this is the first."""
@@ -80,18 +80,25 @@ class Scans:
             if own_time is not None:
                 query = query.where(scans.c.at < own_time)
             last = connection.execute(query.order_by(scans.c.at.desc()).limit(1)).first()
-        return None if last is None else since.compare(last.head, _decode(last)["findings"], report)
+        return (
+            None
+            if last is None
+            else since.compare(last.head, _decode(last.payload)["findings"], report)
+        )
 
     def recent_rules(self, pull: Pull) -> Iterator[dict[str, str]]:
         """The rule behind each finding id, for the pull request's latest scans, newest first."""
         query = select(scans.c.payload).where(pull.rows_of(scans), _READABLE)
         with self._database.read() as connection:
             rows = connection.execute(query.order_by(scans.c.at.desc()).limit(_RECENT_SCANS)).all()
-        return ({found["id"]: found["rule"] for found in _decode(row)["findings"]} for row in rows)
+        return (
+            {found["id"]: found["rule"] for found in _decode(row.payload)["findings"]}
+            for row in rows
+        )
 
 
-def _decode(row: Row[Any]) -> dict[str, Any]:
-    payload: dict[str, Any] = json.loads(zlib.decompress(row.payload))
+def _decode(stored: bytes) -> dict[str, Any]:
+    payload: dict[str, Any] = json.loads(zlib.decompress(stored))
     return payload
 
 

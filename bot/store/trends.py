@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Integer, cast, func, select
+from sqlalchemy import BigInteger, cast, func, select
 
 from bot.store.database import Database
 from bot.store.scans import VECTOR_COLUMNS
@@ -10,7 +10,7 @@ from bot.store.tables import dismissals, scans
 from detectors.model import Vector
 from scoring.vectors import SCORING_VERSION
 
-#: A repository's history is averaged over about this many equal periods.
+#: A repository's history is averaged over this many equal periods.
 PERIODS = 48
 #: A merge group repeats its pull requests, and scores of another version are on another scale.
 _COMPARABLE = (scans.c.number > 0, scans.c.scoring_version == SCORING_VERSION)
@@ -86,8 +86,10 @@ class Trends:
 
     def periods(self, repository: Repository) -> list[Period]:
         """Oldest first, without the periods that had no scan."""
-        width = max((repository.last - repository.first) / PERIODS, 0.001)
-        period = cast((scans.c.at - repository.first) / width, Integer).label("period")
+        # In whole milliseconds, because SQLite truncates a fraction that PostgreSQL rounds.
+        width = round((repository.last - repository.first) * 1000) // PERIODS + 1
+        elapsed = cast((scans.c.at - repository.first) * 1000, BigInteger)
+        period = (elapsed // width).label("period")
         figures = (scans.c.at, scans.c.legacy_signal, *VECTOR_COLUMNS.values())
         query = (
             select(period, func.count(), *map(func.avg, figures))

@@ -47,6 +47,6 @@ def _within_one_hunk(comment: Json, patch: str) -> bool:
     last = comment["line"]
     if comment.get("start_line", 0) >= last:
         return False
-    first = comment.get("start_line", last)
+    first: int = comment.get("start_line") or last
     hunks = _HUNK.findall(patch)
     return any(int(start) <= first and last < int(start) + int(size or 1) for start, size in hunks)
