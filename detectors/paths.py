@@ -29,7 +29,7 @@ _DOCS_NAME = re.compile(r"(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(?:S
 
 def role_of(path: str, language: Language) -> Role:
     name = path.rpartition("/")[2]
-    if language.kind == "prose" or _DOCS_NAME.fullmatch(name):
+    if language.kind == "prose" or is_project_note(path):
         return Role.TEST if re.search(r"(?:fixtures?_*|testdata)/", path) else Role.DOCS
     named_as_test = re.search(language.test_names or _TEST_NAME, name)
     if _TEST_FOLDER.search(path) or (named_as_test and language.kind == "code"):
@@ -37,6 +37,11 @@ def role_of(path: str, language: Language) -> Role:
     if _EXAMPLE.search(_JVM_PACKAGE.sub("", path)):
         return Role.EXAMPLE
     return Role.DOCS if _DOCS_FOLDER.search(path) else Role.SOURCE
+
+
+def is_project_note(path: str) -> bool:
+    """Whether it is one of the prose files that go without an extension, such as `LICENSE`."""
+    return _DOCS_NAME.fullmatch(path.rpartition("/")[2]) is not None
 
 
 class Skip(NamedTuple):

@@ -128,3 +128,8 @@ def scan_payload(*arguments, **options):
     done = hunkwise("scan", *arguments, "--offline", "--format", "json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def swallow(name="run"):
+    """Five lines of Python whose fourth is an empty error handler."""
+    return f"def {name}(job):\n    try:\n        job.{name}()\n    except Exception:\n        pass\n"

@@ -2,6 +2,7 @@
 
 from detectors.facts import ChangedFile, Facts
 from detectors.model import ChangeKind, Role, Status
+from detectors.paths import is_project_note
 from detectors.review.trees import prose_of, same_program
 
 
@@ -15,8 +16,8 @@ def classify(file: ChangedFile) -> ChangeKind:
         # Only its mode, its encoding or its line ends changed; any of them can stop a script.
         is_script = head.text.startswith("#!") or change.edits == ()
         return ChangeKind.OTHER if is_script else ChangeKind.FORMAT
-    if head.role is Role.DOCS and head.language.kind in ("prose", "text"):
-        return ChangeKind.DOCS
+    if head.language.kind == "prose" or is_project_note(head.path):
+        return ChangeKind.TEST if head.role is Role.TEST else ChangeKind.DOCS
     if base is not None and _is_comparable(base, head) and same_program(base, head):
         if change.status is Status.RENAMED:
             return ChangeKind.MOVED

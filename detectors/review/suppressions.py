@@ -35,7 +35,7 @@ def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
         before = head.source[head.span_of_lines(line, line).start : match.start()]
         if not _is_comment(head, match.start(), before):
             continue
-        alone = not re.search(rb"\w", before)
+        alone = not re.search(rb"\w", before.lower().lstrip().removeprefix(b"rem "))
         added = file.lines.first_added(Span(line, line)) is not None
         yield Suppression(
             range(line, (_next_code(head, line) if alone else line) + 1),

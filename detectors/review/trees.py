@@ -24,6 +24,8 @@ _LISTS = re.compile(
     r"|literal_value|array_expression|use_list|field_initializer_list|field_declaration_list"
     r"|enum_variant_list|array_initializer|array_creation_expression|table_constructor|hash)$"
 )
+#: Nodes in which the white space between children is part of the output.
+_MARKUP = re.compile(r"(?:jsx_element|element|text_interpolation)$")
 #: Families whose grammars give grouping parentheses, and either kind of quote, no meaning.
 _LENIENT = {"python", "javascript"}
 _PLAIN_STRING = re.compile(rb"""([A-Za-z]*)(?:"([^"'\\\n]*)"|'([^"'\\\n]*)')""")
@@ -33,6 +35,7 @@ class _Side:
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
         self.source = syntax.source
+        self.comments_are_code = b'import "C"' in self.source  # cgo compiles them.
         self.lenient = syntax.language.family in _LENIENT
         self.optional_semicolons = syntax.language.family == "javascript"
 
@@ -41,7 +44,7 @@ class _Side:
 
     def is_prose(self, node: Node) -> bool:
         if node.is_extra and "comment" in node.type:
-            return not _DIRECTIVE.match(self.text(node))
+            return not self.comments_are_code and not _DIRECTIVE.match(self.text(node))
         if node.type != "expression_statement" or node.child_count != 1:
             return False
         # A docstring, unless it is an f-string, which runs code.
@@ -53,14 +56,19 @@ class _Side:
         parts: list[Node | bytes] = []
         position = node.start_byte
         for child in node.children:
-            if between := self.source[position : child.start_byte].strip(b" \t\n\\"):
-                parts.append(between)
+            parts += self._between(node, position, child.start_byte)
             position = child.end_byte
             if not self.is_prose(child) and not self._is_punctuation(node, child):
                 parts.append(self._ungrouped(child))
-        if rest := self.source[position : node.end_byte].strip():
-            parts.append(rest)
-        return parts
+        return parts + self._between(node, position, node.end_byte)
+
+    def _between(self, node: Node, start: int, end: int) -> list[Node | bytes]:
+        text = self.source[start:end]
+        if text and not _MARKUP.match(node.type):
+            text = text.strip(b" \t\n\\")
+        elif node.type == "jsx_element" and b"\n" in text:
+            text = text.strip()
+        return [text] if text else []
 
     def _is_punctuation(self, node: Node, child: Node) -> bool:
         kind = child.type

@@ -28,7 +28,7 @@ _SIZEABLE_FILES = 5
 #: With fewer words of its own than this, a description explains nothing.
 _FEWEST_WORDS = 3
 #: A template that was left mostly as it came needs this many words beside it.
-_FEWEST_WORDS_IN_TEMPLATE = 8
+_FEWEST_WORDS_IN_TEMPLATE = 5
 _TEMPLATE = re.compile(
     r"(?:\.github/|docs/)?pull_request_template(?:\.(?:md|txt)|/[^/]+\.md)?", re.IGNORECASE
 )
@@ -36,7 +36,8 @@ _MOST_TEMPLATES = 10
 _DOCS_TITLE = re.compile(
     r"\s*(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
     r"|(?:docs?|documentation)(?:\([^)]*\))?\s*:|(?:chore|fix)\(docs?\):"
-    r"|(?:(?:update|fix|improve)[sd]? (?:the )?)?(?:docs?|documentation|readme)(?: only)?\.?\s*$)",
+    r"|(?:(?:update|fix|improve|add|clarify)\w* (?:(?:a |some )?typos? in )?(?:the )?)?"
+    r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?)(?: only| updates?)?\.?\s*$)",
     re.IGNORECASE,
 )
 #: A title that goes on to own up to other work is not a docs title.
