@@ -8,6 +8,14 @@ from detectors.facts.imports import EVERYTHING, Import
 from detectors.facts.imports.words import Words, child_of_type, field_text
 from detectors.syntax import span_of
 
+#: The first folder of each package in the standard library.
+STANDARD_ROOTS = frozenset(
+    """C archive bufio builtin bytes cmp compress container context crypto database debug embed
+    encoding errors expvar flag fmt go hash html image index io iter log maps math mime net os path
+    plugin reflect regexp runtime slices sort strconv strings structs sync syscall testing text time
+    unicode unique unsafe weak""".split()  # noqa: SIM905 - a list would take fifty lines
+)
+
 
 def imports(file: Facts) -> Iterator[Import]:
     for statement in Words(file).headed_by("import"):

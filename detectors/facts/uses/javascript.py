@@ -1,0 +1,110 @@
+"""How a JavaScript or TypeScript file, or a component with a template, uses its imports."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from detectors.facts import Facts
+from detectors.facts.imports import Import
+from detectors.facts.imports.words import Words, is_field, lineage, text_of
+from detectors.facts.uses import Member, text_before
+from detectors.facts.uses.chains import members_through, parent_type, unambiguous
+
+_REFERENCES = (
+    *("identifier", "type_identifier"),
+    *("shorthand_property_identifier", "shorthand_property_identifier_pattern"),
+)
+#: What JSX compiles to calls of, by default or by a usual `jsxFactory` setting.
+_JSX_FACTORIES = r"(?i)(?:p?react|h|m|jsx\w*|dom|fragment|\w*createElement|vue|inferno|nano)$"
+_DOC_TYPE = (
+    r"(?:\{[^@]*|\{@\w+[^}]*"
+    r"|@(?:jsx\w*|see|extends|augments|implements|throws|memberof|mixes|borrows|template)\s.*)\Z"
+)
+_OPTS_OUT = r"/\*\s*eslint-disable\s*\*/|eslint-disable\s[^\n]{0,200}unused|(?<![\w.])eval\("
+_TEMPLATED = (".vue", ".svelte", ".astro")
+_FUNCTIONS = ("function", "method", "program")
+_DECLARES = (
+    *("formal_parameters", "required_parameter", "optional_parameter", "arrow_function"),
+    *("array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "assignment_pattern"),
+    *("object_assignment_pattern", "catch_clause", "for_in_statement", "assignment_expression"),
+)
+
+
+def unused(file: Facts) -> list[Import]:
+    words = Words(file)
+    found = [
+        imported
+        for imported in file.all(Import)
+        if (name := imported.binding)
+        and not (imported.guarded or name.startswith("_") or name == "should")
+        and not any(_is_use(file, imported, *place) for place in words.nodes(name))
+        and not _is_used_implicitly(file, imported, name)
+    ]
+    return [] if found and re.search(_OPTS_OUT, file.text) else found
+
+
+def _is_use(file: Facts, imported: Import, offset: int, node: Node) -> bool:
+    if imported.statement.start <= offset < imported.statement.end and (
+        not imported.is_call or imported.span.start <= offset < imported.span.end
+    ):
+        return False
+    if node.type == "comment":
+        before = text_before(file, offset, node.start_byte)
+        is_doc = file.source.startswith((b"/**", b"/*:"), node.start_byte) or "@jsx" in before
+        return is_doc and re.search(_DOC_TYPE, before) is not None
+    if node.type not in _REFERENCES or text_of(node) != imported.binding:
+        return False
+    return parent_type(node) != "import_specifier"
+
+
+def _is_used_implicitly(file: Facts, imported: Import, name: str) -> bool:
+    if re.match(_JSX_FACTORIES, name) and _has_jsx(file):
+        return True
+    if imported.is_call:
+        statement = file.syntax.node_at(imported.statement)
+        if parent_type(statement) == "export_statement" or "/* exported" in file.text:
+            return True
+    return file.path.endswith(_TEMPLATED) and _is_in_template(file, imported, name)
+
+
+def _has_jsx(file: Facts) -> bool:
+    root = file.syntax.root
+    for match in re.finditer(rb"</|/>", file.source):
+        token = root.descendant_for_byte_range(*match.span())
+        if token is not None and parent_type(token).startswith("jsx_"):
+            return True
+    return False
+
+
+def _is_in_template(file: Facts, imported: Import, name: str) -> bool:
+    """Templates spell a name in many ways: `MyBox` as `<my-box>`, `vFocus` as `v-focus`, `$store`."""
+    rest = file.source[: imported.statement.start] + file.source[imported.statement.end :]
+    text = re.sub(r"from\s+[\"'][^\"'\n]{1,200}", "", rest.decode(errors="replace"))
+    spelling = "-?".join(map(re.escape, re.split(r"(?<=.)(?=[A-Z])", name)))
+    return re.search(rf"(?i)(?<!\w){spelling}(?!\w)", text) is not None
+
+
+def members(file: Facts) -> Iterator[Member]:
+    namespaces = [i for i in unambiguous(file.all(Import)) if i.name is None]
+    return members_through(file, namespaces, _is_plain_use, _shadow_of)
+
+
+def _is_plain_use(node: Node) -> bool:
+    access = node.parent
+    if node.type != "identifier" or access is None or access.parent is None:
+        return False
+    # A test may look at a name to show that it is not there, and a program to see if it is.
+    user = access.parent
+    if user.type == "arguments" and text_of(user.prev_sibling).startswith(("expect", "assert")):
+        return False
+    return user.type not in ("unary_expression", "binary_expression", "parenthesized_expression")
+
+
+def _shadow_of(node: Node) -> range | None:
+    parent = node.parent
+    if parent is None or not (parent.type in _DECLARES or is_field(parent, "name", node)):
+        return None
+    start = parent if is_field(parent, "name", node) else node
+    scopes = (s for s, _ in lineage(start) if any(word in s.type for word in _FUNCTIONS))
+    return range(*next(scopes, parent).byte_range)

@@ -1,0 +1,222 @@
+"""How a Python file uses its imports."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from detectors.facts import Facts
+from detectors.facts.imports import Import
+from detectors.facts.imports.words import Words, field_text, is_field, lineage, text_of
+from detectors.facts.uses import Member, follows, text_before
+from detectors.facts.uses.chains import chain_at, members_through, parent_type, unambiguous
+from detectors.model import Role
+
+#: Files whose imports are there for others to find.
+_GATHERS_NAMES = (
+    r"(?:^|/)(?:__init__|conftest|_?(?:\w+_)?compat(?:ibility)?|\w*settings|[aw]sgi|_?imports"
+    r"|prelude|db/base|settings/\w+|\w*conf)\.pyi?$"
+)
+_OPTS_OUT = (
+    r"#\s*(?:(?:ruff|flake8):\s*noqa(?!:)|(?:ruff|flake8):\s*noqa:.{0,200}F401|pylint:\s*skip-file"
+    r"|pyright:.{0,200}reportUnusedImport)|^#\s*pylint:\s*disable=.{0,200}(?:unused-import|W0611)"
+    r"|(?<![\w.])(?:globals|locals|vars)\(\)|sys\.modules\[__name__\]"
+)
+#: Modules that do their work by being imported.
+_WORKS_BY_IMPORT = (
+    r"(?:^|\.)(?:this|antigravity|readline|gnureadline|rlcompleter|site|sitecustomize|__main__"
+    r"|pkg_resources|setuptools|torch_(?:npu|mlu|musa|xla)|intel_extension_for_pytorch|unsloth"
+    r"|tensorflow_(?:text|io)|hdf5plugin|pillow_\w+|rioxarray|cf_xarray|scienceplots|ale_py|isaacgym"
+    r"|swifter|janitor|pyximport|mplot3d|Axes3D|hvplot\.\w+|pretty_errors|megatron_adaptor"
+    r"|\w+_rc|enable_\w+|\w*(?:signals|receivers|side_effects?|registrations?|monkey_?patch\w*)"
+    r"|_?(?:init_paths?|bootstrap))$"
+)
+#: First-party modules with these names fill a registry as they load.
+_REGISTERS = r"(?:models|tasks|routes|views|handlers|plugins|patch(?:es)?|hooks|admin|events|ops)"
+_COLLECTED = r"[Tt]est|\w*Test(?:s|Case)?$|pytest(?:mark|_)|(?:setUp|tearDown)Module|load_tests"
+_READS_STRINGS_AS_NAMES = (
+    r"(?:^|\.)(?:cast|TypeVar|NewType|TypeAliasType|NamedTuple|TypedDict|ForwardRef|assert_type"
+    r"|usefixtures|getfixturevalue|lazy_fixture|eval|exec|timeit|relationship|ForeignKey)$"
+)
+_DOC_LINK = r"(?m)(?:(?:>>>|^\s*\.\.\.) .*|:\w+:`[^`\n]*|\[`?|[LC]\{)\Z"
+_SCOPES = ("function_definition", "lambda")
+_DECLARES = (
+    *("parameters", "lambda_parameters", "typed_parameter", "pattern_list", "tuple_pattern"),
+    *("list_pattern", "list_splat_pattern", "dictionary_splat_pattern", "as_pattern_target"),
+    *("splat_pattern", "global_statement", "nonlocal_statement"),
+)
+_DECLARES_BY_FIELD = {
+    **dict.fromkeys(("assignment", "augmented_assignment"), "left"),
+    **dict.fromkeys(("for_statement", "for_in_clause"), "left"),
+    **dict.fromkeys(("default_parameter", "typed_default_parameter", "named_expression"), "name"),
+    **dict.fromkeys(("function_definition", "class_definition"), "name"),
+}
+
+
+def unused(file: Facts) -> list[Import]:
+    words = Words(file)
+    by_binding: dict[str, list[Import]] = defaultdict(list)
+    for imported in file.all(Import):
+        if imported.binding and imported.module != "__future__":
+            by_binding[imported.binding].append(imported)
+    found = [
+        imported
+        for binding, group in by_binding.items()
+        for imported in _unused_among(file, words, binding, group)
+        if not _has_other_purpose(file, imported)
+    ]
+    return [] if found and _exempts_itself(file) else found
+
+
+def _unused_among(
+    file: Facts, words: Words, binding: str, group: Sequence[Import]
+) -> Iterator[Import]:
+    """Of the imports that bind one name, those that no use needs."""
+    paths = {i: tuple(i.module.split(".")[1:]) for i in group if _binds_its_root(i)}
+    waiting = {imported: _reach(file, imported) for imported in group}
+    for offset, node in words.nodes(binding):
+        if not _is_use(file, offset, node, binding):
+            continue
+        chain = chain_at(file, offset + len(binding.encode()))
+        # `import a.b` also binds `a`, so a use that no other import explains needs it.
+        explained = chain and any(chain[: len(path)] == path for path in paths.values())
+        for imported, reach in list(waiting.items()):
+            path = paths.get(imported, ())
+            if offset in reach and (not explained or chain[: len(path)] == path[: len(chain)]):
+                del waiting[imported]
+        if not waiting:
+            return
+    yield from waiting
+
+
+def _binds_its_root(imported: Import) -> bool:
+    return imported.name is None and imported.module.partition(".")[0] == imported.binding
+
+
+def _reach(file: Facts, imported: Import) -> range:
+    if imported.in_function and f"global {imported.binding}" not in file.text:
+        return _scope_of(file.syntax.node_at(imported.span))
+    return range(len(file.source))
+
+
+def _scope_of(node: Node) -> range:
+    scope = node
+    for scope, _ in lineage(node):
+        if scope.type in _SCOPES:
+            break
+    return range(*scope.byte_range)
+
+
+def _is_use(file: Facts, offset: int, node: Node, name: str) -> bool:
+    if follows(file, offset, b"."):
+        return False
+    if node.type == "comment":
+        return (
+            re.search(r"#\s*type:|:\w+:`", text_before(file, offset, node.start_byte)) is not None
+        )
+    if node.type == "string_content":
+        return _is_use_in_string(file, offset, node, name)
+    parent = node.parent
+    if node.type != "identifier" or parent is None or text_of(node) != name:
+        return False
+    if parent.type == "keyword_argument":
+        return not is_field(parent, "name", node)
+    return parent.type != "aliased_import" and not _is_in_import(parent)
+
+
+def _is_in_import(node: Node) -> bool:
+    return node.type == "dotted_name" and "import" in parent_type(node)
+
+
+def _is_use_in_string(file: Facts, offset: int, content: Node, name: str) -> bool:
+    if re.search(_DOC_LINK, text_before(file, offset, content.start_byte)):
+        return True
+    for parent, child in lineage(content):
+        kind = parent.type
+        if kind == "type" or (kind == "subscript" and _is_generic(parent, child)):
+            return True
+        if kind == "call":
+            callee = field_text(parent, "function")
+            if callee.startswith("__all__") or re.search(_READS_STRINGS_AS_NAMES, callee):
+                return True
+        elif kind in ("assignment", "augmented_assignment"):
+            target = field_text(parent, "left")
+            is_listed = text_of(content) == name and re.search(r"(?i)all|export|public", target)
+            return bool(is_listed) or "TypeAlias" in field_text(parent, "type")
+        elif kind == "block":
+            break
+    return False
+
+
+def _is_generic(subscript: Node, child: Node) -> bool:
+    name = field_text(subscript, "value").rpartition(".")[2]
+    is_type = name[:1].isupper() or name in ("list", "dict", "set", "frozenset", "tuple", "type")
+    return is_type and name != "Literal" and not is_field(subscript, "value", child)
+
+
+def _has_other_purpose(file: Facts, imported: Import) -> bool:
+    binding = imported.binding or ""
+    if imported.guarded or imported.exported_as or binding == "_":
+        return True
+    if not imported.in_function and re.search(_GATHERS_NAMES, file.path):
+        return True
+    dotted = f"{imported.module}.{imported.name}" if imported.name else imported.module
+    if re.search(_WORKS_BY_IMPORT, dotted):
+        return True
+    if imported.module.partition(".")[0] not in sys.stdlib_module_names:
+        if re.search(rf"(?:^|\.){_REGISTERS}$", dotted):
+            return True
+        if file.path.endswith("env.py") and "model" in imported.module:
+            return True  # A migration tool finds its tables by their being imported.
+        is_fixture = re.search(r"fixture|conftest|steps", dotted) or re.match(_COLLECTED, binding)
+        if file.role is Role.TEST and is_fixture and binding not in ("TestClient", "fixture"):
+            return True
+    return _is_attribute_or_probe(file.syntax.node_at(imported.statement))
+
+
+def _is_attribute_or_probe(statement: Node) -> bool:
+    """An import in a class body defines an attribute; some functions only try importing."""
+    for parent, _ in lineage(statement):
+        if parent.type == "class_definition":
+            return True
+        if parent.type == "function_definition":
+            name = field_text(parent, "name")
+            return re.search(r"(?i)import|regist|available|installed|preload", name) is not None
+    return False
+
+
+def _exempts_itself(file: Facts) -> bool:
+    if re.search(_OPTS_OUT, file.text, re.MULTILINE):
+        return True
+    code = (node for node in file.syntax.root.named_children if node.type != "comment")
+    return all("import" in node.type or text_of(node)[:1] in "\"'" for node in code)
+
+
+def members(file: Facts) -> Iterator[Member]:
+    # `import a` and `import a.b` bind the same thing.
+    rooted = (
+        imported._replace(module=imported.binding or "") if _binds_its_root(imported) else imported
+        for imported in file.all(Import)
+    )
+    modules = [i for i in unambiguous(rooted) if not (i.name or "")[:1].isupper()]
+    probed = set(re.findall(r"attr\([\w. ]{1,80},\s*[\"'](\w+)", file.text))
+    for member in members_through(file, modules, _is_plain_use, _shadow_of):
+        if probed.isdisjoint(member.names):
+            yield member
+
+
+def _is_plain_use(node: Node) -> bool:
+    return node.type == "identifier" and parent_type(node) == "attribute"
+
+
+def _shadow_of(node: Node) -> range | None:
+    parent = node.parent
+    if parent is None:
+        return None
+    field = _DECLARES_BY_FIELD.get(parent.type)
+    is_capture = parent.type == "dotted_name" and "pattern" in parent_type(parent)
+    if not (parent.type in _DECLARES or is_capture or (field and is_field(parent, field, node))):
+        return None
+    return _scope_of(parent)

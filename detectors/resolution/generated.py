@@ -1,0 +1,54 @@
+"""Whether a file that the repository lacks may be there once it is built."""
+
+import re
+from collections.abc import Sequence
+
+from detectors.attributes import matcher
+from detectors.paths import folder_of, folders_above
+from detectors.resolution.tree import Tree, name_of
+from detectors.text import split_lines
+
+_MADE_BY_TOOLS = (
+    r"(?i)(?:^|[/._-])(?:gen|generated|autogen|codegen|pb2?|protos?|protobuf|grpc|wasm)(?:$|[/._-])"
+    r"|(?:^|/)(?:dist|build|out|target|node_modules|vendor|\.\w[^/]*)(?:/|$)"
+    r"|(?:^|/)_*(?:version|git_?(?:info|version)|build_?info)_*(?:\.\w+)?$"
+)
+_BUILD_FILES = (
+    *("setup.py", "setup.cfg", "pyproject.toml", "hatch_build.py", "build.py", "package.json"),
+    *("Cargo.toml", "CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel", "Makefile"),
+)
+#: These name a target by its last part alone.
+_NAMES_TARGETS = ("CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel", "Cargo.toml")
+
+
+def may_appear(tree: Tree, stem: str, endings: Sequence[str]) -> bool:
+    """Whether a missing module may be generated, compiled, git-ignored or behind a link.
+
+    `stem` is its path without an extension; `endings` would complete that path.
+    """
+    existing = next(folder for folder in folders_above(stem) if folder in tree.folders)
+    new_part = stem[len(existing) :].lstrip("/")
+    if tree.is_opaque(stem) or re.search(_MADE_BY_TOOLS, new_part):
+        return True
+    if re.search(r"(?i)(?:^|/)_*(?:gen|generated|dist|protos?|pb)_*$", existing):
+        return True
+    ignore_files, build_files = tree.above(stem, ".gitignore"), tree.above(stem, *_BUILD_FILES)
+    tree.texts([*ignore_files, *build_files])
+    if any(is_ignored(tree, stem + ending) for ending in endings):
+        return True
+    return any(_mentions(tree, build_file, stem) for build_file in build_files)
+
+
+def is_ignored(tree: Tree, path: str) -> bool:
+    ignore_files = tree.above(path, ".gitignore")
+    for ignore_file, text in zip(ignore_files, tree.texts(ignore_files), strict=True):
+        if matcher(split_lines(text))(path[len(folder_of(ignore_file)) :].lstrip("/")):
+            return True
+    return False
+
+
+def _mentions(tree: Tree, build_file: str, stem: str) -> bool:
+    parts = stem[len(folder_of(build_file)) :].lstrip("/").split("/")
+    is_target = name_of(build_file) in _NAMES_TARGETS
+    spelled = r"[./\"', ]{1,5}".join(map(re.escape, parts[-1:] if is_target else parts[-2:]))
+    return re.search(rf"(?<![\w-]){spelled}(?![\w/-])", tree.texts([build_file])[0]) is not None

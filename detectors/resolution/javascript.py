@@ -1,0 +1,216 @@
+"""The imports of JavaScript and TypeScript, followed through aliases and `export *`."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from detectors.facts.imports import EVERYTHING, Import
+from detectors.paths import folder_of, join
+from detectors.resolution import javascript_aliases as aliases
+from detectors.resolution.generated import may_appear
+from detectors.resolution.tree import Tree, by_stem, inside, kept, name_of
+from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
+
+_BUILT_IN = (
+    r"(?:(?:node|bun|cloudflare):.*|bun|(?:assert|async_hooks|buffer|child_process|cluster|console"
+    r"|constants|crypto|dgram|diagnostics_channel|dns|domain|events|fs|http|http2|https|inspector"
+    r"|module|net|os|path|perf_hooks|process|punycode|querystring|readline|repl|stream|sys|timers"
+    r"|string_decoder|tls|trace_events|tty|url|util|v8|vm|wasi|worker_threads|zlib)"
+    r"(?:/(?:promises|strict|posix|win32|web|consumers|types))?)$"
+)
+_PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*(?:/[^!]*)?$"
+CODE_ENDINGS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+#: What may stand between a module's name and its extension, for one platform or another.
+_VARIANT = r"(?:\.(?:d|ios|android|native|web|windows|macos|browser|node|server|client|dev|prod))?"
+#: Files that share a module's name and are never what an import without an extension means.
+_INERT = (".md", ".css", ".scss", ".less", ".html", ".snap", ".png", ".svg", ".txt")
+_PLACEHOLDER = r"\.(?:example|sample|template|tmpl|tpl|dist|default|in)\b"
+
+
+def origin(tree: Tree, path: str, imported: Import) -> Origin:
+    specifier = imported.module.partition("?")[0]
+    if specifier.startswith((".", "#")):
+        return Origin.FIRST_PARTY
+    if re.match(_BUILT_IN, specifier):
+        return Origin.STANDARD
+    package = aliases.split_package(specifier)[0]
+    bundlers, targets = _targets_and_bundlers(tree, path, specifier)
+    is_own = any(each.name == package for each in aliases.packages_above(tree, path))
+    if is_own or any(_files_at(tree, target) for target in targets):
+        return Origin.FIRST_PARTY
+    if not re.match(_PACKAGE_NAME, specifier) or _is_surely_aliased(tree, path, specifier):
+        return Origin.UNKNOWN
+    keys = "|".join(map(re.escape, (package, package.partition("/")[0])))
+    is_key = re.search(
+        rf"(?:[\s{{\"'^](?:{keys})[\"']?\s*:|(?:find:\s*|\^)[\"']?(?:{keys})\b)", bundlers
+    )
+    return Origin.UNKNOWN if is_key else Origin.THIRD_PARTY
+
+
+def _targets_and_bundlers(tree: Tree, path: str, specifier: str) -> tuple[str, list[str]]:
+    folder = folder_of(path)
+    reads = (aliases.bundler_settings, aliases.settings_for)
+    tree.each(lambda read: read(tree, folder), reads)
+    return aliases.bundler_settings(tree, folder), _configured_targets(tree, path, specifier)
+
+
+def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -> Verdict:
+    name = imported.name or (members[0] if members else None)
+    # These loaders hand over something other than the module's exports.
+    is_whole = name == EVERYTHING or "?" in imported.module
+    return _Walk(tree).follow(path, imported.module, None if is_whole else name)
+
+
+class _Walk:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._visited: set[str] = set()
+
+    def follow(self, path: str, specifier: str, name: str | None) -> Verdict:
+        located = locate(self._tree, path, specifier.partition("?")[0])
+        if not isinstance(located, list):
+            return located
+        steps = [(file, "") for file in located]
+        if name is None:
+            return Resolved(tuple(steps))
+        verdicts = self._tree.each(partial(self._look_in, specifier, name), located)
+        return after(steps, among(verdicts))
+
+    def _look_in(self, specifier: str, name: str, file: str) -> Verdict:
+        if not file.endswith(CODE_ENDINGS):
+            return None
+        outline = self._tree.outline(file)
+        offered = {*outline.definitions, *(each.exported_as or "" for each in outline.imports)}
+        if name in offered:
+            return Resolved(((file, name),))
+        verdicts: list[Verdict] = [
+            None if outline.open_scopes else Missing(name, specifier, offered - {EVERYTHING})
+        ]
+        if file not in self._visited and name != "default":
+            self._visited.add(file)
+            starred = [each.module for each in outline.imports if each.exported_as == EVERYTHING]
+            verdicts += self._tree.each(partial(self.follow, file, name=name), starred)
+        return after([(file, name)], among(verdicts))
+
+
+def locate(tree: Tree, path: str, specifier: str) -> list[str] | Missing | None:
+    """The files that a specifier may mean."""
+    if "!" in specifier or re.match(_BUILT_IN, specifier):
+        return None
+    if re.match(r"\.\.?(?:/|$)", specifier):
+        target = inside(folder_of(path), specifier)
+        if target is None:
+            return None
+        if files := _files_at(tree, target):
+            return files
+        missing = _missing(tree, specifier, [target])
+        is_merged = missing and any(s.merges_folders for s in _nearest_settings(tree, path))
+        return None if is_merged else missing
+    if specifier.startswith("#") and (targets := _subpath_imports(tree, path, specifier)):
+        return _files_among(tree, targets) or _missing(tree, specifier, targets)
+    targets = _configured_targets(tree, path, specifier)
+    if files := _files_among(tree, targets):
+        return files
+    package, subpath = aliases.split_package(specifier)
+    for manifest in aliases.workspace_package(tree, path, package):
+        entries = aliases.entry_points(manifest, subpath)
+        return _files_among(tree, entries) if all(_files_at(tree, e) for e in entries) else None
+    return _missing(tree, specifier, targets) if _is_surely_aliased(tree, path, specifier) else None
+
+
+def _subpath_imports(tree: Tree, path: str, specifier: str) -> list[str]:
+    for manifest in aliases.packages_above(tree, path)[:1]:
+        patterns = manifest.layout.get("imports")
+        targets = aliases.mapped(patterns, specifier) if isinstance(patterns, dict) else []
+        if all(target.startswith("./") for target in targets):
+            return aliases.from_package(manifest, targets)
+    return []
+
+
+def _configured_targets(tree: Tree, path: str, specifier: str) -> list[str]:
+    targets = []
+    for settings in aliases.settings_for(tree, folder_of(path)):
+        targets += aliases.aliased(settings, specifier)
+        if settings.base_url is not None and not specifier.startswith("/"):
+            targets.append(join(settings.base_url, specifier))
+    return list(dict.fromkeys(targets))
+
+
+def _nearest_settings(tree: Tree, path: str) -> list[aliases.Settings]:
+    found = aliases.settings_for(tree, folder_of(path))
+    return [each for each in found if folder_of(each.path) == folder_of(found[0].path)]
+
+
+def _is_surely_aliased(tree: Tree, path: str, specifier: str) -> bool:
+    """Whether a specifier can only mean a file. The compiler falls back on installed packages."""
+    package = aliases.split_package(specifier)[0]
+    for settings in _nearest_settings(tree, path):
+        specific = {key: to for key, to in settings.paths.items() if not key.startswith("*")}
+        is_folder = settings.base_url is not None and "/" in specifier and specifier[0] != "@"
+        is_folder = is_folder and join(settings.base_url or "", package) in tree.folders
+        if is_folder or aliases.mapped(specific, specifier):
+            manifests = aliases.packages_above(tree, path)
+            declared = {each.name for manifest in manifests for each in manifest.dependencies}
+            scope = specifier.partition("/")[0]
+            is_installed = package in declared or (
+                scope == "@types" or f"@types/{scope}" in declared
+            )
+            # A nested project has a bundler of its own, which this tsconfig need not describe.
+            is_nested = any(
+                len(folder_of(m.path)) > len(folder_of(settings.path)) for m in manifests
+            )
+            return not (is_installed or is_nested)
+    return False
+
+
+def _files_among(tree: Tree, targets: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(file for target in targets for file in _files_at(tree, target)))
+
+
+@kept
+def _files_at(tree: Tree, target: str) -> list[str]:
+    """The files that a path may mean, with its extension left out or swapped."""
+    files = _completions(tree, target)
+    if target in tree.folders and not any(file.endswith(CODE_ENDINGS) for file in files):
+        manifest = join(target, "package.json")
+        files += _completions(tree, join(target, "index"))
+        files += [manifest] if manifest in tree.files else []
+    return files
+
+
+def _completions(tree: Tree, target: str) -> list[str]:
+    folder, name = folder_of(target), name_of(target)
+    stem = name.rpartition(".")[0] if name.endswith(CODE_ENDINGS) else name
+    completed = rf"{re.escape(stem)}{_VARIANT}\.\w+"
+    names = [
+        each
+        for each in by_stem(tree, folder).get(name.partition(".")[0], ())
+        if each == name or (re.fullmatch(completed, each) and not each.endswith(_INERT))
+    ]
+    paths = [path for each in names if (path := join(folder, each)) in tree.files]
+    return [path for path in paths if path.endswith(CODE_ENDINGS)] or paths
+
+
+def _missing(tree: Tree, specifier: str, targets: Sequence[str]) -> Missing | None:
+    if not targets or any(tree.each(partial(_may_be_made, tree), targets)):
+        return None
+    folder, prefix = folder_of(targets[0]), specifier.removesuffix(name_of(targets[0]))
+    names = tree.names_in(folder) if prefix != specifier else []
+    stems = (name.rpartition(".")[0] if name.endswith(CODE_ENDINGS) else name for name in names)
+    ending = next((each for each in CODE_ENDINGS if specifier.endswith(each)), "")
+    return Missing(specifier, "", [prefix + stem + ending for stem in stems])
+
+
+def _may_be_made(tree: Tree, target: str) -> bool:
+    name = name_of(target)
+    if not name or re.search(r"/[$+_]types|\.(?:node|wasm)$|package\.json$|#", f"/{target}"):
+        return True
+    # It may be compiled from another language, or copied from a placeholder.
+    is_code = name.endswith(CODE_ENDINGS) or "." not in name
+    for other in by_stem(tree, folder_of(target)).get(name.partition(".")[0], ()):
+        is_source = (
+            not other.endswith((*CODE_ENDINGS, *(_INERT if is_code else ()))) and "." in other
+        )
+        if is_source or re.search(_PLACEHOLDER, other):
+            return True
+    return may_appear(tree, target, ("", ".ts", ".js", "/index.js"))

@@ -1,0 +1,144 @@
+"""One side of the repository, for code that cannot go on without its answers."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from detectors.ecosystems.manifests import manifest_at
+from detectors.facts.manifests import Manifest
+from detectors.facts.outlines import Outline
+from detectors.model import Answer, Found, Side, Unknown
+from detectors.needs import Entry
+from detectors.paths import folder_of, folders_above, join
+from detectors.repo import Repo, memo
+
+S = TypeVar("S")
+T = TypeVar("T")
+P = ParamSpec("P")
+
+_UNREADABLE = Outline({}, open_scopes=frozenset({""}), redirects=True)
+
+
+class Unsettled(Exception):
+    """An answer has not come yet, or could not be had."""
+
+    def __init__(self, answer: Unknown) -> None:
+        self.answer = answer
+
+
+def settled(answer: Answer[T]) -> T | None:
+    """An answer's value; None if it is absent."""
+    if isinstance(answer, Unknown):
+        raise Unsettled(answer)
+    return answer.value if isinstance(answer, Found) else None
+
+
+class Tree:
+    """A method that takes several paths asks for them all before it raises `Unsettled`."""
+
+    def __init__(self, repo: Repo, side: Side) -> None:
+        self.repo = repo
+        self.side = side
+        self.results: dict[Hashable, Any] = {}
+
+    @cached_property
+    def files(self) -> Mapping[str, Entry]:
+        return settled(self.repo.paths(self.side)) or {}
+
+    @cached_property
+    def folders(self) -> Mapping[str, list[str]]:
+        """The names of the files and folders in each folder."""
+        folders: dict[str, list[str]] = {"": []}
+        for path in self.files:
+            is_new = True
+            while is_new:
+                path, _, name = path.rpartition("/")
+                is_new = path not in folders
+                folders.setdefault(path, []).append(name)
+        return folders
+
+    def names_in(self, folder: str) -> list[str]:
+        return self.folders.get(folder, [])
+
+    def is_opaque(self, path: str) -> bool:
+        """Whether a path is, or lies behind, a symbolic link or a submodule."""
+        entries = (self.files.get(each) for each in (path, *folders_above(path)))
+        return any(entry is not None and entry.opaque for entry in entries)
+
+    def above(self, path: str, *names: str) -> list[str]:
+        """The files with these names in the folders above a path, nearest first."""
+        candidates = (join(folder, name) for folder in folders_above(path) for name in names)
+        return [candidate for candidate in candidates if candidate in self.files]
+
+    def texts(self, paths: Iterable[str]) -> list[str]:
+        answers = [self.repo.text(self.side, path) for path in paths]
+        return [settled(answer) or "" for answer in answers]
+
+    def manifests(self, paths: Iterable[str]) -> list[Manifest]:
+        answers = [manifest_at(self.repo, self.side, path) for path in paths]
+        return [manifest for answer in answers if (manifest := settled(answer))]
+
+    def outlines(self, paths: Iterable[str]) -> list[Outline]:
+        answers = [self._outline(path) for path in paths]
+        return [(settled(answer) or (_UNREADABLE,))[0] for answer in answers]
+
+    def outline(self, path: str) -> Outline:
+        return self.outlines([path])[0]
+
+    def each(self, work: Callable[[S], T], items: Iterable[S]) -> list[T]:
+        """Work on every item even if one must wait, so that their questions share a round."""
+        results, waiting = [], None
+        for item in items:
+            try:
+                results.append(work(item))
+            except Unsettled as unsettled:
+                waiting = unsettled
+        if waiting:
+            raise waiting
+        return results
+
+    def _outline(self, path: str) -> Answer[tuple[Outline, ...]]:
+        return Found(()) if self.is_opaque(path) else self.repo.facts(self.side, path, Outline)
+
+
+@memo
+def tree_of(repo: Repo, side: Side) -> Tree:
+    return Tree(repo, side)
+
+
+def kept(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[Tree, P], T]:
+    """Remember a function's results. Any that it returns is final, since waiting raises."""
+
+    @wraps(function)
+    def remembered(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, args, *kwargs.items())
+        if key not in tree.results:
+            tree.results[key] = function(tree, *args, **kwargs)
+        result: T = tree.results[key]
+        return result
+
+    return remembered
+
+
+@kept
+def by_stem(tree: Tree, folder: str) -> Mapping[str, list[str]]:
+    """The names in a folder, by what stands before their first dot."""
+    names: dict[str, list[str]] = {}
+    for name in tree.names_in(folder):
+        names.setdefault(name.partition(".")[0], []).append(name)
+    return names
+
+
+def inside(folder: str, relative: str) -> str | None:
+    """A relative path from the repository's top; None if it leaves the repository."""
+    path = folder
+    for part in relative.split("/"):
+        if part == ".." and not path:
+            return None
+        if part not in ("", "."):
+            path = folder_of(path) if part == ".." else join(path, part)
+    return path
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
