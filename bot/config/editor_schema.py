@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from bot.config.schema import CustomRuleKeys, FileKeys
+from bot.config.schema import MATCHERS, CustomRuleKeys, FileKeys
 
 
 class _Generator(GenerateJsonSchema):
@@ -37,9 +37,18 @@ def editor_schema() -> dict[str, Any]:
     rules["properties"] = {
         rule.id: setting | {"description": rule.question} for rule in catalog.rules().values()
     }
-    custom = definitions[CustomRuleKeys.__name__]
-    custom["title"] = "Custom rule"
-    for spelling, name in CustomRuleKeys.spellings().items():
+    _describe_custom_rule(definitions[CustomRuleKeys.__name__])
+    return {"$schema": _Generator.schema_dialect} | schema | {"title": "hunkwise configuration"}
+
+
+def _describe_custom_rule(custom: dict[str, Any]) -> None:
+    """Add what pydantic leaves out: the other spellings, and that one matcher is needed."""
+    spellings = CustomRuleKeys.spellings()
+    for spelling, name in spellings.items():
         alias = {"$ref": f"#/$defs/{CustomRuleKeys.__name__}/properties/{name}"}
         custom["properties"].setdefault(spelling, alias)
-    return {"$schema": _Generator.schema_dialect} | schema | {"title": "hunkwise configuration"}
+    custom["title"] = "Custom rule"
+    custom["allOf"] = [
+        {"oneOf": [{"required": [key]} for key, name in spellings.items() if name in names]}
+        for names in (*([name] for name in custom.pop("required")), MATCHERS)
+    ]

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.config.document import Document, Invalid, Location, parse
-from bot.config.schema import CustomRuleKeys, FileKeys
+from bot.config.schema import MATCHERS, CustomRuleKeys, FileKeys
 from bot.config.values import either, spelling, suggestion
 from detectors.model import Config, CustomRule
 from detectors.text import quote
@@ -68,6 +68,7 @@ def _unusable(keys: FileKeys, earlier: FileKeys) -> Iterator[Invalid]:
     if not (keys.rules or keys.custom_rules or keys.title_pattern):
         return
     from detectors import catalog
+    from detectors.languages import languages
     from detectors.review.custom import problem_with
 
     categories = {rule.id: rule.category.label for rule in catalog.rules().values()}
@@ -76,8 +77,10 @@ def _unusable(keys: FileKeys, earlier: FileKeys) -> Iterator[Invalid]:
         if custom.id in taken:
             yield Invalid(f"another rule is called `{custom.id}`", ("custom_rules", index, "id"))
         elif problem := problem_with(custom.rule()):
-            matcher = "query" if custom.query else "regex" if custom.regex else "phrase"
-            yield Invalid(problem, ("custom_rules", index, matcher))
+            key = next(matcher for matcher in MATCHERS if getattr(custom, matcher))
+            if not languages().keys() >= set(custom.rule().languages):
+                key = "languages"
+            yield Invalid(problem, ("custom_rules", index, key))
         taken.add(custom.id)
     taken.update(custom.id for custom in earlier.custom_rules)
     for rule in keys.rules:
@@ -95,6 +98,14 @@ def _unknown_rule(name: str, known: set[str], categories: dict[str, str]) -> str
 
 
 def _worded(label: str, document: Document, fault: Invalid) -> tuple[int, str]:
-    line = fault.line or document.line_of(fault.location)
-    key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault.location)[1:]
+    location = _as_written(fault.location, document)
+    line = fault.line or document.line_of(location)
+    key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in location)[1:]
     return line, f"{label}, line {line}: {quote(key) + ': ' if key else ''}{fault.reason}"
+
+
+def _as_written(location: Location, document: Document) -> Location:
+    """A custom rule's key under the spelling that the file uses, such as `pattern` for `regex`."""
+    names = CustomRuleKeys.spellings()
+    others = [(*location[:-1], other) for other, name in names.items() if (name,) == location[2:]]
+    return next((each for each in (location, *others) if each in document.lines), location)

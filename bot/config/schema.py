@@ -8,6 +8,7 @@ from bot.config import values
 from bot.config.values import PathPattern, Several, Switch, Text
 from detectors.model import Config, CustomRule, Severity, Tier, Vector
 
+MATCHERS = ("phrase", "regex", "query")
 _DEFAULTS = Config()
 
 
@@ -68,7 +69,7 @@ class CustomRuleKeys(Keys):
 
     @model_validator(mode="after")
     def _has_one_matcher(self) -> Self:
-        if sum(matcher is not None for matcher in (self.phrase, self.regex, self.query)) != 1:
+        if sum(getattr(self, matcher) is not None for matcher in MATCHERS) != 1:
             raise ValueError("needs exactly one of `phrase`, `regex` and `query`")
         return self
 
