@@ -47,11 +47,11 @@ class CustomRuleKeys(Keys):
     question: Text
     """What the reviewer is asked."""
     phrase: Text | None = None
-    """Words to find in added lines."""
+    """Whole words to find in added lines, in any letter case."""
     regex: Text | None = _spelled("regex", "pattern", "regexp", default=None)
-    """A regular expression to find in added lines."""
+    """A Python regular expression to find in added lines."""
     query: Text | None = None
-    """A tree-sitter query. It needs `languages`."""
+    """A tree-sitter query that marks a node with `@finding`. It needs `languages`."""
     message: Text | None = None
     """What the finding says was seen. By default it quotes the match."""
     severity: values.SeverityName = Severity.MEDIUM

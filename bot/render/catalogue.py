@@ -150,11 +150,11 @@ def _reach(rule: Rule) -> str:
     if not others:
         where = "every text file"
     elif len(others) < len(supported) and languages()["text"] in supported:
-        where = f"every text file except {some(others, len(others))}"
+        where = f"every kind of text file but {some(others, len(others))}"
     else:
         where = some([language.label for language in supported], len(supported))
     spared = [role.value for role in Role if role not in rule.roles]
-    return f"It runs on {where}" + (f", but not on {some(spared, 3)} files." if spared else ".")
+    return f"It runs on {where}" + (f". It passes over {some(spared, 3)} files." if spared else ".")
 
 
 def _supported(rule: Rule) -> list[Language]:

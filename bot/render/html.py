@@ -36,6 +36,7 @@ def page(payload: Json) -> str:
         payload,
         wording=wording,
         severities=severities,
+        commonest=max(prompts + signals for _, prompts, signals in severities),
         directories=_bars(payload["by_directory"]),
         categories=_by_category(payload),
         figures=wording.legacy_figures(Legacy(**payload["legacy"])),

@@ -6,7 +6,7 @@ from bot.render import wording
 from bot.render.markdown import code, header, link, prose, row
 from bot.render.sections import Section, fit, folded
 from bot.report import Report, Since
-from detectors.model import Finding, Gap, GapKind, Severity, Stop, Tier
+from detectors.model import Finding, Gap, GapKind, Severity, Stop, Tier, Vector
 from detectors.text import count
 from scoring.verdict import Group
 
@@ -27,7 +27,7 @@ def render(report: Report) -> str:
 def summary(report: Report, blob_url: str | None, max_bytes: int) -> str:
     """`blob_url` is where the head's files are shown. Without one, nothing is linked."""
     sections = [
-        _vectors(report),
+        _vectors(report, blob_url),
         Section("the scan's extent", [wording.coverage(report.analysis)]),
         *_warnings(report, blob_url),
         *_questions(report, blob_url),
@@ -39,7 +39,7 @@ def summary(report: Report, blob_url: str | None, max_bytes: int) -> str:
     return fit(sections, max_bytes)
 
 
-def _vectors(report: Report) -> Section:
+def _vectors(report: Report, blob_url: str | None) -> Section:
     if not report.analysis.findings:
         names = "Ownership, supply chain, over-engineering and review effort"
         extent = " in what was scanned" if report.verdict.lost else ""
@@ -50,6 +50,10 @@ def _vectors(report: Report) -> Section:
         if report.analysis.whole_tree or any(f.tier is Tier.PROMPT for f in scored.findings):
             level = f"{_MARKS[scored.level]}&nbsp;**{level}**"
         label, question = wording.VECTOR_LABELS[vector], wording.VECTOR_QUESTIONS[vector]
+        if vector is Vector.REVIEW_EFFORT and report.analysis.reading_order:
+            stop = report.analysis.reading_order[0]
+            name = stop.path.rpartition("/")[2]
+            question += f" Start with {link(name, blob_url, stop.path, stop.line)}."
         rows.append(row(f"**{label}**", level, wording.tally(scored.findings), question))
     return Section("the vectors", rows, header("Vector", "Level", "Findings", "Ask"))
 
@@ -107,13 +111,15 @@ def _prompt(number: int, group: Group, since: Since | None, blob_url: str | None
 
 
 def _how_to_answer(report: Report, blob_url: str | None) -> str:
-    notes = ["A `hunkwise: ignore[rule] reason` comment in the code suppresses a finding."]
+    notes = []
+    if any(group[0].line for group in report.verdict.prompts):
+        notes.append("A `hunkwise: ignore[rule] reason` comment in the code suppresses a finding.")
     if blob_url:
-        notes.append("Commenting `/hunkwise dismiss ID reason` dismisses one here.")
+        notes.append("Commenting `/hunkwise dismiss ID reason` here dismisses a finding.")
         if omitted := report.verdict.omitted:
             limit = f"`max_annotations` is {report.config.max_annotations:,}"
             notes.append(f"{limit}, which leaves out {count(omitted, 'annotation')}.")
-    return f"\n\n<sub>{' '.join(notes)}</sub>"
+    return f"\n\n<sub>{' '.join(notes)}</sub>" if notes else ""
 
 
 def _where_to_read(report: Report, blob_url: str | None) -> Iterator[Section]:
@@ -142,7 +148,7 @@ def _where_to_read(report: Report, blob_url: str | None) -> Iterator[Section]:
 
 def _stop(stop: Stop, blob_url: str | None) -> str:
     # In bold also because a line that opens with "[" could be read as a link's definition.
-    text = f"**{link(stop.path, blob_url, stop.path, stop.line)}**"
+    text = f"**{link(wording.place(stop.path, stop.line), blob_url, stop.path, stop.line)}**"
     if stop.functions:
         text += f", in {wording.some([code(name) for name in stop.functions], _NAMED)}"
     return f"{text}: {prose(stop.reason)}"
@@ -175,7 +181,10 @@ def _figures(report: Report, blob_url: str | None) -> Iterator[Section]:
     ]
     label = f"{count(len(signals), 'signal')}: weak hints, often harmless"
     yield folded("the signals", label, signals, header("Where", "Category", "Severity", "Seen"))
-    shares = [row(code(s.name), f"{s.findings:,}", f"{s.points:g}") for s in score.by_directory]
+    shares = [
+        row(code(wording.directory(share.name)), f"{share.findings:,}", f"{share.points:g}")
+        for share in score.by_directory
+    ]
     columns = header("Directory", "Findings", "Points")
     yield folded("the directories", "Points by directory", shares, columns)
     figures = [

@@ -77,7 +77,7 @@ class _Page:
 
     def where_to_read(self) -> Iterator[str]:
         stops = self.analysis.reading_order
-        if self.analysis.whole_tree or not stops:
+        if self.analysis.whole_tree or not stops or len(self.analysis.files) == 1:
             return
         yield self.paint("Where to read", _BOLD)
         for number, stop in enumerate(stops[:_STOPS], 1):

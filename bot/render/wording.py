@@ -86,7 +86,7 @@ def suppressions(number: int) -> str:
 
 def legacy_figures(legacy: Legacy) -> list[tuple[str, str]]:
     return [
-        ("Pattern signal (points per 1,000 lines)", f"{legacy.raw_score:g}"),
+        ("Pattern signal, per 1,000 lines", f"{legacy.raw_score:g}"),
         ("Time factor", f"{legacy.time_factor:.0%}"),
         ("Adjusted signal", f"{legacy.adjusted_score:g}"),
         ("High and critical findings per file", f"{legacy.hc_hit_rate:g}"),
@@ -102,6 +102,10 @@ def skimmable(files: Sequence[FileSummary]) -> dict[str, list[str]]:
 def owners(files: Iterable[FileSummary]) -> list[tuple[str, int]]:
     """Each owner with the number of changed files that are theirs, most first."""
     return Counter(owner for file in files for owner in file.owners).most_common()
+
+
+def directory(name: str) -> str:
+    return "(top level)" if name == "." else name
 
 
 def place(path: str, line: int) -> str:
