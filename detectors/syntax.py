@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib import import_module
 from typing import TypeAlias
@@ -33,6 +34,12 @@ def span_of(node: Node) -> Span:
     row, (end_row, end_column) = node.start_point[0], node.end_point
     last = end_row if end_column == 0 and end_row > row else end_row + 1
     return Span(row + 1, last, node.start_byte, node.end_byte)
+
+
+def span_over(nodes: Sequence[Node]) -> Span:
+    """From the first of some nodes to the last."""
+    first, last = span_of(nodes[0]), span_of(nodes[-1])
+    return Span(first.line, last.end_line, first.start, last.end)
 
 
 class Syntax:

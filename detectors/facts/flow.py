@@ -1,6 +1,7 @@
 """Control flow: what can never run, and how deeply a function branches."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,11 +21,12 @@ from detectors.facts.statements import (
     unwrapped,
 )
 from detectors.model import Span
-from detectors.syntax import Syntax, span_of
+from detectors.syntax import Syntax, span_over
 
 _EXIT_KEYWORDS = ("return", "throw", "raise", "break", "continue", "goto", "next", "retry", "exit")
-#: The rest of a line that closes no bracket and opens none, and then the end of the block.
-_LAST_IN_BRACES = re.compile(rb"[^\n;{}]*+;?\s*+\}")
+#: The rest of a plain line, and then the end of its block.
+_LAST_IN_BLOCK = re.compile(rb"[^\n;{}]{0,300}+;?\s{0,300}+(?:\}|(?<=\s)(?:end|fi)\b)")
+_TO_NEXT_LINE = re.compile(rb"[^\n;]{0,300}+(?<![(\[{,\\\"'])\n{1,9}+( *+)[^\s#]")
 _DEFAULT_CASE = re.compile(rb"(?:default|else)\b|case _:|\*\)")
 _LEAVES_SWITCH = re.compile(rb"\b(?:break|fallthrough)\b|;&")
 
@@ -50,10 +52,13 @@ class Nesting(NamedTuple):
 def unreachable(file: Facts) -> Iterator[Unreachable]:
     syntax = file.syntax
     covered = 0
-    found = {node.start_byte: node for node in (*_exits(syntax), *_closed_branches(syntax))}
-    runs = (run for _, node in sorted(found.items()) if (run := _run_after(syntax, node)))
+    words = sorted(_exit_words(syntax))
+    exits = (*_exits(syntax, words), *_closed_branches(syntax, words))
+    found = {node.id: node for node in exits}
+    runs = [run for node in found.values() if (run := _run_after(syntax, node))]
+    redefined = _redefined_exits(file) if runs else []
     for run in sorted(runs, key=lambda run: run.span.start):
-        if run.span.start >= covered:
+        if run.span.start >= covered and not any(word in run.after.text for word in redefined):
             covered = run.span.end
             yield run
 
@@ -89,34 +94,47 @@ def _is_else_if(syntax: Syntax, node: Node) -> bool:
     return before.rstrip(b" \t").endswith(b"else") and node.type in syntax.kinds.conditionals
 
 
-def _exits(syntax: Syntax) -> Iterator[Node]:
-    """The exits that may have something after them, found by their opening words."""
-    source, kinds = syntax.source, syntax.kinds
-    spelled = (word for kind, words in kinds.words.items() if kind in EXITS for word in words)
+def _exit_words(syntax: Syntax) -> Iterator[int]:
+    """Where the words that can open an exit stand. A search costs far less than a query."""
+    source = syntax.source
+    spelled = [
+        word for kind, words in syntax.kinds.words.items() if kind in EXITS for word in words
+    ]
     for word in {word.encode() for word in (*_EXIT_KEYWORDS, *spelled)}:
         start = -1
         while (start := source.find(word, start + 1)) >= 0:
             end = start + len(word)
-            is_word = (
-                source[start - 1 : start] in b" \t\n;{:" and source[end : end + 1] in b" \t\n;(@"
-            )
-            if is_word and not _LAST_IN_BRACES.match(source, end):
-                node = syntax.root.named_descendant_for_byte_range(start, end)
-                if node is not None and node.start_byte == start:
-                    statement = _as_statement(syntax, node)
-                    if (
-                        statement
-                        and statement.next_named_sibling
-                        and _always_exits(syntax, statement)
-                    ):
-                        yield statement
+            if source[start - 1 : start] in b" \t\n;{:)" and source[end : end + 1] in b" \t\n;(@}":
+                yield start
 
 
-def _closed_branches(syntax: Syntax) -> Iterator[Node]:
+def _exits(syntax: Syntax, words: list[int]) -> Iterator[Node]:
+    """The exits that have something after them."""
+    for start in words:
+        if _is_plainly_last(syntax, start):
+            continue
+        node = syntax.root.named_descendant_for_byte_range(start, start + 1)
+        statement = _as_statement(syntax, node) if node and node.start_byte == start else None
+        if statement and statement.next_named_sibling and _always_exits(syntax, statement):
+            yield statement
+
+
+def _is_plainly_last(syntax: Syntax, start: int) -> bool:
+    """Whether the text alone shows that a statement ends its block, as nearly every exit does."""
+    source = syntax.source
+    if not syntax.kinds.indented:
+        return _LAST_IN_BLOCK.match(source, start) is not None
+    following = _TO_NEXT_LINE.match(source, start)
+    return following is not None and len(following[1]) < start - source.rfind(b"\n", 0, start) - 1
+
+
+def _closed_branches(syntax: Syntax, words: list[int]) -> Iterator[Node]:
     """The conditionals, switches and `try` statements of which every arm exits."""
     for node in syntax.nodes("branch"):
-        if _always_exits(syntax, node) and (statement := _as_statement(syntax, node)):
-            if unwrapped(syntax.kinds, statement) == node:
+        exits = bisect_left(words, node.end_byte) - bisect_left(words, node.start_byte)
+        if (exits > 1 or (exits and "try" in node.type)) and _always_exits(syntax, node):
+            statement = _as_statement(syntax, node)
+            if statement and unwrapped(syntax.kinds, statement) == node:
                 yield statement
 
 
@@ -184,7 +202,7 @@ def _arms_of_conditional(syntax: Syntax, node: Node) -> list[Node]:
             continue
         if child.type == "else" and child.child_count == 0:
             has_else = True
-        elif child.type in syntax.kinds.clauses:
+        elif child.is_named and child.type in syntax.kinds.clauses:
             later.append(child)
             is_chained = child.type in syntax.kinds.conditionals
             has_else = is_chained or (child.child_count > 0 and child.children[0].type == "else")
@@ -219,9 +237,14 @@ def _run_after(syntax: Syntax, exit_: Node) -> Unreachable | None:
     after = describe(syntax, exit_)
     if syntax.kinds.return_continues and after.text == "return":
         return None
-    first, last = span_of(nodes[0]), span_of(nodes[-1])
-    span = Span(first.line, last.end_line, first.start, last.end)
-    return Unreachable(span, tuple(describe(syntax, node) for node in nodes), after)
+    return Unreachable(span_over(nodes), tuple(describe(syntax, node) for node in nodes), after)
+
+
+def _redefined_exits(file: Facts) -> list[str]:
+    """The functions that usually never return, such as Lua's `error`, which this file defines."""
+    definition = r"\b(?:local|function|def|func|fun) {}\b"
+    words = file.syntax.kinds.words.get(StatementKind.THROW, ())
+    return [word for word in words if re.search(definition.format(re.escape(word)), file.text)]
 
 
 def _stranded(syntax: Syntax, exit_: Node) -> Iterator[Node]:
@@ -232,7 +255,7 @@ def _stranded(syntax: Syntax, exit_: Node) -> Iterator[Node]:
         if node.is_named and not node.is_extra and node.type not in kinds.hoisted:
             belongs = kinds.after_exit and re.match(kinds.after_exit, syntax.text(node))
             if belongs or _always_exits(syntax, node):
-                # What follows a second exit is that one's to report.
+                # What follows a second exit is reported after that one.
                 yield from [] if belongs else [node]
                 return
             if kind_of(syntax, node) is not StatementKind.NOOP:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from detectors.facts import Facts, fact
 from detectors.model import Span
-from detectors.syntax import Group, Syntax, span_of
+from detectors.syntax import Group, Syntax, span_of, span_over
 
 _TYPE_NAME = re.compile(r"(?:[*&( ]|'\w+|mut |dyn )*+([\w.:]*)")
 
@@ -41,21 +41,25 @@ def functions(file: Facts) -> Iterator[Function]:
     decorators = _Decorators(syntax)
     owners: list[tuple[int, str]] = []
     parents: list[tuple[int, int]] = []
-    for index, group in enumerate(syntax.groups("function")):
-        span = span_of(group["function"][0])
+    index = 0
+    for group in syntax.groups("function"):
+        node = group["function"][0]
+        span = span_of(node)
+        body = _body(group, span)
+        if body is None:
+            continue
         while classes and classes[-1]["class"][0].start_byte <= span.start:
             around = classes.pop()
-            owners.append((around["class"][0].end_byte, _type_name(syntax, around["class.name"])))
+            named = _part(around, "class", "name")
+            owners.append((around["class"][0].end_byte, _type_name(syntax, named)))
         while owners and owners[-1][0] <= span.start:
             owners.pop()
         while parents and parents[-1][0] <= span.start:
             parents.pop()
-        if "function.declarator" in group:
-            group = group | _declared_by(group["function.declarator"][0])
+        if declarator := node.child_by_field_name("declarator"):
+            group = group | _declared_by(declarator)
         owner, name = _owner_and_name(syntax, group)
-        parameters = _span_over(group.get("function.parameters"))
-        nothing = Span(span.end_line, span.end_line, span.end, span.end)
-        body = _span_over(group.get("function.body")) or nothing
+        parameters = _parameters(group)
         yield Function(
             span,
             name,
@@ -66,6 +70,7 @@ def functions(file: Facts) -> Iterator[Function]:
             decorators.of(span.start, (parameters or body).start),
         )
         parents.append((span.end, index))
+        index += 1
 
 
 def functions_around(file: Facts, line: int) -> Iterator[Function]:
@@ -85,31 +90,50 @@ def symbol_at(file: Facts, line: int) -> str:
     return next((f.qualified_name for f in functions_around(file, line) if f.name), "")
 
 
-def _span_over(nodes: list[Node] | None) -> Span | None:
-    if not nodes:
-        return None
-    if len(nodes) == 1:
-        return span_of(nodes[0])
-    first, *_, last = sorted(map(span_of, nodes), key=lambda span: span.start)
-    return Span(first.line, last.end_line, first.start, last.end)
+def _part(group: Group, anchor: str, name: str) -> Node | None:
+    """A captured part, or else the field of that name: plain patterns compile far faster."""
+    captured = group.get(f"{anchor}.{name}")
+    return captured[-1] if captured else group[anchor][0].child_by_field_name(name)
+
+
+def _body(group: Group, span: Span) -> Span | None:
+    """None for a function that is only declared."""
+    if body := _part(group, "function", "body"):
+        return span_of(body)
+    is_empty = group["function"][0].children[-1].type == "end"
+    return Span(span.end_line, span.end_line, span.end, span.end) if is_empty else None
+
+
+def _parameters(group: Group) -> Span | None:
+    node = group["function"][0]
+    lists = group.get("function.parameters") or node.children_by_field_name("parameters")
+    # Scala has any number of lists, and the first may be of types.
+    if lists := [each for each in lists if each.type != "type_parameters"]:
+        return span_over(lists)
+    if only := node.child_by_field_name("parameter"):
+        return span_of(only)
+    # Swift has no node for them: they lie between the function's own brackets.
+    brackets = [child for child in node.children if child.type in ("(", ")")]
+    return span_over(brackets) if brackets else None
 
 
 def _owner_and_name(syntax: Syntax, group: Group) -> tuple[str, str]:
-    if "function.name" not in group:
+    named = _part(group, "function", "name")
+    if named is None:
         return "", ""
-    name = syntax.text(group["function.name"][-1])
+    name = syntax.text(named)
     if "function.owner" in group:
-        return _type_name(syntax, group["function.owner"]), name
+        return _type_name(syntax, group["function.owner"][0]), name
     # `Store::open` and `M.store:open` name their owner; `[Symbol.iterator]` and `"a.b"` do not.
     cut = max(name.rfind("."), name.rfind(":"))
-    if cut < 0 or not name[0].isidentifier() or name.endswith(("]", "`")):
+    if cut < 0 or not name[:1].isidentifier() or name.endswith(("]", "`")):
         return "", name
     return name[:cut].rstrip(":").partition("<")[0], name[cut + 1 :]
 
 
-def _type_name(syntax: Syntax, nodes: list[Node]) -> str:
+def _type_name(syntax: Syntax, node: Node | None) -> str:
     """`Store` for `*Store[T]` or `&'a mut Store<T>`."""
-    match = _TYPE_NAME.match(syntax.text(nodes[0]))
+    match = None if node is None else _TYPE_NAME.match(syntax.text(node))
     return match[1] if match else ""
 
 

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from detectors.facts import Facts, fact
 from detectors.facts.statements import Statement, describe, members, parts_of
 from detectors.model import Span
-from detectors.syntax import Group, Syntax, span_of
+from detectors.syntax import Group, Syntax, span_of, span_over
 
 _LINES_ABOVE = 4
 _ALIAS = re.compile(r"\bas\s+(\w+)\Z")
@@ -146,11 +146,9 @@ def _form(group: Group) -> Form:
 
 
 def _extent(group: Group) -> Span:
-    first = span_of(group["handler"][0])
     # An error check ends with its own block, and leaves out any `else`.
     ending = "handler.body" if "handler.check" in group else "handler.inline"
-    last = span_of(group[ending][0]) if ending in group else first
-    return Span(first.line, last.end_line, first.start, last.end)
+    return span_over([*group["handler"], *group.get(ending, ())])
 
 
 def _caught_and_name(syntax: Syntax, group: Group) -> tuple[str, str]:
@@ -204,15 +202,15 @@ def _guarded(syntax: Syntax, group: Group, whole: Node) -> Span | None:
         while before is not None and before.is_extra:
             before = before.prev_named_sibling
         return None if before is None else span_of(before)
-    spans = [span_of(part) for part in before_clauses(syntax, whole)]
-    return Span(spans[0].line, spans[-1].end_line, spans[0].start, spans[-1].end) if spans else None
+    parts = before_clauses(syntax, whole)
+    return span_over(parts) if parts else None
 
 
 def before_clauses(syntax: Syntax, node: Node) -> list[Node]:
     """The parts of a construct up to its first `else`, handler or `finally`."""
     parts = []
     for child in node.children:
-        if child.type == "else" or child.type in syntax.kinds.clauses:
+        if child.type == "else" or (child.is_named and child.type in syntax.kinds.clauses):
             break
         if child.is_named and not child.is_extra:
             parts.append(child)

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from detectors.facts import Facts
 from detectors.languages import Kinds
 from detectors.model import Span
-from detectors.syntax import Syntax, span_of
+from detectors.syntax import Syntax, span_of, span_over
 
 _CALLEE_DEPTH = 5
 _CALLEE_FIELDS = ("function", "method", "name", "macro", "constructor")
@@ -69,9 +69,9 @@ def statements_in(file: Facts, body: Span) -> list[Statement]:
 def statement_after(file: Facts, comment: Span) -> Statement | None:
     """The statement or declaration that follows a comment in the same block."""
     syntax, kinds = file.syntax, file.syntax.kinds
-    node: Node | None = syntax.covering("comment", comment.start)
+    node = syntax.covering("comment", comment.start)
     while node is not None and (node.is_extra or node.type in kinds.headers):
-        node = node.next_named_sibling
+        node = _next_in_block(node)
     if node is None:
         return None
     # A comment that opens a block can lie outside it, where no bracket marks the block's start.
@@ -131,6 +131,19 @@ def members(kinds: Kinds, node: Node) -> list[Node]:
     return found
 
 
+def _next_in_block(node: Node) -> Node | None:
+    following, parent = node.next_named_sibling, node.parent
+    if following is not None or parent is None:
+        return following
+    # A construct with no closing token can take in the comment that heads the next statement.
+    while parent is not None and parent.end_byte == node.end_byte:
+        following = parent.next_named_sibling
+        if following is not None:
+            return following if following.start_point[1] == node.start_point[1] else None
+        parent = parent.parent
+    return None
+
+
 def _is_bare(block: Node) -> bool:
     """Whether a block is only a list of statements, with no opening token of its own."""
     first = block.child(0) if block.child_count else None
@@ -139,11 +152,8 @@ def _is_bare(block: Node) -> bool:
 
 def _is_one_command(node: Node, kind: StatementKind) -> bool:
     """Whether the opening word governs the whole node, unlike in `exit 1 | tee` or `break + 1`."""
-    return (
-        kind is StatementKind.CALL
-        or node.named_child_count == 0
-        or node.type == "control_transfer_statement"
-    )
+    is_simple = node.named_child_count == 0 or node.type == "control_transfer_statement"
+    return is_simple or kind is StatementKind.CALL
 
 
 def _call_ending_at(syntax: Syntax, end: int) -> tuple[Node, Node] | None:
@@ -192,8 +202,7 @@ def _between_commas(tokens: Node) -> Iterator[Span]:
         if token.type != "," and token.end_byte < tokens.end_byte:
             run += [] if token.is_extra else [token]
         elif run:
-            first, last = span_of(run[0]), span_of(run[-1])
-            yield Span(first.line, last.end_line, first.start, last.end)
+            yield span_over(run)
             run = []
 
 

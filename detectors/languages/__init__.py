@@ -49,6 +49,8 @@ class Kinds:
     after_exit: str | None = None
     #: A bare `return` takes the next line as its value.
     return_continues: bool = False
+    #: Indentation alone ends a block.
+    indented: bool = False
 
 
 @dataclass(frozen=True, eq=False)

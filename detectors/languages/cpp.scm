@@ -1,7 +1,7 @@
 (raw_string_literal) @string
 
-(lambda_expression declarator: (_)? @function.declarator body: (_) @function.body) @function
-(class_specifier name: (_) @class.name body: (_)) @class
+(lambda_expression) @function
+(class_specifier) @class
 
 [(for_range_loop) (try_statement)] @branch
 

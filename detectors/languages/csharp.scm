@@ -2,21 +2,11 @@
 [(string_literal) (verbatim_string_literal) (raw_string_literal)
  (interpolated_string_expression)] @string
 
-(method_declaration
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(constructor_declaration
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(local_function_statement
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(destructor_declaration body: (_) @function.body) @function @cleanup
-(operator_declaration parameters: (_) @function.parameters body: (_) @function.body) @function
-(accessor_declaration body: (_) @function.body) @function
-(lambda_expression parameters: (_) @function.parameters body: (_) @function.body) @function
+[(method_declaration) (constructor_declaration) (local_function_statement) (operator_declaration)
+ (accessor_declaration) (lambda_expression)] @function
+(destructor_declaration) @function @cleanup
 (anonymous_method_expression (block) @function.body) @function
-(class_declaration name: (_) @class.name) @class
-(struct_declaration name: (_) @class.name) @class
-(interface_declaration name: (_) @class.name) @class
-(record_declaration name: (_) @class.name) @class
+[(class_declaration) (struct_declaration) (interface_declaration) (record_declaration)] @class
 (attribute_list) @decorator
 
 [(if_statement) (for_statement) (foreach_statement) (while_statement) (do_statement)

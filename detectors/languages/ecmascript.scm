@@ -1,20 +1,11 @@
 (comment) @comment
-[(string) (template_string)] @string
+[(string) (template_string) (regex)] @string
 
-(function_declaration
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(generator_function_declaration
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(method_definition
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(function_expression
-  name: (_)? @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(generator_function parameters: (_) @function.parameters body: (_) @function.body) @function
-(arrow_function
-  [(formal_parameters) (identifier)] @function.parameters body: (_) @function.body) @function
+[(function_declaration) (generator_function_declaration) (method_definition) (function_expression)
+ (generator_function) (arrow_function)] @function
 (variable_declarator
   name: (identifier) @function.name value: [(arrow_function) (function_expression)] @function)
-(class_declaration name: (_) @class.name) @class
+(class_declaration) @class
 (decorator) @decorator
 
 [(if_statement) (for_statement) (for_in_statement) (while_statement) (do_statement)

@@ -1,12 +1,9 @@
 (comment) @comment
 [(interpreted_string_literal) (raw_string_literal)] @string
 
-(function_declaration
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
+[(function_declaration) (func_literal)] @function
 (method_declaration
-  receiver: (parameter_list (parameter_declaration type: (_) @function.owner))
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(func_literal parameters: (_) @function.parameters body: (_) @function.body) @function
+  receiver: (parameter_list (parameter_declaration type: (_) @function.owner))) @function
 (type_spec name: (_) @class.name type: [(struct_type) (interface_type)]) @class
 
 [(if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)

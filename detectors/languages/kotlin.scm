@@ -15,8 +15,7 @@
 (getter (function_body (_) @function.body .)) @function
 (setter (function_body (_) @function.body .)) @function
 (lambda_literal (lambda_parameters)? @function.parameters) @function @function.body
-(class_declaration name: (_) @class.name) @class
-(object_declaration name: (_) @class.name) @class
+[(class_declaration) (object_declaration)] @class
 (annotation) @decorator
 
 [(if_expression) (when_expression) (for_statement) (while_statement) (do_while_statement)

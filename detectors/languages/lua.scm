@@ -1,10 +1,7 @@
 (comment) @comment
 (string) @string
 
-(function_declaration name: (_) @function.name parameters: (_) @function.parameters) @function
-(function_declaration body: (_) @function.body) @function
-(function_definition parameters: (_) @function.parameters) @function
-(function_definition body: (_) @function.body) @function
+[(function_declaration) (function_definition)] @function
 (assignment_statement
   (variable_list . name: (_) @function.name) (expression_list . (function_definition) @function))
 

@@ -1,16 +1,8 @@
 (comment) @comment
-[(string) (encapsed_string) (heredoc) (nowdoc)] @string
+[(string) (encapsed_string) (heredoc) (nowdoc) (text)] @string
 
-(function_definition
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(method_declaration
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(anonymous_function parameters: (_) @function.parameters body: (_) @function.body) @function
-(arrow_function parameters: (_) @function.parameters body: (_) @function.body) @function
-(class_declaration name: (_) @class.name) @class
-(trait_declaration name: (_) @class.name) @class
-(interface_declaration name: (_) @class.name) @class
-(enum_declaration name: (_) @class.name) @class
+[(function_definition) (method_declaration) (anonymous_function) (arrow_function)] @function
+[(class_declaration) (trait_declaration) (interface_declaration) (enum_declaration)] @class
 (attribute_group) @decorator
 
 [(if_statement) (for_statement) (foreach_statement) (while_statement) (do_statement)

@@ -2,12 +2,8 @@
 (string) @string
 (expression_statement . (string) @docstring .)
 
-(function_definition
-  name: (_) @function.name
-  parameters: (_) @function.parameters
-  body: (_) @function.body) @function
-(lambda parameters: (_)? @function.parameters body: (_) @function.body) @function
-(class_definition name: (_) @class.name) @class
+[(function_definition) (lambda)] @function
+(class_definition) @class
 (decorator) @decorator
 
 [(if_statement) (for_statement) (while_statement) (match_statement) (try_statement)] @branch

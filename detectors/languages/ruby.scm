@@ -1,16 +1,9 @@
 (comment) @comment
-[(string) (heredoc_body) (bare_string)] @string
+[(string) (heredoc_body) (bare_string) (regex) (uninterpreted)] @string
 
-(method name: (_) @function.name) @function
-(method parameters: (_) @function.parameters) @function
-(method body: (_) @function.body) @function
-(singleton_method name: (_) @function.name) @function
-(singleton_method parameters: (_) @function.parameters) @function
-(singleton_method body: (_) @function.body) @function
-(do_block parameters: (_)? @function.parameters) @function @function.body
-(block parameters: (_)? @function.parameters) @function @function.body
-(class name: (_) @class.name) @class
-(module name: (_) @class.name) @class
+[(method) (singleton_method)] @function
+[(do_block) (block)] @function @function.body
+[(class) (module)] @class
 
 [(if) (unless) (case) (case_match) (while) (until) (for) (begin)] @branch
 (call

@@ -1,13 +1,9 @@
 [(line_comment) (block_comment)] @comment
 [(string_literal) (raw_string_literal)] @string
 
-(function_item
-  name: (_) @function.name parameters: (_) @function.parameters body: (_) @function.body) @function
-(closure_expression parameters: (_) @function.parameters body: (_) @function.body) @function
+[(function_item) (closure_expression)] @function
 (impl_item type: (_) @class.name) @class
-(trait_item name: (_) @class.name) @class
-(struct_item name: (_) @class.name) @class
-(enum_item name: (_) @class.name) @class
+[(trait_item) (struct_item) (enum_item)] @class
 (attribute_item) @decorator
 
 [(if_expression) (match_expression) (for_expression) (while_expression) (loop_expression)] @branch

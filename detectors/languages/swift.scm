@@ -1,20 +1,10 @@
 [(comment) (multiline_comment)] @comment
 [(line_string_literal) (multi_line_string_literal) (raw_string_literal)] @string
 
-; No node holds the parameters, so they run from one bracket to the other.
-(function_declaration
-  name: (simple_identifier) @function.name
-  "(" @function.parameters ")" @function.parameters
-  body: (_) @function.body) @function
-(function_declaration body: (_) @function.body) @function
-(init_declaration
-  "init" @function.name
-  "(" @function.parameters ")" @function.parameters
-  body: (_) @function.body) @function
-(deinit_declaration "deinit" @function.name body: (_) @function.body) @function @cleanup
+[(function_declaration) (init_declaration)] @function
+(deinit_declaration) @function @cleanup
 [(lambda_literal) (computed_property)] @function @function.body
-(class_declaration name: (_) @class.name) @class
-(protocol_declaration name: (_) @class.name) @class
+[(class_declaration) (protocol_declaration)] @class
 (attribute) @decorator
 
 [(if_statement) (guard_statement) (for_statement) (while_statement) (repeat_while_statement)

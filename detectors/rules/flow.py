@@ -72,7 +72,7 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
     tier=Tier.SIGNAL,
     summary=f"A function has more than {_DEEPEST_PLAIN} levels of control flow.",
     question="Could an early return or a helper flatten this?",
-    why="Each level is one more condition that a reader must hold in mind. `else if` counts as flat.",
+    why="Each level is one more condition that a reader must hold in mind. `else if` is flat.",
     requires=(Nesting,),
     roles=frozenset({Role.SOURCE, Role.EXAMPLE}),
     flags=[
@@ -101,7 +101,7 @@ def deep_nesting(file: Facts) -> Iterator[Hit]:
 
 
 def _is_defensive(run: Unreachable) -> bool:
-    """Whether all that is stranded is a second exit, for a compiler or a reader who doubts the first."""
+    """Whether only a second exit is stranded, there for a compiler that doubts the first."""
     first = run.statements[0]
     if len(run.statements) > 1:
         return False

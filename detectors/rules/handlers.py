@@ -30,10 +30,14 @@ _ABOUT_FAILURE = (
     r"|(?:n't|not|never) (?:\w+ ){0,2}(?:fail|crash|break|block|throw|raise)\b"
 )
 _RELEASES = (
-    r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect|release"
-    r"|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|unsubscribe|unregister|rollback)\w*+(?:\(|\Z)"
-    r"|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*))\("
+    r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect"
+    r"|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|unsubscribe|unregister|rollback)"
+    r"\w{0,30}+(?:\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
+    r"|\Adel "
 )
+#: After a failed attempt to return, these show that there is another way to the answer.
+_ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
+_ATTEMPT_BYTES = 600
 _QUIET_FUNCTION = r"(?i)quiet|silent|ignor|best_?effort|suppress|swallow|no_?throw|\A__del__|\A~"
 _EXPECTS_FAILURE = r"(?i)(?:\w+[.:]+)*(?:fail|xctfail|flunk)\b|assert\W+false\b|throw new Assert"
 _PRINTS = (
@@ -41,9 +45,14 @@ _PRINTS = (
     r"|console\.(?:log|error|warn)|System\.(?:out|err)\.print\w*|\w+\.printStackTrace"
     r"|Console\.(?:Error\.)?Write\w*|std::c(?:out|err))\b"
 )
-_DEFAULT = r"""(?:return)? ?(?:None|null(?:ptr)?|nil|undefined|[Ff]alse|-?[01](?:\.0)?|""|''|\[\]|\{\})?;?"""
-#: For these, a default is the answer that the caller asked for.
-_ASKS_WHETHER = r"_*(?:[Ii]s|[Hh]as|[Cc]an|[Tt]ry|[Mm]aybe|[Ss]afe|[Ss]hould|[Cc]heck|[Ss]upports)(?![a-z])|(?i:.*(?:exists?|available|valid|or_?(?:none|null|default)|\?)\Z)"
+_DEFAULT = (
+    r"""return ?(?:None|null(?:ptr)?|nil|undefined|[Ff]alse|-?[01](?:\.0)?|""|''|\[]|\{})?;?"""
+)
+#: For these functions, a default is the answer that the caller asked for.
+_ASKS_WHETHER = (
+    r"_*(?i:is|has|can|try|maybe|safe|should|check|supports)(?![a-z])"
+    r"|(?i:.*(?:exists?|available|valid|or_?(?:none|null|default)|\?)\Z)"
+)
 
 
 @rule(
@@ -85,7 +94,7 @@ def swallowed_error(file: Facts) -> Iterator[Hit]:
     tier=Tier.SIGNAL,
     summary="A handler takes any error, and only prints it or returns a default.",
     question="Can the caller tell this failure from a normal result?",
-    why="A failure that turns into a printed line or an empty value surfaces later, far from its cause.",
+    why="A failure that became a printed line or an empty value shows later, far from its cause.",
     requires=(Handler,),
     roles=frozenset({Role.SOURCE}),
     fault="handler",
@@ -189,9 +198,30 @@ def _concern(file: Facts, handler: Handler) -> Tier | None:
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if re.match(r"except\s*:", file.text_of(handler.span)) and file.role is not Role.TEST:
         return Tier.PROMPT
-    imports = bool(guarded) and all(each.kind is StatementKind.IMPORT for each in guarded)
-    is_minor = releases or imports or handler.in_cleanup or _skips(handler)
-    return Tier.SIGNAL if is_minor or file.role is Role.TEST else Tier.PROMPT
+    is_minor = releases or handler.in_cleanup or _skips(handler) or file.role is Role.TEST
+    return Tier.SIGNAL if is_minor or _is_idiom(file, handler, guarded) else Tier.PROMPT
+
+
+def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether the code's shape suggests the reason that no comment gives."""
+    if guarded and all(each.kind is StatementKind.IMPORT for each in guarded):
+        return True
+    # A promise that is kept in a variable is awaited elsewhere; this only marks it as handled.
+    if handler.form is Form.INLINE and guarded and re.fullmatch(r"[\w.#]+", guarded[0].text):
+        return not handler.body
+    # `value = risky rescue nil` asks for a default.
+    before = file.source[max(handler.whole.start - 20, 0) : handler.whole.start]
+    if handler.body and re.search(rb"(?:[=(]|return) *(?:await )?\Z", before):
+        return True
+    return len(guarded) == 1 and guarded[0].kind is StatementKind.RETURN and _retries(file, handler)
+
+
+def _retries(file: Facts, handler: Handler) -> bool:
+    """Whether its function goes on to another way of finding the answer, or to an error."""
+    function = next(functions_around(file, handler.span.line), None)
+    start = handler.whole.end
+    end = min(function.span.end, start + _ATTEMPT_BYTES) if function else start
+    return re.search(_ANOTHER_ATTEMPT.encode(), file.source[start:end]) is not None
 
 
 def _function_name(file: Facts, handler: Handler) -> str:
