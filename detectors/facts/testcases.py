@@ -1,0 +1,136 @@
+"""Tests and their assertions, in whichever framework they are written."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detectors.facts import Facts, fact
+from detectors.facts.functions import Function
+from detectors.facts.masked import STRING, code_of, has_functions, statement_end
+from detectors.model import Role, Span
+from detectors.syntax import span_of
+
+ASSERTION = r"""(?x)(?=[aesrvtfmwpAECRXSVBc])(?<![\w$])(?:
+    (?:assert|Assert|XCTAssert|XCTFail|XCTUnwrap|ASSERT_|EXPECT_|BOOST_CHECK|refute)\w*
+  | (?<!\.)expect(?:TypeOf)?(?=\ ?[({.]) | expectException\w*
+  | (?:REQUIRE|CHECK)\w*(?=\() | require(?=\.[A-Z])
+  | t\.(?:(?:Error|Fatal)f?|Fail(?:Now)?|is|true|false|ok|equal|deepEqual|throws)(?=\()
+  | (?:pytest\.(?:raises|warns|fail)|fail|[vV]erify)(?=\()
+  | should(?:Be\w*|Equal|Throw|_not)?\b(?=\ ?[\w(.]) | Should(?:Be\w*)?(?=\() | (?:must|wont)_\w+
+)"""
+#: Shell tests assert with a bare condition.
+_CONDITION = r"(?m)^[ \t]*+(\[\[? )"
+_TEST_NAME = r"test(?:[_A-Z\d]|$)|Test(?!Main$)[_A-Z\d]|(?:TYPED_)?TEST(?:_[FP])?$"
+_MARKER = (
+    r"@(?:\w+\.)*\w*Test\b|#\[(?:\w+::)*(?:rs)?test\b|\[(?:Fact|Theory|Test(?:Method|Case)?)\b"
+)
+_OPENER = rf"""(?xm)^[ \t]*+(?:
+    (?:[xf]?it|x?test|specify|scenario|t\.Run|Deno\.test|@test|TEST_CASE)
+    (?:\.(?:only|skip|concurrent|serial))?(?:\(\s*|\ )({STRING})
+  | (?:(?:it|{STRING})\ (?:should|must|can)\ )?({STRING})\ (?:in|-)(?=\ \{{)
+)"""
+_BEFORE_CALLBACK = r"[\s,)]*+(?:(?:async|static)\s+)?"
+_HEADER_LINES = 12
+
+
+class TestCase(NamedTuple):
+    span: Span
+    name: str
+    body: Span
+    #: Its decorators and signature, as masked code.
+    header: str
+    assertions: tuple[Span, ...]
+
+
+def holds_tests(file: Facts) -> bool:
+    """Fixtures only look like tests. Rust keeps its tests beside the code."""
+    if file.role is Role.TEST:
+        return not re.search(r"(?i)(?:fixtures?_*|test_?data|templates?)/", file.path)
+    return b"#[test]" in file.source or b"::test]" in file.source
+
+
+@fact(TestCase, where=has_functions)
+def cases(file: Facts) -> Iterator[TestCase]:
+    if not holds_tests(file):
+        return
+    code = code_of(file)
+    assertions = list(_assertions(file, code))
+    starts = [span.start for span in assertions]
+    for test in sorted([*_declared(file, code), *_registered(file, code)], key=_start):
+        first, last = bisect_left(starts, test.body.start), bisect_left(starts, test.body.end)
+        yield test._replace(assertions=tuple(assertions[first:last]))
+
+
+def case_at(file: Facts, offset: int) -> TestCase | None:
+    """The last test that starts by an offset, if it also holds that offset."""
+    every = file.all(TestCase)
+    index = bisect_right(every, offset, key=_start) - 1
+    return every[index] if index >= 0 and offset < every[index].span.end else None
+
+
+def _start(test: TestCase) -> int:
+    return test.span.start
+
+
+def _assertions(file: Facts, code: str) -> Iterator[Span]:
+    """Each assertion's statement, from the start of its line."""
+    starts = [match.start() for match in re.finditer(ASSERTION, code)]
+    if file.language.family == "bash":
+        starts = sorted([*starts, *(match.start(1) for match in re.finditer(_CONDITION, code))])
+    end = 0
+    for offset in starts:
+        if offset >= end:
+            start = max(code.rfind("\n", end, offset), code.rfind("{", end, offset), end - 1) + 1
+            end = statement_end(code, offset)
+            yield file.span_at(offset - len(code[start:offset].lstrip(" \t;")), end)
+
+
+def _declared(file: Facts, code: str) -> Iterator[TestCase]:
+    """Functions that are tests by their name, or by an annotation."""
+    for function in file.all(Function):
+        if not function.name or function.parent is not None:
+            continue
+        header = _decorators(file, code, function) + code[function.span.start : function.body.start]
+        is_named = re.match(_TEST_NAME, function.name) and file.language.family != "javascript"
+        if (is_named and "fixture" not in header) or re.search(_MARKER, header):
+            name = function.qualified_name
+            if function.name.isupper() and function.parameters:
+                name = file.text_of(function.parameters).strip("()")
+            yield TestCase(function.span, name, function.body, header, ())
+
+
+def _decorators(file: Facts, code: str, function: Function) -> str:
+    """The code above a function, back to the last blank line or closed block."""
+    line = first = function.span.line
+    while first > max(line - _HEADER_LINES, 1):
+        above = file.lines[first - 2].strip()
+        if not above or above.endswith(("}", "{", ";", ":")):
+            break
+        first -= 1
+    return code[file.span_of_lines(first, first).start : function.span.start]
+
+
+def _registered(file: Facts, code: str) -> Iterator[TestCase]:
+    """Blocks and callbacks that follow a title, as in `it("adds", () => {...})`."""
+    functions = {function.span.start: function for function in file.all(Function)}
+    for opener in re.finditer(_OPENER, code):
+        title = opener.span(opener.lastindex or 0)
+        gap = re.compile(_BEFORE_CALLBACK).match(code, opener.end())
+        assert gap is not None
+        callback = functions.get(gap.end()) or functions.get(gap.end() - len("async "))
+        body = callback.body if callback else _block_at(file, code, gap.end())
+        if body is not None:
+            start = opener.end() - len(opener[0].lstrip())
+            name = file.source[title[0] + 1 : title[1] - 1].decode(errors="replace")
+            yield TestCase(file.span_at(start, body.end), name, body, code[start : body.start], ())
+
+
+def _block_at(file: Facts, code: str, offset: int) -> Span | None:
+    if not code.startswith("{", offset):
+        return None
+    if file.language.family == "bash":  # To the shell's grammar, this brace is only a word.
+        return file.span_at(offset, min(statement_end(code, offset), len(code)))
+    block = file.syntax.node_at(Span(0, 0, offset, offset + 1)).parent
+    is_block = block is not None and block.start_byte == offset and block.type != "object"
+    return span_of(block) if block is not None and is_block else None

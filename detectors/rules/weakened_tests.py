@@ -1,0 +1,267 @@
+"""Tests that can no longer fail, or no longer run."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.catalog import Example, Hit, repo_rule, rule
+from detectors.facts import Facts
+from detectors.facts.guards import GuardedAssertion
+from detectors.facts.masked import code_of
+from detectors.facts.statements import statements_in
+from detectors.facts.testcases import TestCase, holds_tests
+from detectors.model import Category, Span, Tier
+from detectors.repo import Repo
+from detectors.text import count, quote, squash
+from detectors.weakening.removals import removals
+from detectors.weakening.skips import focus_marks, unexplained_skips
+from detectors.weakening.steps import lenient_steps, runs_commands
+from detectors.weakening.tautologies import cannot_fail
+from detectors.wording.reasons import gives_reason
+
+_FAILS_OUTRIGHT = (
+    r"(?i)\bfail\w*\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
+)
+_EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
+#: These are empty on purpose: switched off, supplied by a framework, or testing their set-up.
+_MEANT_EMPTY = r"(?i)skip|ignore|disabled|abstract|override|scenario|contextLoads|compile|^x|todo"
+_BARE_RETURN = r"(?:if \(?[Tt]rue\)?:?[\s{]*)?return(?: None| Ok\(\(\)\))?[\s;}]*"
+_ONLY_REPORTS = (
+    r"(?:[\s};]|pass\b|nil\b|\(\)|return\b|(?:print|puts|echo|console\.|log|System\.|Console\."
+    r"|\w+\.printStackTrace|traceback\.|warnings\.)[^\n;]*)*+"
+)
+
+
+@rule(
+    id="vacuous-assertion",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    fault="test",
+    summary="An assertion that holds whatever the code does.",
+    question="What should this test check, and would it fail if that broke?",
+    why="The test passes and counts as coverage, but this line can catch nothing.",
+    flags=[
+        Example("test_pay.py", "def test_refund():\n    refund()\n    assert True\n", [3]),
+        Example("pay.test.js", "it('pays', () => {\n  expect(sum).toBe(sum);\n});\n", [2]),
+    ],
+    allows=[Example("test_pay.py", "def test_equality():\n    assert price == price\n")],
+)
+def vacuous_assertion(file: Facts) -> Iterator[Hit]:
+    tests = {span: test for test in file.all(TestCase) for span in test.assertions}
+    for span, test in tests.items():
+        text = file.source[span.start : span.start + len(_code(file, span).rstrip())]
+        assertion = text.decode(errors="replace")
+        # Beside a branch that fails outright, `assert True` only marks the branch that passes.
+        if cannot_fail(assertion, test.name) and not re.search(_FAILS_OUTRIGHT, _near(file, span)):
+            yield Hit(span, f"{quote(assertion)} cannot fail, whatever the code does.")
+
+
+def _code(file: Facts, span: Span) -> str:
+    return code_of(file)[span.start : span.end]
+
+
+def _near(file: Facts, span: Span) -> str:
+    return "\n".join(file.lines[max(span.line - 5, 0) : span.end_line + 3])
+
+
+@rule(
+    id="empty-test",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    fault="test",
+    summary="A test with nothing in its body.",
+    question="What is this test meant to check?",
+    why="It passes under a name that promises a check.",
+    flags=[Example("pay_test.go", "package pay\n\nfunc TestRefund(t *testing.T) {}\n", [3])],
+    allows=[
+        Example("test_pay.py", "def test_loads(app):\n    pass  # The fixture raises if not.\n")
+    ],
+)
+def empty_test(file: Facts) -> Iterator[Hit]:
+    for test in file.all(TestCase):
+        if not re.compile(_EMPTY_BODY).fullmatch(code_of(file), test.body.start, test.body.end):
+            continue
+        after_header = file.lines[test.span.line : test.span.end_line] or [file.text_of(test.body)]
+        remarks = re.sub(r"\b(?:do|end|return)\b", "", "\n".join(after_header))
+        is_explained = ">>>" in remarks or (gives_reason(remarks) and not _is_promise(remarks))
+        if not is_explained and not re.search(_MEANT_EMPTY, test.header):
+            yield Hit(test.span, f"The test {quote(test.name)} has an empty body.", key=test.name)
+
+
+def _is_promise(remarks: str) -> bool:
+    """Whether an empty test's comments only describe a check, or hold what used to be one."""
+    return re.search(r'(?i)"""|assert|expect\(|todo|implement|placeholder', remarks) is not None
+
+
+@rule(
+    id="test-returns-early",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    fault="unreachable",
+    summary="A test that always returns before its assertions.",
+    question="Should the assertions below still run, or should the test be skipped with a reason?",
+    why="The test is reported as passed, not as skipped.",
+    flags=[Example("test_pay.py", "def test_total():\n    return\n    assert total() == 3\n", [2])],
+    allows=[
+        Example("test_pay.py", "def test_gpu():\n    if not GPU:\n        return\n    assert f()\n")
+    ],
+)
+def returns_early(file: Facts) -> Iterator[Hit]:
+    for test in file.all(TestCase):
+        if not test.assertions:
+            continue
+        last = test.assertions[-1]
+        if code_of(file).find("return", test.body.start, last.start) < 0:
+            continue
+        for statement in statements_in(file, test.body):
+            span = statement.span
+            if span.end <= last.start and re.fullmatch(_BARE_RETURN, _code(file, span)):
+                message = f"The test {quote(test.name)} returns before {quote(file.text_of(last))}."
+                yield Hit(file.span_at(span.start, last.end), message, key=test.name)
+                break
+
+
+@rule(
+    id="swallowed-assertion",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(GuardedAssertion,),
+    fault="handler",
+    summary="A handler in a test that catches a failed assertion and carries on.",
+    question="How would this test fail if the assertion did not hold?",
+    why="A failed assertion is an exception, so the handler turns it into a pass.",
+    flags=[
+        Example(
+            "pay.test.js",
+            "it('pays', () => {\n  try {\n    expect(pay()).toBe(3);\n"
+            "  } catch (error) {\n    console.log(error);\n  }\n});\n",
+            [4],
+        )
+    ],
+    allows=[
+        Example(
+            "test_pay.py",
+            "def test_pay():\n    try:\n        assert pay()\n    except OSError:\n        pass\n",
+        )
+    ],
+)
+def swallowed_assertion(file: Facts) -> Iterator[Hit]:
+    for guarded in file.all(GuardedAssertion):
+        # A failure raised after the handler, as when retries run out, still counts.
+        after = code_of(file)[guarded.handler.end : guarded.handler.end + 200]
+        is_retry = re.search(r"(?i)sleep|\bfail\w*\(|\braise\b|\bthrow\b|else:", after)
+        if re.fullmatch(_ONLY_REPORTS, guarded.response) and not is_retry:
+            assertion = quote(file.text_of(guarded.assertion))
+            yield Hit(guarded.handler, f"This handler swallows a failure of {assertion}.")
+
+
+@rule(
+    id="unexplained-skip",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    fault="test",
+    summary="A test switched off with no reason and no condition.",
+    question="Why is this test switched off, and what would let it run again?",
+    why="Without a reason, nobody can tell when to switch it on again.",
+    flags=[
+        Example("test_pay.py", "@pytest.mark.skip\ndef test_total():\n    assert total()\n", [1]),
+        Example("pay.test.ts", "it.skip('pays', () => {\n  expect(pay()).toBe(3);\n});\n", [1]),
+    ],
+    allows=[
+        Example(
+            "test_pay.py",
+            "@pytest.mark.skip(reason='needs the sandbox')\ndef test_total():\n    assert total()\n",
+        )
+    ],
+)
+def unexplained_skip(file: Facts) -> Iterator[Hit]:
+    for span in unexplained_skips(file) if holds_tests(file) else ():
+        mark = quote(file.lines[span.line - 1])
+        key = squash(file.lines[span.line - 1])
+        yield Hit(span, f"{mark} switches a test off and gives no reason.", key=key)
+
+
+@rule(
+    id="focused-test",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    where=lambda language: language.family in ("javascript", "ruby"),
+    summary="A focus mark, which skips all the other tests.",
+    question="Was this left in from a local run?",
+    why="The run stays green while the tests around this one do not run.",
+    flags=[Example("pay.test.js", "it.only('pays', () => {\n  expect(pay()).toBe(3);\n});\n", [1])],
+    allows=[Example("pay.test.js", "it('pays', () => {\n  expect(rows.only()).toBe(3);\n});\n")],
+)
+def focused_test(file: Facts) -> Iterator[Hit]:
+    for span in focus_marks(file) if holds_tests(file) else ():
+        yield Hit(span, f"{quote(file.text_of(span))} skips every test that is not marked so.")
+
+
+_CHECKED_TWICE = (
+    "def test_pay():\n    bill = pay()\n    assert bill.paid\n    assert bill.total == 3\n"
+)
+
+
+@repo_rule(
+    id="removed-assertion",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    fault="test",
+    summary="Assertions removed or commented out from a test that stays.",
+    question="Does this no longer hold, or is it checked somewhere else?",
+    why="The test keeps its name and its green mark, and checks less.",
+    flags=[
+        Example(
+            "test_pay.py",
+            "def test_pay():\n    bill = pay()\n    assert bill.total == 3\n",
+            [3],
+            base=_CHECKED_TWICE,
+        )
+    ],
+    allows=[
+        Example(
+            "test_pay.py",
+            "def test_pay():\n    bill = pay()\n    assert bill == Bill(paid=True, total=3)\n",
+            base=_CHECKED_TWICE,
+        )
+    ],
+)
+def removed_assertion(repo: Repo) -> Iterator[Hit]:
+    for file in repo.files.values():
+        for removal in removals(repo, file):
+            first, *others = removal.assertions
+            more = f" and {count(len(others), 'more assertion')}" if others else ""
+            verb = "comments out" if removal.commented_out else "removes"
+            message = f"This {verb} {quote(first)}{more} in the test {quote(removal.test)}."
+            yield Hit(Span(removal.line, removal.line), message, key=removal.test, path=file.path)
+
+
+@rule(
+    id="non-fatal-test-step",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    where=lambda language: language.kind != "prose",
+    movable=False,
+    summary="A test command in CI, a build file or a script whose failure is ignored.",
+    question="Should failing tests still fail this step?",
+    why="The build stays green whatever the tests find.",
+    flags=[
+        Example("Makefile", "test:\n\tpytest -q || true\n", [2]),
+        Example(
+            ".github/workflows/ci.yml",
+            "jobs:\n  test:\n    steps:\n      - run: npm test\n        continue-on-error: true\n",
+            [5],
+        ),
+    ],
+    allows=[Example("Makefile", "test:\n\trm -r .cache || true\n\tpytest -q\n")],
+)
+def non_fatal_test_step(file: Facts) -> Iterator[Hit]:
+    if runs_commands(file.path) or file.language.family == "bash":
+        for step in lenient_steps(file.path, file.lines):
+            message = f"{quote(step.mark)} lets {quote(step.command)} fail without failing the run."
+            yield Hit(file.span_of_lines(step.line, step.line), message, key=step.mark)

@@ -1,0 +1,1 @@
+"""The ways in which a test stops being able to fail."""

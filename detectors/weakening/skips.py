@@ -1,0 +1,109 @@
+"""Marks that switch tests off whatever the circumstances. A condition is its own reason."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from detectors.facts import Facts
+from detectors.facts.comments import Passage
+from detectors.facts.masked import STRING, code_of, statement_end
+from detectors.facts.testcases import case_at
+from detectors.model import Span
+from detectors.wording.reasons import gives_reason
+
+_SUITE = r"(?:it|test|describe|context|suite|specify)"
+#: The string after one of these is the test's title, and no reason.
+_TITLED = rf"""
+    {_SUITE}(?:\.\w+)?\.(?:skip|fixme)(?:\.each\b|(?=\(\s*{STRING}\s*,))
+  | {_SUITE}\.skipIf\(true\)
+  | x(?:it|test|describe|context|specify|scenario|example)(?=[(\ ]\s*(?:{STRING}|[A-Z]))
+  | (?:pending|ignore)(?=\({STRING}(?:,\s*function|\)\ ?\{{))
+  | {_SUITE}[(\ ]{STRING}(?:\.ignore\b|,\ (?:\{{\ ?)?(?:skip:\ true|:skip\b))
+  | (?:(?:it|{STRING})\ (?:should|must)\ )?{STRING}\ ignore\b | ignore\ (?:should|must)\b
+  | TEST(?:_[FP])?\((?:\w+,\s*)?DISABLED_
+"""
+_ANNOTATION = r"""
+    (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.(?:skip\b|xfail\b(?!\((?!\)|reason))|skipif\(True\b)
+  | @(?:unittest\.)?(?:skip\b|skipIf\(True\b|skipUnless\(False\b)
+  | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))
+  | (?:\#\[test\]\ ?)?\#\[ignore\b | \[(?:\w+,\ ?)?Ignore\b | \[(?:Fact|Theory)\(Skip\b
+"""
+_CALL = r"""
+    (?:pytest\.(?:skip|xfail)|self\.skipTest|[tb]\.Skip(?:f|Now)?|s\.T\(\)\.Skip|(?:this|t|test|ctx)\.skip
+      |(?:\$this->|self::)markTest(?:Skipped|Incomplete)|throw\ XCTSkip|GTEST_SKIP
+      |Assert\.(?:Ignore|Inconclusive)|raise\ (?:unittest\.)?SkipTest|pending|cancel(?=\("))
+    (?=\((?:\s*(?:reason=)?"|\)))
+  | (?:skip|pending)(?=[ \t]*(?:$|"_*"[ \t]*$)) | (?:Assumptions\.)?assumeTrue\(false
+"""
+_SKIP = rf"(?xm)^[ \t]*+(?:(?P<titled>{_TITLED})|(?P<annotation>{_ANNOTATION})|(?P<call>{_CALL}))"
+_HINTS = (
+    "kip",
+    "gnore",
+    "isabled",
+    "DISABLED",
+    "SKIP",
+    "xfail",
+    "pending",
+    "fixme",
+    "Incom",
+    "Incon",
+)
+_PREFIXED = ("xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "xexample", "false")
+_FOCUS = rf"(?m)^[ \t]*+((?:{_SUITE}(?:\.\w+)?\.only|f(?:it|describe|context))(?:\.each\b|(?=[( ]\s*{STRING}\s*(?:,|do))))"
+
+
+def unexplained_skips(file: Facts) -> Iterator[Span]:
+    code = code_of(file)
+    if not any(hint in code for hint in (*_HINTS, *_PREFIXED)):
+        return
+    for match in re.finditer(_SKIP, code):
+        start = match.start(match.lastgroup or 0)
+        end = match.end() if match["titled"] else statement_end(code, start)
+        span = file.span_at(start, end)
+        if match["call"] and not _is_unconditional(file, span):
+            continue
+        strings = () if match["titled"] else re.finditer(STRING, code[start:end])
+        reasons = (file.source[start + s.start() : start + s.end()] for s in strings)
+        said = any(gives_reason(reason.decode(errors="replace")) for reason in reasons)
+        named = match["annotation"] and re.search(
+            r"\((?:reason=)?(?!True|False)[A-Z_]\w*\)", code[start:end]
+        )
+        if not (said or named or _is_explained(file, span)):
+            yield span
+
+
+def focus_marks(file: Facts) -> Iterator[Span]:
+    code = code_of(file)
+    if any(hint in code for hint in (".only", "fit", "fdescribe", "fcontext")):
+        yield from (file.span_at(*match.span(1)) for match in re.finditer(_FOCUS, code))
+
+
+def _is_unconditional(file: Facts, call: Span) -> bool:
+    """Whether a call is indented like the first statement of its test."""
+    test = case_at(file, call.start)
+    if test is None:
+        return False
+    code = code_of(file)
+    start = file.span_of_lines(test.body.line, test.body.line).start
+    opens_line = not code[start : test.body.start].strip() and code[test.body.start] != "{"
+    first = re.compile(r"(?m)^[ \t]*+(?=\S)").search(
+        code, start if opens_line else test.body.start + 1
+    )
+    line_start = file.span_of_lines(call.line, call.line).start
+    return first is not None and len(first[0]) == call.start - line_start
+
+
+def _is_explained(file: Facts, mark: Span) -> bool:
+    """Whether a comment beside a mark, or just above it and its fellow annotations, says why."""
+    top = mark.line
+    while top > max(mark.line - 5, 1) and file.lines[top - 2].lstrip().startswith(("@", "#[", "[")):
+        top -= 1
+    passages = file.all(Passage)
+    index = bisect_left(passages, top - 1, key=lambda passage: passage.span.end_line)
+    return any(
+        passage.span.line <= mark.end_line
+        and (passage.is_alone or passage.span.line >= top)
+        and gives_reason(passage.text)
+        and (not passage.is_doc or re.search(r"(?i)skip|ignor|disabl|manual|slow", passage.text))
+        for passage in passages[index : index + 3]
+    )

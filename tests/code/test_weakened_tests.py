@@ -1,0 +1,147 @@
+import pytest
+
+from detectors.model import Category
+from tests.code.marked import check
+from tests.support import places, scan_change
+
+#: For each file name: what opens a test, and what closes it.
+FRAMES = {
+    "test_a.py": ("def test_pay():", ""),
+    "a.test.ts": ("it('pays', async () => {", "})"),
+    "a_test.go": ("package a\nfunc TestPay(t *testing.T) {", "}"),
+    "src/a.rs": ("#[test]\nfn pays() {", "}"),
+    "ATest.java": ("class ATest {\n@Test\nvoid pays() {", "}\n}"),
+    "ATest.kt": ("class ATest {\n@Test\nfun pays() {", "}\n}"),
+    "ATests.cs": ("class ATests {\n[Fact]\npublic void Pays() {", "}\n}"),
+    "a_spec.rb": ("it 'pays' do", "end"),
+    "ATest.php": ("<?php\nclass ATest {\nfunction testPay() {", "}\n}"),
+    "Tests/A.swift": ("class A: XCTestCase {\nfunc testPay() throws {", "}\n}"),
+    "a_test.cc": ("TEST(Bill, Pays) {", "}"),
+    "a_spec.lua": ("it('pays', function()", "end)"),
+    "test/A.scala": ('class A extends AnyFunSuite {\ntest("pays") {', "}\n}"),
+    "test/a.bats": ('@test "pays" {', "}"),
+}
+#: A real assertion, one that cannot fail, and a skip from within the test.
+LINES = {
+    "test_a.py": ("assert pay() == 3", "assert True", "pytest.skip()"),
+    "a.test.ts": ("expect(pay()).toBe(3)", "expect(true).toBe(true)", "this.skip()"),
+    "a_test.go": ("require.Equal(t, 3, pay())", "assert.True(t, true)", "t.Skip()"),
+    "src/a.rs": ("assert_eq!(pay(), 3);", "assert!(true);", None),
+    "ATest.java": ("assertEquals(3, pay());", "assertEquals(1, 1);", None),
+    "ATest.kt": ("assertEquals(3, pay())", "assertTrue(true)", None),
+    "ATests.cs": ("Assert.Equal(3, Pay());", "Assert.True(true);", "Assert.Ignore();"),
+    "a_spec.rb": ("expect(pay).to eq(3)", "expect(true).to be true", "skip"),
+    "ATest.php": (
+        "$this->assertSame(3, pay());",
+        "$this->assertTrue(true);",
+        "$this->markTestSkipped();",
+    ),
+    "Tests/A.swift": ("XCTAssertEqual(pay(), 3)", "XCTAssertTrue(true)", "throw XCTSkip()"),
+    "a_test.cc": ("EXPECT_EQ(pay(), 3);", "EXPECT_TRUE(true);", "GTEST_SKIP();"),
+    "a_spec.lua": ("assert.are.equal(3, pay())", "assert.is_true(true)", "pending()"),
+    "test/A.scala": ("assert(pay() == 3)", "assert(true)", "pending"),
+    "test/a.bats": ('[ "$status" -eq 3 ]', "[ 1 -eq 1 ]", "skip"),
+}
+
+
+def framed(path, *lines):
+    opening, closing = FRAMES[path]
+    return "\n".join([opening, *(f"    {line}" for line in lines), closing])
+
+
+def weakened(path, text, base=None):
+    check(Category.WEAKENED_TESTS, path, text, base)
+
+
+@pytest.mark.parametrize("path", FRAMES)
+def test_each_framework(path):
+    real, vacuous, skip = LINES[path]
+    other = real.replace("3", "4")
+    weakened(path, framed(path, real))
+    weakened(path, framed(path, real, f"{vacuous} <<"))
+    weakened(path, framed(path, f"{other} <<"), base=framed(path, real, other))
+    if skip:
+        weakened(path, framed(path, f"{skip} <<", real))
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("test_a.py", "def test_a():\n    assert total or True <<\n    assert len(rows) >= 0 <<"),
+        ("test_a.py", "def test_a():\n    assert (total == 3, 'wrong total') <<"),
+        ("test_a.py", "def test_a():\n    assert f() == f()\n    run('assert True')"),
+        ("test_a.py", "def test_a(): <<\n    pass"),
+        ("test_a.py", "@pytest.fixture\ndef test_client():\n    pass"),
+        (
+            "test_a.py",
+            "def test_a():\n  try:\n    assert f()\n  except AssertionError: <<\n    pass",
+        ),
+        ("test_a.py", "def test_a():\n  try:\n    assert f()\n  except Exception:\n    raise"),
+        ("test_a.py", "@unittest.skip('TODO') <<\ndef test_a():\n    assert f()"),
+        ("test_a.py", "@pytest.mark.skipif(WINDOWS)\ndef test_a():\n    assert f()"),
+        ("test_a.py", "def test_a():\n    if not GPU:\n        pytest.skip()\n    assert f()"),
+        (
+            "a.test.js",
+            "// The sandbox is down until May.\nit.skip('a', () => { expect(a).toBe(1) })",
+        ),
+        ("a.test.js", "xit('a', () => { expect(a).toBe(1) }) <<\nit.todo('b')"),
+        ("a.test.js", "it('a', () => {}) <<"),
+        ("a.test.js", "it('a', () => {\n  return; <<\n  expect(a).toBe(1)\n})"),
+        ("a_test.go", "package a\nfunc TestA(t *testing.T) {\n\tif short {\n\t\tt.Skip()\n\t}\n}"),
+        ("src/a.rs", "#[test]\n#[ignore] <<\nfn a() { assert!(f()); }"),
+        ("src/a.rs", '#[test]\n#[ignore = "needs a GPU"]\nfn a() { assert!(f()); }'),
+        ("ATest.java", "class A {\n@Disabled <<\n@Test void a() { assertTrue(f()); }\n}"),
+        (
+            "ATest.java",
+            "class A { @Test void a() { try { assertTrue(f()); } catch (IOException e) {} } }",
+        ),
+        ("ATests.cs", 'class A {\n[Fact(Skip = "skip")] <<\nvoid B() { Assert.True(F()); }\n}'),
+        ("a_test.cc", "TEST(Bill, DISABLED_Pays) { <<\n  EXPECT_EQ(pay(), 3);\n}"),
+        ("tests/fixtures/test_a.py", "def test_a():\n    assert True"),
+        ("package.json", '{"scripts": {\n"test": "jest --ci || exit 0", <<\n"x": "rm a || true"}}'),
+        ("Makefile", "test:\n\t-go test ./... <<\n\t-rm -r test"),
+        (
+            "ci.sh",
+            "pip install pytest || true\ncargo test \\\n  --all || true <<\npytest || exit 1",
+        ),
+        ("ci.sh", "set +e\npytest\nstatus=$?"),
+        (".gitlab-ci.yml", "unit:\n  script:\n    - pytest\n  allow_failure: true <<"),
+        (".gitlab-ci.yml", "unit:\n  script: pytest\nlint:\n  script: ruff\n  allow_failure: true"),
+        (
+            ".github/workflows/a.yml",
+            "s:\n  - run: pytest\n  - run: up\n    continue-on-error: true",
+        ),
+        (
+            ".github/workflows/a.yml",
+            "s:\n  - id: t\n    run: pytest\n    continue-on-error: true\n  - if: steps.t.outcome",
+        ),
+    ],
+)
+def test_new_file(path, text):
+    weakened(path, text)
+
+
+BASE = "def test_pay():\n    bill = pay()\n    assert bill.total == 3\n    assert bill.coupon"
+START = "def test_pay():\n    bill = pay()\n    assert bill.total == 3"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{START}\n    # assert bill.coupon <<",
+        f"{START}\n    assert True <<",
+        "def test_pay():\n    pass <<",
+        f"{START}\n    check_coupon(bill)",
+        f"{START}\n    # Coupons are now covered by the checkout tests.",
+        f"{START}\n\ndef test_coupon():\n    bill = pay()\n    assert bill.coupon",
+        "def test_other():\n    assert other()",
+    ],
+)
+def test_edited_test(text):
+    weakened("test_a.py", text, base=BASE)
+
+
+def test_an_assertion_may_go_with_its_feature():
+    base = {"test_a.py": f"{BASE}\n", "bill.py": "total = 3\ncoupon = 1\n"}
+    report = scan_change({"test_a.py": f"{START}\n", "bill.py": "total = 3\n"}, base)
+    assert places(report, category=Category.WEAKENED_TESTS) == []
