@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from detectors.ecosystems.kinds import kind_of
 from detectors.facts.manifests import Manifest
-from detectors.model import Absent, Answer, Found, Side, Unknown
+from detectors.model import Absent, Answer, Found, Gap, Side, Status, Unknown
 from detectors.needs import Ecosystem
 from detectors.paths import folder_of, folders_above, join
 from detectors.repo import Repo, memo
@@ -46,3 +46,16 @@ def _index(repo: Repo) -> Answer[Mapping[Ecosystem, Mapping[str, Sequence[str]]]
         if (kind := kind_of(path)) and "node_modules/" not in path:
             index[kind.ecosystem].setdefault(folder_of(path), []).append(path)
     return Found(index)
+
+
+def has_script_metadata(repo: Repo, path: str) -> bool:
+    """Whether a changed Python file may declare its own dependencies, as PEP 723 allows."""
+    change = repo.files[path].change
+    if change.status is Status.DELETED or change.fragment is not None:
+        return False
+    text = repo.text(Side.HEAD, path)
+    return isinstance(text, Found) and "\n# /// script" in f"\n{text.value}"
+
+
+def unverified_manifest(path: str, reason: str) -> Gap:
+    return Gap(path, f"its dependencies were not verified: {reason}")

@@ -34,8 +34,8 @@ class Dependency(NamedTuple):
     branch: str | None = None
     #: False for an entry that only sets a version, such as a constraint or a workspace's table.
     installs: bool = True
-    #: The manifest gives only an address, from which `name` is a guess.
-    guessed: bool = False
+    #: The optional parts that it asks for, as in `celery[redis]`.
+    extras: tuple[str, ...] = ()
 
 
 class Manifest(NamedTuple):

@@ -58,7 +58,8 @@ def requirement(path: str, text: str, line: int) -> Dependency:
     if named and not named[1].endswith(_ARCHIVES):
         versions = named[2].partition(";")[0].partition(" --")[0].strip()
         if _RANGE.match(versions):
-            return Dependency(named[1], line, exact_version(versions))
+            extras = tuple(re.findall(r"[\w.-]+", text[named.end(1) : named.start(2)]))
+            return Dependency(named[1], line, exact_version(versions), extras=extras)
     word = text.partition(" ")[0]
     if word.startswith((".", "$", "{")) or "/" in word or "\\" in word or word.endswith(_ARCHIVES):
         return _located(path, None, text, line)
@@ -86,7 +87,7 @@ def _located(path: str, name: str | None, text: str, line: int) -> Dependency:
     else:
         folder = beside(path, address.removeprefix("file:"))
         found = Dependency(_last_name(folder), line, None, Supply.LOCAL, folder=folder)
-    return found._replace(name=name) if name else found._replace(guessed=True)
+    return found._replace(name=name) if name else found
 
 
 def _last_name(address: str) -> str:

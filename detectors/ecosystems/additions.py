@@ -1,0 +1,121 @@
+"""The dependencies, versions and sources that a change adds to its manifests."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from detectors.catalog import Hit
+from detectors.ecosystems.governance import is_fixture
+from detectors.ecosystems.kinds import kind_of
+from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
+from detectors.ecosystems.names import canonical
+from detectors.facts.manifests import Dependency, Manifest
+from detectors.model import Found, Gap, Side, Span, Status, Unknown
+from detectors.needs import Ecosystem, Package
+from detectors.repo import Repo, memo
+from detectors.text import split_lines
+
+if TYPE_CHECKING:
+    from detectors.examine import Examination
+
+#: How far below its name an entry's version or branch may stand.
+_ENTRY_LINES = 4
+
+
+class Addition(NamedTuple):
+    path: str
+    #: An added line of the entry.
+    span: Span
+    ecosystem: Ecosystem
+    dependency: Dependency
+    #: False where only its version or source is new.
+    is_new: bool
+
+    @property
+    def package(self) -> Package:
+        return Package(self.ecosystem, canonical(self.ecosystem, self.dependency.name))
+
+    def hit(self, message: str) -> Hit:
+        return Hit(self.span, message, key=self.package.name, path=self.path)
+
+
+class Additions(NamedTuple):
+    entries: list[Addition]
+    gaps: list[Gap]
+
+
+@memo
+def additions(repo: Repo) -> Additions:
+    """An entry that only moved, within a manifest or between two, is no addition."""
+    files = [file for file in repo.files.values() if _is_manifest(repo, file)]
+    if any(file.lines.added for file in files):
+        repo.paths(Side.HEAD)  # Needed next, and free of a round's cost when asked for now.
+    before = [
+        (answer.value.ecosystem, each)
+        for file in files
+        if file.change.status is not Status.ADDED
+        and isinstance(answer := manifest_at(repo, Side.BASE, file.change.base_path), Found)
+        for each in answer.value.dependencies
+    ]
+    seen = {_identity(ecosystem, each) for ecosystem, each in before}
+    names = {identity[:2] for identity in seen}
+    found = Additions([], [])
+    for file in (file for file in files if file.lines.added):
+        head = manifest_at(repo, Side.HEAD, file.path)
+        if isinstance(head, Unknown):
+            found.gaps.append(unverified_manifest(file.path, head.reason))
+        elif isinstance(head, Found):
+            found.entries.extend(_added_to(repo, file, head.value, seen, names))
+    return found
+
+
+def _is_manifest(repo: Repo, file: "Examination") -> bool:
+    if is_fixture(file.path):
+        return False
+    if kind_of(file.path):
+        return True
+    return file.language.family == "python" and has_script_metadata(repo, file.path)
+
+
+def _identity(ecosystem: Ecosystem, each: Dependency) -> tuple[object, ...]:
+    return ecosystem, canonical(ecosystem, each.name), each.version, each.supply, each.branch
+
+
+def _added_to(
+    repo: Repo,
+    file: "Examination",
+    manifest: Manifest,
+    seen: set[tuple[object, ...]],
+    names: set[tuple[object, ...]],
+) -> Iterator[Addition]:
+    for dependency in manifest.dependencies:
+        identity = _identity(manifest.ecosystem, dependency)
+        line = None if identity in seen else _added_line(repo, file, dependency)
+        if line is not None:
+            seen.add(identity)
+            is_new = identity[:2] not in names
+            yield Addition(file.path, Span(line, line), manifest.ecosystem, dependency, is_new)
+
+
+def _added_line(repo: Repo, file: "Examination", dependency: Dependency) -> int | None:
+    """The entry's own line, or else the added one that gives its version or branch."""
+    line = dependency.line
+    if file.lines.first_added(Span(line, line)):
+        return line
+    detail = dependency.version or dependency.branch
+    below = file.lines.first_added(Span(line, line + _ENTRY_LINES))
+    if not detail:
+        return below if dependency.branch is not None else None
+    added = _added_text(repo, file.path)
+    if below and detail in added.get(below, ""):
+        return below
+    return next((number for number, text in added.items() if detail in text), None)
+
+
+@memo
+def _added_text(repo: Repo, path: str) -> dict[int, str]:
+    text = repo.text(Side.HEAD, path)
+    lines = split_lines(text.value) if isinstance(text, Found) else []
+    edits = repo.files[path].lines.edits
+    return {
+        number: lines[number - 1] for edit in edits for number in edit.new if number <= len(lines)
+    }

@@ -1,0 +1,42 @@
+"""From Go's import paths to modules."""
+
+import re
+from collections.abc import Iterable
+
+from detectors.ecosystems.governance import Scope
+from detectors.ecosystems.known import popular
+from detectors.ecosystems.providers import Wanted
+from detectors.facts.imports import Import
+from detectors.needs import Ecosystem
+
+SUFFIXES = (".go",)
+_MAJOR = r"/v(?:[2-9]|[1-9]\d+)(?=/|$)"
+#: On these hosts a module's path is host, owner and repository; elsewhere it is mostly shorter.
+_MODULE = re.compile(
+    rf"(?:(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|golang\.org)/[^/]++|[^/]++)"
+    rf"(?:/[^/]++)?(?:{_MAJOR})?"
+)
+
+
+def wanted_by(imported: Import, path: str) -> Wanted | None:
+    module = _MODULE.match(imported.module)
+    return Wanted(module[0], imported.module) if module else None
+
+
+def is_declared(wanted: Wanted, scope: Scope) -> bool:
+    own = (manifest.name for manifest in scope.local if manifest.name)
+    return is_among(wanted, (*own, *(each.name for each in scope.dependencies)))
+
+
+def is_among(wanted: Wanted, names: Iterable[str]) -> bool:
+    """A later major version is another module, though its path begins with the first one's."""
+    path = f"{wanted.path}/"
+    return any(path.startswith(f"{n}/") and not re.match(_MAJOR, path[len(n) :]) for n in names)
+
+
+def known_as(wanted: Wanted) -> str | None:
+    return wanted.package if wanted.package in popular(Ecosystem.GO) else None
+
+
+def search_words(package: str) -> tuple[str, ...]:
+    return (f'"{package}',)

@@ -1,0 +1,130 @@
+"""From Python's modules to the distributions that install them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate
+
+from detectors.ecosystems.governance import Scope
+from detectors.ecosystems.known import conventions, popular, python_modules
+from detectors.ecosystems.names import canonical, letters
+from detectors.ecosystems.providers import Wanted, is_brought
+from detectors.facts.imports import Import
+from detectors.needs import Ecosystem
+
+SUFFIXES = (".py", ".pyi")
+_PYPI = Ecosystem.PYPI
+#: What a distribution's name adds to that of its module, or of the one it is a variant of.
+_PREFIX = re.compile(r"^(?:python3?-|py-?)")
+_SUFFIX = re.compile(r"-(?:python3?|py3?|binary|headless|nightly|[cg]pu|cu(?:da)?\d+x?|ng)$")
+_STUBS = re.compile(r"^types-|-stubs$")
+
+
+def wanted_by(imported: Import, path: str) -> Wanted | None:
+    top = imported.module.partition(".")[0]
+    # What only a type checker imports is never needed to run the program.
+    if not top or imported.type_only:
+        return None
+    if top not in conventions(_PYPI)["namespaces"]:
+        return Wanted(top, typed=path.endswith(".pyi"))
+    dotted = f"{imported.module}.{imported.name}" if imported.name else imported.module
+    owner = next((prefix for prefix in _prefixes(dotted)[::-1] if _named_after(prefix)), None)
+    return Wanted(owner or ".".join(dotted.split(".")[:2]), dotted)
+
+
+def is_declared(wanted: Wanted, scope: Scope) -> bool:
+    names = _declared_names(scope)
+    if wanted.typed:
+        names = frozenset(_STUBS.sub("", name) for name in names)
+    return (
+        canonical(_PYPI, wanted.package) in names
+        or any(
+            is_brought(_PYPI, prefix, names) for prefix in _prefixes(wanted.path or wanted.package)
+        )
+        or is_among(wanted, names)
+        or any(_is_akin(wanted.package, name) for name in names if not _is_mapped(name))
+    )
+
+
+def is_among(wanted: Wanted, names: Iterable[str]) -> bool:
+    if not wanted.path:
+        return any(letters(wanted.package) in _modules_of(name) for name in names)
+    root, spelt = wanted.path.partition(".")[0], letters(wanted.path)
+    kin = [letters(name) for name in names if name.startswith(root) or root in _modules_of(name)]
+    is_shared = any(prefix in conventions(_PYPI)["shared"] for prefix in _prefixes(wanted.path))
+    if is_shared or not _named_after(wanted.package):
+        return bool(kin) or root == wanted.path or wanted.path.startswith("google.colab")
+    return any(spelt.startswith(name) or name.startswith(spelt) for name in kin)
+
+
+def known_as(wanted: Wanted) -> str | None:
+    if wanted.path:
+        return _named_after(wanted.package)
+    own, modules = canonical(_PYPI, wanted.package), python_modules()
+    owners = [name for name, offered in modules.items() if wanted.package in offered]
+    ranks = popular(_PYPI)
+    return min(
+        (name for name in (own, *owners) if name in ranks), key=ranks.__getitem__, default=None
+    )
+
+
+def search_words(package: str) -> tuple[str, ...]:
+    top = package.partition(".")[0]
+    return f"import {top}", f"from {top}", *([f", {top}\n"] if top == package else [])
+
+
+@lru_cache(maxsize=64)
+def _declared_names(scope: Scope) -> frozenset[str]:
+    """An extra counts too: `celery[redis]` is how one asks for `redis`."""
+    names = [name for each in scope.dependencies for name in (each.name, *each.extras)]
+    names += (manifest.name for manifest in scope.local if manifest.name)
+    return frozenset(canonical(_PYPI, name) for name in names)
+
+
+@lru_cache(maxsize=8192)
+def _modules_of(name: str) -> frozenset[str]:
+    """The `letters` of the modules that a distribution installs, by the data or by convention."""
+    return frozenset(
+        letters(module)
+        for variant in _variants(name)
+        for module in (variant, *python_modules().get(variant, ()))
+    )
+
+
+def _variants(name: str) -> Iterator[str]:
+    yield name
+    plain = _SUFFIX.sub("", name)
+    yield plain
+    if not _is_mapped(name):
+        yield _PREFIX.sub("", plain)
+
+
+def _is_mapped(name: str) -> bool:
+    """Whether the data knows the distribution's modules."""
+    return bool(python_modules().get(name, name in popular(_PYPI)))
+
+
+def _is_akin(module: str, name: str) -> bool:
+    """Whether a module is named like a distribution of which the data knows nothing."""
+    if _STUBS.search(name):
+        return False
+    spelt, words = letters(module), name.split("-")
+    runs = {
+        "".join(words[start:stop])
+        for start in range(min(len(words), 8))
+        for stop in range(start + 1, 9)
+    }
+    first = module.lower().strip("_").partition("_")[0]
+    stems = {spelt, spelt.removeprefix("py"), spelt.rstrip("0123456789"), first}
+    return bool(stems & runs) or (len(spelt) > 3 and spelt in letters(name))
+
+
+def _prefixes(dotted: str) -> list[str]:
+    return list(accumulate(dotted.split(".")[:5], "{}.{}".format))
+
+
+def _named_after(dotted: str) -> str | None:
+    """The popular distribution that has a dotted path's name, as `google-cloud-storage` has."""
+    name = canonical(_PYPI, re.sub(r"_v\d\w*$", "", dotted))
+    is_parent = name in ("google-cloud", "azure-mgmt", "azure-storage", "azure-keyvault")
+    return name if "." in dotted and not is_parent and name in popular(_PYPI) else None

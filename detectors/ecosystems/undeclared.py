@@ -1,0 +1,169 @@
+"""The packages that a change starts to import, and that no governing manifest declares."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from detectors.ecosystems.governance import Scope, home_of, is_fixture, scope_of
+from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
+from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
+from detectors.facts.imports import Import
+from detectors.model import Found, Gap, Role, Side, Status, Unknown
+from detectors.needs import Ecosystem, Search
+from detectors.repo import Repo, memo
+from detectors.resolution import Origin, origin_of
+
+if TYPE_CHECKING:
+    from detectors.examine import Examination
+
+#: A local search reads the whole tree, so many packages share a few.
+_SEARCHES = 6
+#: How many of a search's results are parsed, for each package, to tell imports from mentions.
+_CONFIRMATIONS = 12
+
+
+class Use(NamedTuple):
+    path: str
+    role: Role
+    imported: Import
+    wanted: Wanted
+
+
+@dataclass(frozen=True)
+class Undeclared:
+    """One package under one manifest, with the imports of it that the change adds."""
+
+    ecosystem: Ecosystem
+    manifest: str
+    package: str
+    uses: Sequence[Use]
+
+
+def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
+    found: dict[tuple[Ecosystem, str, str], list[Use]] = defaultdict(list)
+    for file in repo.files.values():
+        ecosystem = ECOSYSTEM_OF_FAMILY.get(file.language.family)
+        if ecosystem is None or file.change.status is Status.DELETED or is_fixture(file.path):
+            continue
+        for use in _new_uses(repo, file, ecosystem):
+            origin = origin_of(repo, file.path, use.imported)
+            if origin in (Origin.STANDARD, Origin.FIRST_PARTY):
+                continue
+            if isinstance(listing := repo.paths(Side.HEAD), Unknown):
+                yield Gap("", f"imports were not checked against manifests: {listing.reason}")
+            # Asked for even while the origin is pending, so that both come in one round.
+            scope = _file_scope(repo, ecosystem, file.path)
+            if origin is Origin.UNKNOWN or scope.manifest is None:
+                continue
+            if not _is_declared(repo, scope, use.wanted):
+                yield from scope.gaps
+                if not scope.gaps:
+                    found[ecosystem, scope.manifest, use.wanted.package].append(use)
+    yield from (Undeclared(*key, uses) for key, uses in found.items())
+
+
+def earlier_importers(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:
+    """For each package, a file under the same manifest that imported it before the change."""
+    if repo.whole_tree:
+        return [None] * len(packages)
+    found: list[str | Unknown | None] = [_in_changed_files(repo, each) for each in packages]
+    open_places = [place for place, path in enumerate(found) if path is None]
+    for turn in range(_SEARCHES):
+        places = open_places[turn::_SEARCHES]
+        for place, path in zip(places, _search(repo, [packages[p] for p in places]), strict=True):
+            found[place] = path
+    return found
+
+
+def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator[Use]:
+    """An import that is prepared to fail is an optional dependency, which needs no declaration."""
+    imports = file.facts.get((Side.HEAD, Import), ())
+    added = [each for each in imports if file.lines.first_added(each.span)]
+    if not added or (ecosystem is Ecosystem.GO and _is_left_out_of_builds(repo, file.path)):
+        return
+    known = _packages(ecosystem, file.path, file.facts.get((Side.BASE, Import), ()))
+    known |= _packages(ecosystem, file.path, [each for each in imports if each.guarded])
+    for imported in added:
+        wanted = provider_of(ecosystem).wanted_by(imported, file.path)
+        if wanted and wanted.package not in known:
+            yield Use(file.path, file.role, imported, wanted)
+
+
+def _packages(ecosystem: Ecosystem, path: str, imports: Sequence[Import]) -> set[str]:
+    wanted = (provider_of(ecosystem).wanted_by(imported, path) for imported in imports)
+    return {each.package for each in wanted if each}
+
+
+def _is_left_out_of_builds(repo: Repo, path: str) -> bool:
+    data = repo.read(Side.HEAD, path)
+    return isinstance(data, Found) and b"go:build ignore" in data.value[:4000]
+
+
+@memo
+def _file_scope(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
+    scope = scope_of(repo, ecosystem, path)
+    if ecosystem is not Ecosystem.PYPI or not has_script_metadata(repo, path):
+        return scope
+    # A script with metadata runs in an environment of its own.
+    script = manifest_at(repo, Side.HEAD, path)
+    if isinstance(script, Unknown):
+        return Scope(ecosystem, path, gaps=[unverified_manifest(path, script.reason)])
+    if isinstance(script, Found) and script.value.governs:
+        return Scope(ecosystem, path, list(script.value.dependencies))
+    return scope
+
+
+@memo
+def _is_declared(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
+    return provider_of(scope.ecosystem).is_declared(wanted, scope)
+
+
+def _in_changed_files(repo: Repo, package: Undeclared) -> str | None:
+    importers = _base_importers(repo, package.ecosystem).get(package.package, ())
+    return next((path for path in importers if _is_governed(repo, package, path)), None)
+
+
+@memo
+def _base_importers(repo: Repo, ecosystem: Ecosystem) -> dict[str, list[str]]:
+    importers = defaultdict(list)
+    for file in repo.files.values():
+        if ECOSYSTEM_OF_FAMILY.get(file.language.family) is ecosystem:
+            for name in _packages(ecosystem, file.path, file.facts.get((Side.BASE, Import), ())):
+                importers[name].append(file.change.base_path)
+    return importers
+
+
+def _search(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:
+    if not packages:
+        return []
+    providers = [provider_of(each.ecosystem) for each in packages]
+    words = {
+        w for p, each in zip(providers, packages, strict=True) for w in p.search_words(each.package)
+    }
+    suffixes = {suffix for provider in providers for suffix in provider.SUFFIXES}
+    answer = repo.get(Search(tuple(sorted(words)), tuple(sorted(suffixes))))
+    if not isinstance(answer, Found):
+        return [answer if isinstance(answer, Unknown) else None] * len(packages)
+    unchanged = [path for path in answer.value if path not in repo.files]
+    return [_confirm(repo, each, unchanged, _CONFIRMATIONS * len(packages)) for each in packages]
+
+
+def _confirm(repo: Repo, package: Undeclared, paths: Sequence[str], most: int) -> str | None:
+    home, suffixes = home_of(package.manifest), provider_of(package.ecosystem).SUFFIXES
+    below = [p for p in paths if p.endswith(suffixes) and (not home or p.startswith(f"{home}/"))]
+    answers = {
+        path: (repo.facts(Side.HEAD, path, Import), _is_governed(repo, package, path))
+        for path in below[:most]
+    }
+    for path, (imports, is_governed) in answers.items():
+        found = imports.value if is_governed and isinstance(imports, Found) else ()
+        if package.package in _packages(package.ecosystem, path, found):
+            return path
+    return None
+
+
+def _is_governed(repo: Repo, package: Undeclared, path: str) -> bool:
+    """Whether the file, wherever it lies, lacks the package's declaration too."""
+    scope = scope_of(repo, package.ecosystem, path)
+    return scope.manifest is not None and not _is_declared(repo, scope, package.uses[0].wanted)

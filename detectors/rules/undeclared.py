@@ -1,0 +1,106 @@
+"""Imports of packages that no governing manifest declares."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.catalog import Example, Hit, repo_rule
+from detectors.ecosystems.known import conventions
+from detectors.ecosystems.locks import locked
+from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, provider_of
+from detectors.ecosystems.undeclared import Undeclared, Use, earlier_importers, undeclared
+from detectors.facts.imports import Import
+from detectors.model import Category, Gap, Role, Span, Tier, Unknown
+from detectors.repo import Repo
+from detectors.text import count, quote
+
+_SIDE_FOLDER = r"(?:^|/)(?:\.\w+|bench(?:es|marks?)?|notebooks?|tools|scripts?|dev)/"
+_PYTHON = {"requirements.txt": "PyYAML>=6\n"}
+_NODE = {"package.json": '{"dependencies": {"zod": "^3.0.0"}}\n'}
+_GO = {"go.mod": "module example.com/app\n\nrequire github.com/google/uuid v1.6.0\n"}
+_RUST = {"Cargo.toml": '[package]\nname = "app"\n\n[dependencies]\nmd-5 = "0.10"\n'}
+
+
+@repo_rule(
+    id="undeclared-dependency",
+    category=Category.UNDECLARED_DEPENDENCY,
+    tier=Tier.PROMPT,
+    summary="A newly imported package that no governing manifest declares.",
+    question="Is this the package that you meant, and which manifest should declare it?",
+    why="It works only where the package happens to be installed. If the name is mistaken, "
+    "installing it runs a stranger's code.",
+    requires=(Import,),
+    requires_base=(Import,),
+    where=lambda language: language.family in ECOSYSTEM_OF_FAMILY,
+    flags=[
+        Example("get.py", "import requests\n", [1], siblings=_PYTHON),
+        Example("main.ts", 'import pad from "left-pad";\n', [1], siblings=_NODE),
+        Example("main.go", 'package main\n\nimport "github.com/spf13/cobra"\n', [3], siblings=_GO),
+        Example("src/lib.rs", "use itoa::Buffer;\n", [1], siblings=_RUST),
+    ],
+    allows=[
+        Example("get.py", "import yaml\n", siblings=_PYTHON),
+        Example("main.ts", 'import { z } from "zod/v4";\n', siblings=_NODE),
+        Example("main.go", 'package main\n\nimport "github.com/google/uuid"\n', siblings=_GO),
+        Example("src/lib.rs", "use md5::Md5;\n", siblings=_RUST),
+    ],
+)
+def undeclared_dependency(repo: Repo) -> Iterator[Hit | Gap]:
+    misses = repo.misses
+    seen = list(undeclared(repo))
+    # Lock files and a search are dear, so they wait until the manifests have all been read.
+    if repo.misses != misses:
+        return
+    yield from (each for each in seen if isinstance(each, Gap))
+    packages = [each for each in seen if isinstance(each, Undeclared)]
+    excuses = [_excuse(repo, package) for package in packages]
+    unexcused = [package for package, excuse in zip(packages, excuses, strict=True) if not excuse]
+    importers = iter(earlier_importers(repo, unexcused) if repo.misses == misses else ())
+    for package, excuse in zip(packages, excuses, strict=True):
+        importer = None if excuse else next(importers, None)
+        if isinstance(importer, Unknown):
+            yield Gap("", f"earlier imports of packages were not searched for: {importer.reason}")
+            excuse = "It may have been imported before this change."
+        elif importer:
+            excuse = f"{quote(importer)} already imported it before this change."
+        yield _hit(repo, package, excuse)
+
+
+def _excuse(repo: Repo, package: Undeclared) -> str | None:
+    """Why the missing declaration is only a signal, if it is."""
+    provider, wanted = provider_of(package.ecosystem), package.uses[0].wanted
+    if package.package in conventions(package.ecosystem).get("runners", ()):
+        return "A test runner is often installed apart."
+    if all(_is_aside(use, package) for use in package.uses) and provider.known_as(wanted):
+        return "It is a well-known package, imported only on the side or on a condition."
+    for path, names in locked(repo, package.ecosystem, package.manifest).items():
+        if provider.is_among(wanted, names):
+            return f"It is only in the lock file {quote(path)}."
+    return None
+
+
+def _is_aside(use: Use, package: Undeclared) -> bool:
+    """Examples and tools often ask their reader to install more, unless they have a manifest."""
+    within = use.path.removeprefix(package.manifest.rpartition("/")[0])
+    is_shown = use.role in (Role.EXAMPLE, Role.DOCS) and within == use.path
+    return is_shown or use.imported.conditional or bool(re.search(_SIDE_FOLDER, within))
+
+
+def _hit(repo: Repo, package: Undeclared, excuse: str | None) -> Hit:
+    use = min(package.uses, key=lambda use: (_is_aside(use, package), use.role is not Role.SOURCE))
+    lines, imported = repo.files[use.path].lines, use.imported
+    line = lines.first_added(imported.statement) or imported.span.line
+    message = (
+        f"{quote(package.package)} is imported, but {quote(package.manifest)} does not declare it."
+    )
+    known = provider_of(package.ecosystem).known_as(use.wanted)
+    if known and known.replace("-", "_") != package.package.replace("-", "_").lower():
+        message += f" It usually comes from {quote(known)}."
+    if others := len({each.path for each in package.uses}) - 1:
+        message += f" It is newly imported in {count(others, 'other file')} too."
+    return Hit(
+        Span(line, line),
+        f"{message} {excuse}" if excuse else message,
+        tier=Tier.SIGNAL if excuse else None,
+        key=f"{package.manifest} {package.package}",
+        path=use.path,
+    )
