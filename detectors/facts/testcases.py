@@ -31,14 +31,13 @@ _OPENER = rf"""(?xm)^[ \t]*+(?:
   | (?:(?:it|{STRING})\ (?:should|must|can)\ )?({STRING})\ (?:in|-)(?=\ \{{)
 )"""
 _BEFORE_CALLBACK = r"[\s,)]*+(?:(?:async|static)\s+)?"
-_HEADER_LINES = 12
 
 
 class TestCase(NamedTuple):
     span: Span
     name: str
     body: Span
-    #: Its decorators and signature, as masked code.
+    #: Its decorators and signature.
     header: str
     assertions: tuple[Span, ...]
 
@@ -91,24 +90,13 @@ def _declared(file: Facts, code: str) -> Iterator[TestCase]:
     for function in file.all(Function):
         if not function.name or function.parent is not None:
             continue
-        header = _decorators(file, code, function) + code[function.span.start : function.body.start]
+        header = " ".join(function.decorators) + code[function.span.start : function.body.start]
         is_named = re.match(_TEST_NAME, function.name) and file.language.family != "javascript"
         if (is_named and "fixture" not in header) or re.search(_MARKER, header):
             name = function.qualified_name
             if function.name.isupper() and function.parameters:
                 name = file.text_of(function.parameters).strip("()")
             yield TestCase(function.span, name, function.body, header, ())
-
-
-def _decorators(file: Facts, code: str, function: Function) -> str:
-    """The code above a function, back to the last blank line or closed block."""
-    line = first = function.span.line
-    while first > max(line - _HEADER_LINES, 1):
-        above = file.lines[first - 2].strip()
-        if not above or above.endswith(("}", "{", ";", ":")):
-            break
-        first -= 1
-    return code[file.span_of_lines(first, first).start : function.span.start]
 
 
 def _registered(file: Facts, code: str) -> Iterator[TestCase]:

@@ -1,0 +1,1 @@
+"""Function bodies that repeat one another."""

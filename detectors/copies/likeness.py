@@ -1,0 +1,107 @@
+"""How alike two bodies are, and whether a maintainer would want them to be one."""
+
+import re
+from typing import NamedTuple
+
+from detectors.facts.bodies import SHORTEST_BODY, Body
+from detectors.model import Tier
+
+_TOKEN = r'("_*"|\d[\w.]*)|(\.|->|::)?\s*([^\W\d][\w]*)(\s?[(!]|)|([^\s,;])'
+_CONTROL = frozenset("if for while switch match case when try foreach loop unless guard".split())
+_KEYWORDS = _CONTROL | frozenset("""
+    and as async await break catch continue def defer del do elif else end except false finally in
+    is new nil not null or raise range return self then this throw true with yield
+""".split())  # fmt: skip
+_FEWEST_TOKENS = 45
+_CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize", "new")
+#: Methods that every type of a kind writes in the same way.
+_PROTOCOL = (
+    r"(?i)__\w+__|equals|hash_?code|to_?string|fmt|dispose|close|(?:un)?marshal\w*|deepcopy\w*"
+)
+_VARIANT = r"""(?x)(?<![a-z])(?:
+    v?\d+[a-z]?\d*|win(?:dows)?|linux|darwin|mac(?:os)?|unix|posix|\w*bsd|android|ios|wasm|jvm|js|native
+  | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|legacy|old|compat|deprecated|nocgo|cgo|other|stub
+)(?![a-z])"""
+#: Each of these files stands alone by design.
+_SELF_CONTAINED = r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|locales?|i18n)/"
+
+
+class Reading(NamedTuple):
+    """A body's tokens, with each variable replaced by the order of its first use."""
+
+    outline: tuple[str | int, ...]
+    #: The functions, members and types that it uses, in order.
+    names: tuple[str, ...]
+    literals: tuple[bytes, ...]
+
+
+class Place(NamedTuple):
+    path: str
+    body: Body
+
+
+def read(body: Body) -> Reading:
+    outline: list[str | int] = []
+    names, literals = [], []
+    variables: dict[str, int] = {}
+    for token in re.finditer(_TOKEN, body.code):
+        literal, access, word, call, mark = token.groups()
+        if literal:
+            literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
+            outline.append('"')
+        elif mark or word in _KEYWORDS:
+            outline.append(mark or word)
+        elif word != body.name and (access or call or word[0].isupper()):
+            names.append(word)
+            outline.append(f"{access}name{call.strip()}")
+        else:
+            outline.append(variables.setdefault(word, len(variables)))
+    return Reading(tuple(outline), tuple(names), tuple(literals))
+
+
+def length_of(body: Body) -> int:
+    """Its lines of code, without the braces around it."""
+    inner = body.code.strip().removeprefix("{").removesuffix("}")
+    return sum(1 for line in inner.split("\n") if line.strip())
+
+
+def is_substantial(place: Place, reading: Reading) -> bool:
+    """Whether a body is logic: long enough, and no table whose rows all look alike."""
+    if len(reading.outline) < _FEWEST_TOKENS or length_of(place.body) < SHORTEST_BODY:
+        return False
+    rows = [re.sub(r'[\w\s"]+', "", line) for line in place.body.code.split("\n") if line.strip()]
+    is_table = len(set(rows)) < min(len(rows) * 0.4, 6)
+    return not is_table and not re.search(_SELF_CONTAINED, place.path)
+
+
+def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
+    """How strongly to report two bodies of one outline, if at all."""
+    names = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
+    values = {
+        pair for pair in zip(ours.literals, theirs.literals, strict=True) if pair[0] != pair[1]
+    }
+    if len(names) > 1 or len(values) > 3 or _are_variants(copy, original):
+        return None
+    body = copy.body
+    if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
+        return None
+    is_same_method = bool(body.owner) and body.name == original.body.name
+    has_logic = not _CONTROL.isdisjoint(ours.outline) or len(set(ours.names)) >= SHORTEST_BODY - 2
+    is_plain = not names and len(values) <= 2 and has_logic
+    # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
+    if is_same_method and (values or length_of(body) < 2 * SHORTEST_BODY):
+        return Tier.SIGNAL
+    return Tier.PROMPT if is_plain else Tier.SIGNAL
+
+
+def _are_variants(one: Place, other: Place) -> bool:
+    """Whether two functions are one, written for different platforms, versions or overloads."""
+    first, second = (f"{p.path}/{p.body.owner}/{p.body.name}" for p in (one, other))
+    return _without_variant(first) == _without_variant(second) and (
+        one.path != other.path or not re.search(r"\d$", one.body.name + other.body.name)
+    )
+
+
+def _without_variant(label: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", label).lower()
+    return re.sub(r"[\W_]", "", re.sub(_VARIANT, "", words))

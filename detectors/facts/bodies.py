@@ -1,0 +1,67 @@
+"""Function bodies and doc comments long enough that repeating them matters."""
+
+import string
+from collections.abc import Iterator
+from typing import NamedTuple
+from zlib import crc32
+
+from detectors.facts import Facts, fact
+from detectors.facts.comments import Passage, has_comments
+from detectors.facts.functions import Function
+from detectors.facts.masked import code_of, has_functions
+from detectors.model import Role, Span
+
+SHORTEST_BODY = 8
+_SHORTEST_DOC = 200
+#: Without these only brackets and operators are left, which neither renaming nor layout alters.
+_INCIDENTAL = f'{string.ascii_letters}{string.digits}{string.whitespace}_",;'.encode()
+
+
+class Body(NamedTuple):
+    #: The whole function's.
+    span: Span
+    name: str
+    owner: str
+    #: Equal for copies, and for few others. It is cheap, and only says which to compare.
+    shape: int
+    #: As masked code, and as written. The two are of one length.
+    code: str
+    source: bytes
+
+
+class LongDoc(NamedTuple):
+    span: Span
+    checksum: int
+    longest_line: str
+
+
+@fact(Body, where=has_functions)
+def bodies(file: Facts) -> Iterator[Body]:
+    if file.role is not Role.SOURCE:
+        return
+    covered = 0
+    for function in file.all(Function):
+        body = function.body
+        if (
+            not function.name
+            or body.start < covered
+            or body.end_line - body.line < SHORTEST_BODY - 1
+        ):
+            continue
+        covered = body.end
+        code = code_of(file)[body.start : body.end]
+        if any("test" in decorator.lower() for decorator in function.decorators):
+            continue
+        shape = crc32(code.encode("latin-1").translate(None, _INCIDENTAL))
+        source = file.source[body.start : body.end]
+        yield Body(function.span, function.name, function.owner, shape, code, source)
+
+
+@fact(LongDoc, where=lambda language: language.kind == "code" and has_comments(language))
+def long_docs(file: Facts) -> Iterator[LongDoc]:
+    for passage in file.all(Passage) if file.role is Role.SOURCE else ():
+        if passage.is_doc and len(passage.text) >= _SHORTEST_DOC:
+            text = " ".join(passage.text.lower().split())
+            if len(text) >= _SHORTEST_DOC and "copyright" not in text and "licen" not in text:
+                longest = max(map(str.strip, passage.text.split("\n")), key=len)
+                yield LongDoc(passage.span, crc32(text.encode()), longest)
