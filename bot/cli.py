@@ -10,8 +10,8 @@ from typing import NoReturn
 from bot import __version__
 from bot.commands.terminal import complain
 from bot.errors import InputError
+from bot.render import FORMATS
 
-_FORMATS = ("text", "json", "markdown", "sarif", "html", "github")
 _THRESHOLDS = ("never", "low", "medium", "high", "critical")
 
 
@@ -81,7 +81,7 @@ def _add_scan_options(scan: argparse.ArgumentParser) -> None:
     scan.add_argument("--head", metavar="REV", help="the commit to scan (default: HEAD)")
     scan.add_argument("--title", metavar="TEXT", help="the pull request's title")
     scan.add_argument("--description-file", metavar="FILE", help="its description; - is stdin")
-    scan.add_argument("--format", type=str.lower, choices=_FORMATS, default="text")
+    scan.add_argument("--format", type=str.lower, choices=FORMATS, default="text")
     scan.add_argument("--output", type=Path, metavar="FILE", help="write the report there")
     scan.add_argument("--config", metavar="FILE", help="in place of the base's own configuration")
     scan.add_argument(

@@ -243,6 +243,15 @@ class Pool:
         return process
 
 
+class InProcess:
+    """Runs tasks in the caller, with no limits and no cache. For trusted input: tests, timings."""
+
+    def map(
+        self, tasks: Sequence[Task], deadline: float, done: Callable[[], None]
+    ) -> list[Answer[Any]]:
+        return [task.function(*task.arguments) for task in tasks]
+
+
 def _pop(indexes: list[int]) -> int:
     try:
         return indexes.pop()

@@ -72,7 +72,7 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
     for hit, line in sorted(zip(hits, edited, strict=True), key=lambda pair: pair[1] is not None):
         key, symbol = _key(hit, head), symbol_at(head, hit.span.line)
         all_new = lines.added_within(hit.span) > hit.span.end_line - hit.span.line
-        if old.claim(key, symbol, only_there=all_new):
+        if old.claim(key, symbol, only_there=line == hit.span.line):
             continue
         if line is not None:
             placed = hit._replace(

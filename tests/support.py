@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from bot.pool import InProcess
 from bot.scan import scan
 from bot.sources import Comparison
 from bot.sources.local import LocalSource, whole_tree
@@ -25,13 +26,6 @@ class MemoryTree:
 
     def read(self, paths):
         return [Found(self.files[path]) if path in self.files else Absent() for path in paths]
-
-
-class InProcess:
-    """Stands in for the pool, so that a rule's traceback and coverage are the test's own."""
-
-    def map(self, tasks, deadline, done):
-        return [task.function(*task.arguments) for task in tasks]
 
 
 class KnownPackages:
@@ -132,4 +126,6 @@ def scan_payload(*arguments, **options):
 
 def swallow(name="run"):
     """Five lines of Python whose fourth is an empty error handler."""
-    return f"def {name}(job):\n    try:\n        job.{name}()\n    except Exception:\n        pass\n"
+    return (
+        f"def {name}(job):\n    try:\n        job.{name}()\n    except Exception:\n        pass\n"
+    )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from bot.errors import InputError
+from bot.render.plain import printable
 
 if TYPE_CHECKING:
     from bot.fetch import Progress
@@ -44,8 +45,7 @@ def write_output(text: str, file: Path | None = None) -> None:
 
 def complain(problem: str) -> None:
     """One line on standard error. It may quote the input, so no escape sequence gets through."""
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in problem)
-    print(f"hunkwise: {shown}", file=sys.stderr)
+    print(f"hunkwise: {printable(problem)}", file=sys.stderr)
 
 
 def wants_colour(stream: TextIO) -> bool:

@@ -72,7 +72,7 @@ def from_patch(data: bytes, folder: Path) -> Source:
     for file in files:
         series.apply(file)
     changes = tuple(series.changes.values())
-    gaps = tuple(Gap(c.path, _FRAGMENT) for c in changes if c.fragment is not None)
+    gaps = tuple(Gap(c.path, _FRAGMENT) for c in changes if c.fragment)
     comparison = Comparison(changes, gaps=gaps)
     # A patch of new files fits anywhere; it belongs here if they land in folders that exist.
     has_homes = git is not None and all((top / folder_of(c.path)).is_dir() for c in changes)

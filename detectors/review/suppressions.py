@@ -10,7 +10,7 @@ from detectors.facts.literals import context_at
 from detectors.model import Context, Finding, Hidden, Span
 
 _DIRECTIVE = re.compile(rb"(?i)hunkwise:[ \t]*ignore[ \t]*\[([^\]\n]{1,500})\]([^\n]*)")
-#: What opens a comment in the files that no grammar reads.
+#: What opens a comment in text that no grammar reads.
 _OPENER = re.compile(rb"(?:^|\s)(?:#|//|/\*|--|<!--|;|%|\{#|\{/\*|\.\.|(?i:rem)\s)[^`]*$")
 _CLOSER = re.compile(r"(?:\*/\}?|-->|#\}|\]\])$")
 _LONGEST_RUN = 20
@@ -46,9 +46,10 @@ def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
 
 
 def _is_comment(file: Facts, offset: int, before: bytes) -> bool:
-    if file.language.grammar is None:
+    context = context_at(file, offset)
+    if context is Context.CODE and (file.language.grammar is None or file.language.embedded):
         return _OPENER.search(before[-200:]) is not None
-    return context_at(file, offset) is Context.COMMENT
+    return context is Context.COMMENT
 
 
 def _next_code(file: Facts, line: int) -> int:

@@ -19,8 +19,7 @@ _TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
 _EMPTY_BY_DESIGN = r"(?i)mock|fake|stub|dummy|no_?op|null|simulat|demo|abstract|base(?:\b|[A-Z_])"
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _CONSTANT_WORDS = frozenset(
-    "return true false none null nil nullptr undefined ok some new vec promise resolve task unit "
-    "completedtask fromresult emptylist list listof of collections optional empty array string".split()
+    ["return", "true", "false", "none", "null", "nil", "nullptr", "undefined", "ok", "some", "new", "vec", "promise", "resolve", "task", "unit", "completedtask", "fromresult", "emptylist", "list", "listof", "of", "collections", "optional", "empty", "array", "string"]
 )
 _UNWRITTEN = re.compile(
     rb"todo!\(|TODO\(\)|[\"'(](?:TODO\b|[Ii]mplement me|[Nn]ot (?:yet impl|implemented yet))"

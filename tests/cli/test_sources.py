@@ -113,7 +113,10 @@ def test_a_series_that_touches_a_file_twice(repo):
     series = git(repo, "format-patch", "--stdout", "main")
     for checkout in ("topic", "main"):
         git(repo, "checkout", "-q", checkout)
-        assert found(scan_payload(repo, "--patch", "-", input=series)) == [("a.py", 10), EXPECTED[1]]
+        assert found(scan_payload(repo, "--patch", "-", input=series)) == [
+            ("a.py", 10),
+            EXPECTED[1],
+        ]
 
 
 def test_a_bare_patch_owns_up_to_what_it_lacks(repo, tmp_path):

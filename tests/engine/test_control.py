@@ -30,7 +30,9 @@ def custom(rule, head, base=None, **options):
 def test_a_comment_in_any_language_suppresses_a_finding(path, text):
     analysis = custom(NO_DEBUG, {path: text}).analysis
     assert not [finding for finding in analysis.findings if finding.rule == "no-debug"]
-    assert [(h.finding.rule, h.reason) for h in analysis.hidden] == [("no-debug", "it is a fixture")]
+    assert [(h.finding.rule, h.reason) for h in analysis.hidden] == [
+        ("no-debug", "it is a fixture")
+    ]
     assert analysis.suppressions_added == 1
 
 

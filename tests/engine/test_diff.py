@@ -71,7 +71,9 @@ HEADERS += [b"-a", b" a", b"new file mode ", b"rename from ", b'rename to "\\', 
 @given(st.lists(st.sampled_from(HEADERS) | st.binary(max_size=8), max_size=12))
 def test_any_bytes_are_a_patch_or_a_clear_error(lines):
     try:
-        assert all(file.path and file.hunks() is not None for file in split_patch(b"\n".join(lines)))
+        assert all(
+            file.path and file.hunks() is not None for file in split_patch(b"\n".join(lines))
+        )
     except InputError as error:
         assert "patch" in str(error)
 
