@@ -7,11 +7,15 @@ from detectors.facts.bodies import SHORTEST_BODY, Body
 from detectors.model import Tier
 
 _TOKEN = r'("_*"|\d[\w.]*)|(\.|->|::)?\s*([^\W\d][\w]*)(\s?[(!]|)|([^\s,;])'
-_CONTROL = frozenset("if for while switch match case when try foreach loop unless guard".split())
-_KEYWORDS = _CONTROL | frozenset("""
-    and as async await break catch continue def defer del do elif else end except false finally in
-    is new nil not null or raise range return self then this throw true with yield
-""".split())  # fmt: skip
+_CONTROL = frozenset({
+    "if", "for", "while", "switch", "match", "case", "when", "try", "foreach", "loop", "unless",
+    "guard",
+})  # fmt: skip
+_KEYWORDS = _CONTROL | {
+    "and", "as", "async", "await", "break", "catch", "continue", "def", "defer", "del", "do",
+    "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
+    "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
+}  # fmt: skip
 _FEWEST_TOKENS = 45
 _CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize", "new")
 #: Methods that every type of a kind writes in the same way.

@@ -26,7 +26,7 @@ def masked(file: Facts) -> Iterator[Masked]:
     syntax, code = file.syntax, bytearray(file.source)
     for node in reversed(syntax.nodes("string")):
         start, end = node.byte_range
-        if 2 <= end - start and end <= len(code):
+        if start + 2 <= end <= len(code):
             code[start:end] = b'"' + b"_" * (end - start - 2) + b'"'
     for node in (*syntax.nodes("comment"), *syntax.nodes("docstring")):
         start, end = node.start_byte, min(node.end_byte, len(code))

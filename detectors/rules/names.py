@@ -13,14 +13,19 @@ from detectors.text import quote
 
 _GENERIC = r"""(?xi)
     (?:do|process|handle|manage|perform)_?(?:the_?|some_?)?(?:something|stuff|things?|it|everything)\d*
-  | (?:process|handle|manage|manipulate)_?(?:the_?)?(?:data|info)\d* | (?:do|perform)_?(?:action|operation|task)
-  | (?:my|some|helper|util|utility|generic|temp|example|sample|main)_?(?:func|function|method|helper)\d*
+  | (?:process|handle|manage|manipulate)_?(?:the_?)?(?:data|info)\d*
+  | (?:do|perform)_?(?:action|operation|task)
+  | (?:my|some|helper|util|utility|generic|temp|example|sample|main)
+    _?(?:func|function|method|helper)\d*
   | (?:func|function|method|helper)_?\d+ | helper | stuff | (?:foo|baz|qux|foobar)\d*
 """
 _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _JOINERS = frozenset({"and", "then"})
 _SHORTEST_VERBOSE = 32
-_ASSIGNED = rf"(?m)^[ \t]*+(?:(?:const|let|var|val|local|class) )?\$?([A-Za-z]\w{{{_SHORTEST_VERBOSE},}}+)(?= ?(?::?=(?!=)|[:{{]$))"
+_ASSIGNED = (
+    r"(?m)^[ \t]*+(?:(?:const|let|var|val|local|class) )?\$?"
+    rf"([A-Za-z]\w{{{_SHORTEST_VERBOSE},}}+)(?= ?(?::?=(?!=)|[:{{]$))"
+)
 
 
 def _chosen_here(file: Facts) -> Iterator[Function]:

@@ -27,8 +27,8 @@ _SCAFFOLD = (
     rf" ?= ?(?:{_LOGGER}|(?:typing\.)?TypeVar\()"
 )
 _HOLLOW = (
-    r"(?m)^[ \t]*+(if (?:typing\.)?TYPE_CHECKING|if __name__ == \"_*\"|def __(?:post_)?init__\(self\)"
-    r"(?: -> None)?):\s++pass\n(?!\s*+else)"
+    r"(?m)^[ \t]*+(if (?:typing\.)?TYPE_CHECKING|if __name__ == \"_*\""
+    r"|def __(?:post_)?init__\(self\)(?: -> None)?):\s++pass\n(?!\s*+else)"
 )
 
 

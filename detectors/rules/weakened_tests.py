@@ -26,8 +26,8 @@ _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
 _MEANT_EMPTY = r"(?i)skip|ignore|disabled|abstract|override|scenario|contextLoads|compile|^x|todo"
 _BARE_RETURN = r"(?:if \(?[Tt]rue\)?:?[\s{]*)?return(?: None| Ok\(\(\)\))?[\s;}]*"
 _ONLY_REPORTS = (
-    r"(?:[\s};]|pass\b|nil\b|\(\)|return\b|(?:print|puts|echo|console\.|log|System\.|Console\."
-    r"|\w+\.printStackTrace|traceback\.|warnings\.)[^\n;]*)*+"
+    r"(?:pass|nil|\(\)|\.\.\.|return;?)$|print|puts|echo|console\.|log|System\.|Console\."
+    r"|\w+\.printStackTrace|traceback\.|warnings\."
 )
 
 
@@ -148,13 +148,14 @@ def returns_early(file: Facts) -> Iterator[Hit]:
     ],
 )
 def swallowed_assertion(file: Facts) -> Iterator[Hit]:
-    for guarded in file.all(GuardedAssertion):
+    for handler, assertion in file.all(GuardedAssertion):
         # A failure raised after the handler, as when retries run out, still counts.
-        after = code_of(file)[guarded.handler.end : guarded.handler.end + 200]
+        after = code_of(file)[handler.span.end : handler.span.end + 200]
+        after = re.split(r"\n\s*(?:def |it\(|test\(|@)", after)[0]
         is_retry = re.search(r"(?i)sleep|\bfail\w*\(|\braise\b|\bthrow\b|else:", after)
-        if re.fullmatch(_ONLY_REPORTS, guarded.response) and not is_retry:
-            assertion = quote(file.text_of(guarded.assertion))
-            yield Hit(guarded.handler, f"This handler swallows a failure of {assertion}.")
+        if not is_retry and all(re.match(_ONLY_REPORTS, each.text) for each in handler.body):
+            message = f"This handler swallows a failure of {quote(file.text_of(assertion))}."
+            yield Hit(handler.span, message)
 
 
 @rule(
@@ -173,7 +174,7 @@ def swallowed_assertion(file: Facts) -> Iterator[Hit]:
     allows=[
         Example(
             "test_pay.py",
-            "@pytest.mark.skip(reason='needs the sandbox')\ndef test_total():\n    assert total()\n",
+            "@pytest.mark.skip(reason='needs a GPU')\ndef test_total():\n    assert total()\n",
         )
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,10 +19,11 @@ _HINT = (
 _COMMENT = r"\s*(?:#(?![\[a-z]+\()|//|/\*|\*|--)"
 _INERT = r"\s*(?:[{}();\s]*$|pass$|\.\.\.$|end\b|(?:print|console\.|t\.Log|System\.out|puts|_ = ))"
 #: Too common for their removal to say that a feature went.
-_PLAIN = frozenset("""
-    assert self this true false none null return result value error equal equals expect string
-    length len err nil not and for the get got want
-""".split())  # fmt: skip
+_PLAIN = frozenset({
+    "assert", "self", "this", "true", "false", "none", "null", "return", "result", "value", "error",
+    "equal", "equals", "expect", "string", "length", "len", "err", "nil", "not", "and", "for",
+    "the", "get", "got", "want",
+})  # fmt: skip
 
 
 class Removal(NamedTuple):
@@ -54,17 +55,17 @@ def _survivors(
     after: dict[str, dict[int, TestCase]] = defaultdict(dict)
     for test in file.facts[Side.HEAD, TestCase]:
         after[test.name][test.span.line] = test
-    names = [test.name for test in before]
-    repeated = {a for a, b in zip(sorted(names), sorted(names)[1:], strict=False) if a == b}
+    counts = Counter(test.name for test in before)
     for old, following in zip(before, [*before[1:], None], strict=False):
         if following is not None and old.span.holds(following.span):
             continue  # Its subtests answer for themselves.
         namesakes = after[old.name]
-        if len(namesakes) == 1 and old.name not in repeated:
+        if len(namesakes) == 1 == counts[old.name]:
             yield old, next(iter(namesakes.values()))
-        elif not file.lines.first_removed(Span(old.span.line, old.span.line)):
-            if new := namesakes.get(file.lines.to_head(old.span.line)):
-                yield old, new
+        elif not file.lines.first_removed(Span(old.span.line, old.span.line)) and (
+            new := namesakes.get(file.lines.to_head(old.span.line))
+        ):
+            yield old, new
 
 
 class _Sides(NamedTuple):

@@ -25,7 +25,8 @@ _TITLED = rf"""
 _ANNOTATION = r"""
     (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.(?:skip\b|xfail\b(?!\((?!\)|reason))|skipif\(True\b)
   | @(?:unittest\.)?(?:skip\b|skipIf\(True\b|skipUnless\(False\b)
-  | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))
+  | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b
+  | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))
   | (?:\#\[test\]\ ?)?\#\[ignore\b | \[(?:\w+,\ ?)?Ignore\b | \[(?:Fact|Theory)\(Skip\b
 """
 _CALL = r"""
@@ -49,7 +50,10 @@ _HINTS = (
     "Incon",
 )
 _PREFIXED = ("xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "xexample", "false")
-_FOCUS = rf"(?m)^[ \t]*+((?:{_SUITE}(?:\.\w+)?\.only|f(?:it|describe|context))(?:\.each\b|(?=[( ]\s*{STRING}\s*(?:,|do))))"
+_FOCUS = (
+    rf"(?m)^[ \t]*+((?:{_SUITE}(?:\.\w+)?\.only|f(?:it|describe|context))"
+    r"""(?:\.each\b|(?=[( ]\s*"_*"\s*(?:,|do\b))))"""
+)
 
 
 def unexplained_skips(file: Facts) -> Iterator[Span]:

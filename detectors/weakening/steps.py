@@ -14,17 +14,22 @@ _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
     (?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|busted|gotestsum
       |nosetests|ava|ginkgo)(?![\w./:=-])
   | -m\ unittest | node\ --test | cypress\ run | cargo\ nextest | (?:make|MAKE\))\ check\b
-  | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|just|task|rake
-      |rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson|xcodebuild|manage\.py|artisan)
+  | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|just
+      |task|rake|rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson
+      |xcodebuild|manage\.py|artisan)
     (?:\ [^\s|&;]+){0,6}?\ (?:[\w-]{0,30}[:_.-])?(?:tests?|spec|e2e)(?![\w/.])
   | (?:mvnw?(?:\ [^\s|&;]+){0,6}?\ verify|gradlew?\ check)\b
   | (?:run[-_]?)?tests?\.sh\b
 )"""
 _NOT_A_RUN = (
-    r"\b(?:install|uninstall|add|echo|grep|which|command|rm|cp|mv|kill|pkill|cat|ls|mkdir|chmod|clean)\b(?! test| verify)"
+    r"\b(?:install|uninstall|add|echo|grep|which|command|rm|cp|mv|kill|pkill|cat|ls"
+    r"|mkdir|chmod|clean)\b(?! test| verify)"
     r"|--(?:version|help|collect-only|list)|\$\((?!MAKE)|`"
 )
-_IGNORED = r"""\|\| ?(?:true\b|/bin/true|:(?!\w)|exit 0|echo\b(?!.*(?:exit|false|>>)))|; ?(?:true|exit 0)\b"""
+_IGNORED = (
+    r"\|\| ?(?:true\b|/bin/true|:(?!\w)|exit 0|echo\b(?!.*(?:exit|false|>>)))"
+    r"|; ?(?:true|exit 0)\b"
+)
 _LENIENT_KEY = (
     r"(?i)[ -]*+(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors?)"
     r""": *["']?(?:\$\{\{ *)?(?:true|yes)\b|failure: *ignore)"""

@@ -1,0 +1,91 @@
+import pytest
+
+from detectors.model import Tier
+from tests.support import scan_change
+
+PYTHON = """\
+def parse_NAME(text):
+    NAME = {}
+    for line in text.splitlines():
+        if not line.strip():
+            continue
+        key, _, value = line.partition("=")
+        if not value:
+            raise ValueError("bad line in NAME")
+        NAME[key.strip()] = value.strip()
+    return NAME
+"""
+BRACES = """\
+    NAME = load(text);
+    while (more(NAME)) {
+        if (size(NAME) > limit(text, 3)) {
+            trim(NAME, size(NAME) - 1);
+        }
+        emit(NAME, first(text) + last(text));
+    }
+    flush(NAME, text);
+    return NAME;
+"""
+SOURCES = {
+    "py": PYTHON,
+    "ts": f"function parse_NAME(text) {{\n{BRACES}}}\n",
+    "java": f"class A_NAME {{ int parse_NAME(int text) {{\n{BRACES}}} }}\n",
+    "cs": f"class A_NAME {{ int parse_NAME(int text) {{\n{BRACES}}} }}\n",
+    "c": f"int parse_NAME(int text) {{\n{BRACES}}}\n",
+    "rs": f"fn parse_NAME(text: u8) -> u8 {{\n{BRACES}}}\n",
+    "kt": f"fun parse_NAME(text: Int): Int {{\n{BRACES}}}\n",
+    "swift": f"func parse_NAME(text: Int) -> Int {{\n{BRACES}}}\n",
+    "scala": f"def parse_NAME(text: Int): Int = {{\n{BRACES}}}\n",
+    "go": f"package a; func parse_NAME(text int) int {{\n{BRACES.replace('while', 'for')}}}\n",
+}
+USERS, GROUPS = PYTHON.replace("NAME", "users"), PYTHON.replace("NAME", "groups")
+
+
+def repeats(head, base=None, **options):
+    findings = scan_change(head, base, **options).analysis.findings
+    return [f for f in findings if f.rule == "repeated-body" and f.tier is Tier.PROMPT]
+
+
+@pytest.mark.parametrize("suffix", SOURCES)
+def test_a_renamed_copy_names_its_original(suffix):
+    users, groups = (SOURCES[suffix].replace("NAME", name) for name in ("users", "groups"))
+    [finding] = repeats({f"app/groups.{suffix}": groups}, {f"app/users.{suffix}": users})
+    assert (finding.path, finding.line) == (f"app/groups.{suffix}", 1)
+    assert f"app/users.{suffix}:1" in finding.message
+
+
+def test_two_new_copies_are_one_finding():
+    assert len(repeats({"a/users.py": USERS, "b/groups.py": GROUPS})) == 1
+
+
+def test_comments_and_layout_do_not_hide_a_copy():
+    text = GROUPS.replace("    for", "\n    # One pair to a line.\n    for").replace('"', "'")
+    assert repeats({"groups.py": text}, {"users.py": USERS})
+
+
+def test_moved_code_is_no_copy():
+    base = {"app/users.py": USERS, "app/groups.py": GROUPS}
+    assert not repeats({"app/teams.py": GROUPS}, base, delete=["app/groups.py"])
+
+
+def test_moving_to_two_places_makes_one_copy():
+    head = {"a.py": USERS, "b.py": GROUPS}
+    assert len(repeats(head, {"users.py": USERS}, delete=["users.py"])) == 1
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ("tests/test_a.py", "tests/test_b.py"),
+        ("examples/a.py", "examples/b.py"),
+        ("migrations/a.py", "migrations/b.py"),
+        ("api/v1/users.py", "api/v2/users.py"),
+    ],
+)
+def test_files_that_stand_alone_may_repeat(paths):
+    assert not repeats(dict.fromkeys(paths, USERS))
+
+
+def test_the_same_outline_with_other_calls_is_no_copy():
+    other = GROUPS.replace("strip", "lower").replace("partition", "rpartition")
+    assert not repeats({"groups.py": other}, {"users.py": USERS})
