@@ -24,7 +24,7 @@ from bot.store.database import database_url
 log = logging.getLogger(__name__)
 
 #: Platforms send SIGKILL 30 s after SIGTERM.
-_EXIT_SECONDS = 24
+_EXIT_SECONDS = 23
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,6 @@ class App(Client):
         return self._installations[number]
 
     def forget(self, number: int) -> None:
-        """Drop an installation's token."""
         self._installations.pop(number, None)
 
 
@@ -52,6 +51,10 @@ class Installation(Client):
         self._minted = 0.0
         self._minting = asyncio.Lock()
         self._paused_until = 0.0
+
+    def drop_token(self) -> None:
+        """A token keeps the rights that it was minted with, and they may have changed since."""
+        self._token = None
 
     async def query(self, query: str, variables: Mapping[str, str]) -> dict[str, Any]:
         try:
@@ -71,6 +74,7 @@ class Installation(Client):
         pauses = list(_SETTLING_PAUSES)
         refused: str | None = None
         while True:
+            token = None
             if (left := self._paused_until - time.monotonic()) > 0:
                 raise RateLimited(left)
             try:
@@ -81,7 +85,7 @@ class Installation(Client):
                 self._pause(limit)
                 raise
             except Refused as error:
-                if error.status != 401 or self._token is None:
+                if error.status != 401 or token is None:
                     raise
                 if pauses and time.monotonic() - self._minted < _SETTLES_IN:
                     await asyncio.sleep(pauses.pop(0))

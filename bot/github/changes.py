@@ -1,5 +1,6 @@
 """Which files changed between two commits, however many there are."""
 
+import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -57,7 +58,8 @@ async def compare(gh: Installation, span: Range, trees: Trees) -> tuple[Comparis
     if not complete and (listed := await _pull_files(gh, span)) is not None:
         rows, complete = listed, expected <= len(listed) < PULL_FILES
     described = {row["filename"]: row for row in rows or ()}
-    changes = [_change_of(row) for row in described.values()]
+    # Thousands of patches take long enough to keep webhooks waiting.
+    changes = await asyncio.to_thread(list, map(_change_of, described.values()))
     if not complete:
         old = await trees.of(merge_base) if merge_base else None
         new = await trees.of(span.head) if old is not None else None

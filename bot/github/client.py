@@ -5,6 +5,8 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from gidgethub.aiohttp import GitHubAPI
@@ -29,8 +31,15 @@ def new_session() -> aiohttp.ClientSession:
         connector=aiohttp.TCPConnector(limit=64),
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=TIMEOUT,
-        trust_env=True,
     )
+
+
+def proxy_for(url: str) -> str | None:
+    """HTTPS_PROXY, unless NO_PROXY names the host. aiohttp's own look-up also applies ~/.netrc."""
+    parts = urlsplit(url)
+    if parts.scheme != "https" or proxy_bypass(parts.netloc):
+        return None
+    return getproxies().get("https")
 
 
 async def persist(call: Callable[[], Awaitable[T]], pauses: tuple[float, ...] = PAUSES) -> T:
@@ -76,6 +85,7 @@ class Client(GitHubAPI):
         private_key: str | None = None,
     ) -> None:
         super().__init__(session, AGENT, base_url=api_url, app_id=app_id, private_key=private_key)
+        self._proxy = proxy_for(api_url)
 
     async def query(self, query: str, variables: Mapping[str, str]) -> dict[str, Any]:
         """A GraphQL answer's `data`, in which a repository that cannot be seen is None.
@@ -141,7 +151,7 @@ class Client(GitHubAPI):
     ) -> aiohttp.ClientResponse:
         """A successful answer, with its body still to be read."""
         response = await self._session.request(
-            method, url, headers=headers, data=body or None, timeout=timeout
+            method, url, headers=headers, data=body or None, timeout=timeout, proxy=self._proxy
         )
         metrics.GITHUB_REQUESTS.labels(response.status).inc()
         if response.status < 300:

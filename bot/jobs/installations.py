@@ -22,6 +22,8 @@ _MOST_REPOSITORIES = 50
 async def backfill(attempt: Attempt[Backfill]) -> None:
     """Queue scans of the open pull requests that were last updated."""
     job, limit = attempt.job, attempt.tools.services.settings.backfill
+    if attempt.is_first:
+        attempt.gh.drop_token()
     if not limit:
         return
     repositories = await _most_active(attempt.gh, job.repositories)
@@ -74,7 +76,7 @@ async def _recent_pulls(gh: Installation, limit: int, repository: RepositoryName
 
 async def suspend(attempt: Attempt[Suspend]) -> None:
     """History stays. Waiting jobs end by themselves, when GitHub refuses them a token."""
-    attempt.tools.app.forget(attempt.job.installation)
+    attempt.gh.drop_token()
 
 
 async def forget(attempt: Attempt[Forget]) -> None:

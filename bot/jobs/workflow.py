@@ -76,6 +76,8 @@ async def _try(attempt: Attempt[AnyJob]) -> Json | None:
     except Exception as error:
         expected = isinstance(error, GitHubError)
         log.warning("job failed", extra={"reason": str(error)}, exc_info=not expected)
+        if isinstance(error, Refused):
+            attempt.gh.drop_token()
         waits_it_out = isinstance(error, _OUTAGES) and not isinstance(job, scans.KINDS)
         if job.failures + 1 < retries.FAILURES or waits_it_out:
             return _successor(job, error)

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from bot.github.client import proxy_for
 from bot.github.errors import InstallationGone, RateLimited, Refused, Unavailable, error_for
 from tests.app.fake_github import Fault
 
@@ -66,6 +67,14 @@ async def test_a_suspended_installation_is_gone(github, gh):
 async def test_a_read_is_retried(github, gh, status):
     github.faults = [Fault("/access_tokens", status), Fault("/pulls/", status)]
     assert (await gh.getitem(PULL))["number"] == 1
+
+
+def test_only_https_goes_through_a_proxy(monkeypatch):
+    monkeypatch.setenv("https_proxy", "http://proxy.example:3128")
+    monkeypatch.setenv("no_proxy", "inside.example")
+    assert proxy_for("https://github.example/api/v3") == "http://proxy.example:3128"
+    assert proxy_for("https://git.inside.example/api/v3") is None
+    assert proxy_for("http://127.0.0.1:8000/api/v3") is None
 
 
 async def test_a_write_is_sent_once(github, gh):
