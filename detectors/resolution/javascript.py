@@ -36,7 +36,7 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
     package = aliases.split_package(specifier)[0]
     bundlers, targets = _targets_and_bundlers(tree, path, specifier)
     is_own = any(each.name == package for each in aliases.packages_above(tree, path))
-    if is_own or any(_files_at(tree, target) for target in targets):
+    if is_own or any(files_at(tree, target) for target in targets):
         return Origin.FIRST_PARTY
     if not re.match(_PACKAGE_NAME, specifier) or _is_surely_aliased(tree, path, specifier):
         return Origin.UNKNOWN
@@ -101,7 +101,7 @@ def locate(tree: Tree, path: str, specifier: str) -> list[str] | Missing | None:
         target = inside(folder_of(path), specifier)
         if target is None:
             return None
-        if files := _files_at(tree, target):
+        if files := files_at(tree, target):
             return files
         missing = _missing(tree, specifier, [target])
         is_merged = missing and any(s.merges_folders for s in _nearest_settings(tree, path))
@@ -114,7 +114,7 @@ def locate(tree: Tree, path: str, specifier: str) -> list[str] | Missing | None:
     package, subpath = aliases.split_package(specifier)
     for manifest in aliases.workspace_package(tree, path, package):
         entries = aliases.entry_points(manifest, subpath)
-        return _files_among(tree, entries) if all(_files_at(tree, e) for e in entries) else None
+        return _files_among(tree, entries) if all(files_at(tree, e) for e in entries) else None
     return _missing(tree, specifier, targets) if _is_surely_aliased(tree, path, specifier) else None
 
 
@@ -164,11 +164,11 @@ def _is_surely_aliased(tree: Tree, path: str, specifier: str) -> bool:
 
 
 def _files_among(tree: Tree, targets: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(file for target in targets for file in _files_at(tree, target)))
+    return list(dict.fromkeys(file for target in targets for file in files_at(tree, target)))
 
 
 @kept
-def _files_at(tree: Tree, target: str) -> list[str]:
+def files_at(tree: Tree, target: str) -> list[str]:
     """The files that a path may mean, with its extension left out or swapped."""
     files = _completions(tree, target)
     if target in tree.folders and not any(file.endswith(CODE_ENDINGS) for file in files):

@@ -13,6 +13,8 @@ class Definition(NamedTuple):
     span: Span
     #: Marked for use from outside: `export`, `pub`, `public`, a capital in Go, `__all__`.
     public: bool = False
+    #: In Rust and Java: some other file can name it, if only within the project.
+    shared: bool = False
     #: In Rust, "module" (in a file of its own), "inline", "enum", "trait", or "" for the rest.
     kind: str = ""
 

@@ -36,10 +36,9 @@ class _Types:
             is_public = public and ("public" in modifiers or is_implied)
             for named in node.children_by_field_name("declarator") or [node]:
                 if name := field_text(named, "name"):
-                    definition = Definition(span_of(named.child_by_field_name("name") or named))
-                    self.definitions.setdefault(
-                        dotted(scope, name), definition._replace(public=is_public)
-                    )
+                    span = span_of(named.child_by_field_name("name") or named)
+                    definition = Definition(span, is_public, "private" not in modifiers)
+                    self.definitions.setdefault(dotted(scope, name), definition)
             if node.type.removesuffix("_declaration") in _TYPES:
                 self._enter(node, dotted(scope, field_text(node, "name")), is_public)
 

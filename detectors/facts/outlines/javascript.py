@@ -14,7 +14,6 @@ from detectors.syntax import span_of
 #: The name under which an export stands that cannot be listed.
 _UNKNOWN = ""
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
-_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
 def outline(file: Facts) -> Outline:
@@ -26,7 +25,7 @@ def outline(file: Facts) -> Outline:
         definitions.setdefault(name, Definition(span_of(node), public=True))
     is_open = definitions.pop(_UNKNOWN, None) is not None or not (statements or assigned)
     # A declaration file exports even what it does not mark, and a compiler adds to a component.
-    is_open |= ".d." in file.path.rpartition("/")[2] or file.path.endswith(_COMPONENTS)
+    is_open |= ".d." in file.path.rpartition("/")[2] or file.language.embedded
     if assigned:
         definitions.setdefault("default", Definition(span_of(assigned[0][1])))
     passed_on = tuple(imported for imported in file.all(Import) if imported.exported_as)

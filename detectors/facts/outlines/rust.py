@@ -54,10 +54,11 @@ class _Items:
         kind = _KINDS.get(item.type, "")
         if item.type == "mod_item":
             kind = "inline" if body else "module"
-        public = text_of(child_of_type(item, "visibility_modifier")) == "pub"
+        visibility = text_of(child_of_type(item, "visibility_modifier"))
+        shared = bool(visibility) or item.type in ("enum_variant", "macro_definition")
         # A function may share its name with a module, and paths go through the module.
         if kind or name not in self.definitions:
-            self.definitions[name] = Definition(span_of(item), public, kind)
+            self.definitions[name] = Definition(span_of(item), visibility == "pub", shared, kind)
         if body and kind in ("inline", "enum"):
             self.read(body, name)
 

@@ -48,19 +48,21 @@ def members_through(
     for imported in imports:
         binding = imported.binding or ""
         width = len(binding.encode())
-        uses, shadows = [], []
+        uses, shadows, assigned = [], [], set()
         for offset in words.offsets(binding):
             if follows(file, offset, b".") and not follows(file, offset, b"..."):
                 continue
             if names := chain_at(file, offset + width):
                 uses.append((offset, names))
+                if file.source.startswith(f".{'.'.join(names)} = ".encode(), offset + width):
+                    assigned.add(names[-1])
             elif not imported.statement.start <= offset < imported.statement.end:
                 node = root.descendant_for_byte_range(offset, offset + width) or root
                 shadows.append(shadow_of(node) if "identifier" in node.type else None)
         is_hidden = _within(shadow for shadow in shadows if shadow)
         seen = set()
         for offset, names in uses:
-            if names in seen or is_hidden(offset):
+            if names in seen or not assigned.isdisjoint(names) or is_hidden(offset):
                 continue
             node = root.descendant_for_byte_range(offset, offset + width) or root
             if node.byte_range == (offset, offset + width) and is_plain_use(node):

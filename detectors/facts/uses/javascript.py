@@ -22,7 +22,6 @@ _DOC_TYPE = (
     r"|@(?:jsx\w*|see|extends|augments|implements|throws|memberof|mixes|borrows|template)\s.*)\Z"
 )
 _OPTS_OUT = r"/\*\s*eslint-disable\s*\*/|eslint-disable\s[^\n]{0,200}unused|(?<![\w.])eval\("
-_TEMPLATED = (".vue", ".svelte", ".astro")
 _FUNCTIONS = ("function", "method", "program")
 _DECLARES = (
     *("formal_parameters", "required_parameter", "optional_parameter", "arrow_function"),
@@ -65,7 +64,7 @@ def _is_used_implicitly(file: Facts, imported: Import, name: str) -> bool:
         statement = file.syntax.node_at(imported.statement)
         if parent_type(statement) == "export_statement" or "/* exported" in file.text:
             return True
-    return file.path.endswith(_TEMPLATED) and _is_in_template(file, imported, name)
+    return file.language.embedded and _is_in_template(file, imported, name)
 
 
 def _has_jsx(file: Facts) -> bool:

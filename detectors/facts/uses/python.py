@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.facts.imports import Import
-from detectors.facts.imports.words import Words, field_text, is_field, lineage, text_of
+from detectors.facts.imports.words import Words, child_of_type, field_text, is_field, lineage, text_of
 from detectors.facts.uses import Member, follows, text_before
 from detectors.facts.uses.chains import chain_at, members_through, parent_type, unambiguous
 from detectors.model import Role
@@ -41,6 +41,7 @@ _READS_STRINGS_AS_NAMES = (
     r"|usefixtures|getfixturevalue|lazy_fixture|eval|exec|timeit|relationship|ForeignKey)$"
 )
 _DOC_LINK = r"(?m)(?:(?:>>>|^\s*\.\.\.) .*|:\w+:`[^`\n]*|\[`?|[LC]\{)\Z"
+_CHECKS_FIRST = "AttributeError|version_info|PY2|PY3|implementation"
 _SCOPES = ("function_definition", "lambda")
 _DECLARES = (
     *("parameters", "lambda_parameters", "typed_parameter", "pattern_list", "tuple_pattern"),
@@ -202,13 +203,32 @@ def members(file: Facts) -> Iterator[Member]:
     )
     modules = [i for i in unambiguous(rooted) if not (i.name or "")[:1].isupper()]
     probed = set(re.findall(r"attr\([\w. ]{1,80},\s*[\"'](\w+)", file.text))
+    may_check = any(word in file.text for word in _CHECKS_FIRST.split("|"))
     for member in members_through(file, modules, _is_plain_use, _shadow_of):
-        if probed.isdisjoint(member.names):
+        if not probed.isdisjoint(member.names):
+            continue
+        if not (may_check and _is_tentative(file.syntax.node_at(member.span))):
             yield member
 
 
 def _is_plain_use(node: Node) -> bool:
     return node.type == "identifier" and parent_type(node) == "attribute"
+
+
+def _is_tentative(node: Node) -> bool:
+    """Whether a use is ready to fail, or runs only on some versions or platforms."""
+    for parent, _ in lineage(node):
+        if parent.type == "try_statement":
+            tests = [field_text(clause, "value") for clause in parent.children]
+        elif parent.type == "with_statement":
+            tests = [text_of(child_of_type(parent, "with_clause"))]
+        elif parent.type in ("conditional_expression", "boolean_operator"):
+            tests = [text_of(parent)]
+        else:
+            tests = [field_text(parent, "condition")]
+        if any(re.search(_CHECKS_FIRST, test) for test in tests if test):
+            return True
+    return False
 
 
 def _shadow_of(node: Node) -> range | None:

@@ -1,0 +1,118 @@
+"""The references that a change adds to things that do not exist."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detectors.examine import Examination
+from detectors.facts.imports import is_resolved
+from detectors.model import Found, Gap, Role, Side, Span, Status, Unknown
+from detectors.needs import Search
+from detectors.paths import folder_of
+from detectors.repo import Repo, memo
+from detectors.resolution.references import Reference, identities_on_base, is_specimen, references_in
+from detectors.resolution.verdicts import Missing, Resolved
+from detectors.text import split_lines
+
+#: The author has told a checker that this line does not resolve.
+_ACKNOWLEDGED = (
+    r"@ts-(?:ignore|expect-error)|(?:type|pyright|ty): ?ignore|no-unresolved|no-missing-|E0401|E0611"
+    r"|import-error|no-name-in-module|no-member|PyUnresolvedReferences|\$FlowFixMe|import/named"
+)
+#: The file supplies some of its modules itself.
+_SUPPLIES_MODULES = r"virtual: ?true|sys\.modules(?:\[[^\]\n]{1,200}\] =|,|\.(?:update|setdefault))"
+
+
+class Invention(NamedTuple):
+    path: str
+    reference: Reference
+    missing: Missing
+
+
+@memo
+def inventions(repo: Repo) -> list[Invention | Gap]:
+    found = [item for file in repo.files.values() if _is_checked(file) for item in _in(repo, file)]
+    suspects = [item for item in found if isinstance(item, Invention)]
+    gaps = [item for item in found if isinstance(item, Gap)]
+    return [*dict.fromkeys(gaps), *_unless_supplied_elsewhere(repo, suspects)]
+
+
+def _is_checked(file: Examination) -> bool:
+    is_live = file.change.status is not Status.DELETED and file.role is not Role.DOCS
+    return is_live and is_resolved(file.language) and not is_specimen(file.path)
+
+
+def _in(repo: Repo, file: Examination) -> Iterator[Invention | Gap]:
+    references = references_in(repo, Side.HEAD, file.path)
+    has_moved = folder_of(file.change.base_path) != folder_of(file.path)
+    reported = set()
+    for reference in references.value if isinstance(references, Found) else ():
+        is_stranded = has_moved and reference.imported.module.startswith(".")
+        if not (is_stranded or file.lines.first_added(_extent(reference))):
+            continue
+        verdict = reference.resolve(repo, Side.HEAD, file.path)
+        if isinstance(verdict, Unknown):
+            yield _unverified(file.path, verdict)
+        elif isinstance(verdict, Missing) and (verdict.within, verdict.name) not in reported:
+            reported.add((verdict.within, verdict.name))
+            if _is_new(repo, file, reference, is_stranded) and not _is_meant(repo, file, reference, verdict):
+                yield Invention(file.path, reference, verdict)
+
+
+def _extent(reference: Reference) -> Span:
+    """A name in a long list is new too when only the list's module was edited."""
+    return reference.span if reference.members else reference.imported.statement
+
+
+def _is_new(repo: Repo, file: Examination, reference: Reference, is_stranded: bool) -> bool:
+    """An old reference was broken before, or by a removal, unless its file moved away from it."""
+    base_path = file.change.base_path
+    old = references_in(repo, Side.BASE, base_path)
+    if not isinstance(old, Found):
+        return not isinstance(old, Unknown)
+    if reference.identity not in identities_on_base(repo, base_path):
+        return True
+    return is_stranded and isinstance(reference.resolve(repo, Side.BASE, base_path), Resolved)
+
+
+def _is_meant(repo: Repo, file: Examination, reference: Reference, missing: Missing) -> bool:
+    """Whether the code shows that it knows better than the repository's files do."""
+    if missing.is_standard and reference.imported.conditional:
+        return True  # It may be for a version of Python newer than the table.
+    lines, supplies_modules = _source(repo, file.path)
+    first = _extent(reference).line
+    around = (first - 1, first, reference.span.line, _extent(reference).end_line)
+    near = "\n".join(lines[line - 1] for line in around if 0 < line <= len(lines))
+    return supplies_modules or re.search(_ACKNOWLEDGED, near) is not None
+
+
+@memo
+def _source(repo: Repo, path: str) -> tuple[list[str], bool]:
+    text = repo.text(Side.HEAD, path)
+    value = text.value if isinstance(text, Found) else ""
+    return split_lines(value), re.search(_SUPPLIES_MODULES, value) is not None
+
+
+def _unless_supplied_elsewhere(repo: Repo, suspects: list[Invention]) -> Iterator[Invention | Gap]:
+    """One search settles every suspect that some other file could still clear."""
+    searches = [each.missing.unless for each in suspects if each.missing.unless]
+    words = tuple(sorted({word for search in searches for word in search.words}))
+    suffixes = tuple(sorted({suffix for search in searches for suffix in search.suffixes}))
+    answer = repo.get(Search(words, suffixes)) if searches else Found(())
+    texts = {p: repo.text(Side.HEAD, p) for p in answer.value} if isinstance(answer, Found) else {}
+    failure = next((each for each in (answer, *texts.values()) if isinstance(each, Unknown)), None)
+    for suspect in suspects:
+        search = suspect.missing.unless
+        if search and failure:
+            yield _unverified(suspect.path, failure)
+        elif not search or not any(
+            re.search(rf"{re.escape(word)}(?![\w=])", text.value)
+            for path, text in texts.items()
+            if isinstance(text, Found) and path.endswith(search.suffixes)
+            for word in search.words
+        ):
+            yield suspect
+
+
+def _unverified(path: str, why: Unknown) -> Gap:
+    return Gap(path, f"its imports were not verified: {why.reason}")

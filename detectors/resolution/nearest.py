@@ -1,0 +1,23 @@
+"""The real name that a missing one most resembles."""
+
+from collections.abc import Iterable
+from os.path import commonprefix
+
+_LEAST_SIMILARITY = 55
+
+
+def nearest(name: str, choices: Iterable[str]) -> str | None:
+    from rapidfuzz import fuzz, process
+
+    others = sorted(each for each in choices if each != name and "*" not in each)
+    # A path that they all share would make any two look alike.
+    shared = commonprefix([name, *others])
+    start = max(shared.rfind("."), shared.rfind("/")) + 1
+    best = process.extractOne(
+        name,
+        others,
+        scorer=fuzz.ratio,
+        processor=lambda text: text[start:].lower().replace("_", ""),
+        score_cutoff=_LEAST_SIMILARITY,
+    )
+    return best[0] if best else None

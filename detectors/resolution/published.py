@@ -1,0 +1,201 @@
+"""Which removed names a library's users could have imported."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from detectors.facts.imports import EVERYTHING, Import
+from detectors.facts.manifests import Manifest
+from detectors.facts.tsconfig import strings_in
+from detectors.model import Found, Role, Side, Status, Tier
+from detectors.paths import folder_of, folders_above, join
+from detectors.repo import Repo, memo
+from detectors.resolution import javascript, javascript_aliases, resolve, rust_crates
+from detectors.resolution.python_roots import is_package
+from detectors.resolution.references import references_in
+from detectors.resolution.removals import Removal, removal_behind, removals
+from detectors.resolution.tree import Tree, inside, kept, name_of, tree_of
+from detectors.resolution.verdicts import Missing, Resolved, Step
+from detectors.text import split_lines
+
+_MANIFESTS = {
+    "python": ("pyproject.toml", "setup.cfg", "setup.py"),
+    "javascript": ("package.json",),
+    "go": ("go.mod",),
+    "rust": ("Cargo.toml",),
+    "java": ("pom.xml", "build.gradle.kts", "build.gradle"),
+}
+_INTERNAL = r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|benchmarks?|experimental)(?:/|$)"
+_BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/"
+_MOST_ENTRY_FILES = 200
+
+
+def library_of(repo: Repo, removal: Removal) -> Manifest | None:
+    """The manifest that names a removal's package, unless that is private or went with it."""
+    tree, family = tree_of(repo, Side.HEAD), removal.file.language.family
+    paths = tree.above(removal.file.change.base_path, *_MANIFESTS[family])
+    on_base = tree_of(repo, Side.BASE).above(removal.file.change.base_path, *_MANIFESTS[family])
+    if not paths or not on_base or folder_of(paths[0]) != folder_of(on_base[0]):
+        return None
+    manifests = tree.manifests(p for p in paths if folder_of(p) == folder_of(paths[0]))
+    if any(manifest.private for manifest in manifests):
+        return None
+    return next((manifest for manifest in manifests if manifest.name), None)
+
+
+def exposure_of(repo: Repo, removal: Removal, library: Manifest) -> Tier | None:
+    """How sure it is that users could import a name, and now cannot. None where they could not."""
+    inner = removal.file.change.base_path[len(folder_of(library.path)) :]
+    if removal.file.role is not Role.SOURCE or re.search(_INTERNAL, inner):
+        return None
+    return _EXPOSURE[removal.file.language.family](tree_of(repo, Side.BASE), removal, library)
+
+
+def _is_public(removal: Removal) -> bool:
+    return removal.definition is not None and removal.definition.public
+
+
+def _is_shared(repo: Repo, removal: Removal) -> bool:
+    return (removal.file.change.base_path, removal.name) in _imported_across_modules(repo)
+
+
+@memo
+def _imported_across_modules(repo: Repo) -> set[Step]:
+    """A file that imported a removed name, and no longer does, is among the changed ones."""
+    words = {each.name for each in removals(repo).values()}
+    steps = set()
+    for file in repo.files.values():
+        if file.role is Role.TEST or file.language.family not in ("python", "javascript"):
+            continue
+        found = references_in(repo, Side.BASE, file.change.base_path)
+        for each in found.value if isinstance(found, Found) else ():
+            if not words.isdisjoint((each.imported.name, *each.members)):
+                steps.add(removal_behind(repo, file.change.base_path, each))
+    return {step for step in steps if step}
+
+
+def _is_lost(repo: Repo, removal: Removal) -> bool:
+    """Whether no wildcard, `__getattr__` or package of the same name has taken it over."""
+    path = removal.file.change.base_path
+    stem = name_of(path).rpartition(".")[0]
+    if removal.file.language.family == "python":
+        module = "." if stem == "__init__" else f".{stem}"
+    else:
+        module = f"./{stem}"
+    assert removal.definition is not None
+    span = removal.definition.span
+    probe = Import(span, span, module, removal.name)
+    asker = join(folder_of(path), "_" + path[path.rfind(".") :])
+    return isinstance(resolve(repo, Side.HEAD, asker, probe), Missing)
+
+
+def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
+    if not any(is_package(base, folder) for folder in folders_above(removal.file.change.base_path)):
+        return None
+    is_known = _is_public(removal) or _is_shared(base.repo, removal)
+    return Tier.PROMPT if is_known and _is_lost(base.repo, removal) else None
+
+
+def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
+    is_entry = removal.file.change.base_path in _entry_files(base, library.path)
+    # Without `exports`, any file of a package can be imported.
+    is_open = "exports" not in library.layout and _is_shared(base.repo, removal)
+    if not (is_entry or is_open) or not _is_lost(base.repo, removal):
+        return None
+    is_program = '"bin"' in base.texts([library.path])[0]
+    return Tier.SIGNAL if is_program and not is_entry else Tier.PROMPT
+
+
+@kept
+def _entry_files(base: Tree, manifest_path: str) -> set[str]:
+    """The sources of a package's entry points, and the files that they re-export whole."""
+    files: list[str] = []
+    for manifest in base.manifests([manifest_path]):
+        fields = [manifest.layout.get(key) for key in ("exports", "types", "module", "main")]
+        targets = [*strings_in(fields)] or ["index", "src/index"]
+        for target in javascript_aliases.from_package(manifest, targets):
+            stem = re.sub(r"(?:\.d)?\.[cm]?[jt]sx?$", "", target)
+            for each in {stem, re.sub(_BUILD_FOLDER, "src/", stem), re.sub(_BUILD_FOLDER, "", stem)}:
+                files += _matching(base, each) if "*" in each else javascript.files_at(base, each)
+    found: set[str] = set()
+    while files := sorted(set(files) - found)[: _MOST_ENTRY_FILES - len(found)]:
+        found.update(files)
+        files = list(_starred_by(base, files))
+    return found
+
+
+def _matching(tree: Tree, pattern: str) -> list[str]:
+    prefix = pattern.partition("*")[0]
+    return [p for p in tree.files if p.startswith(prefix) and p.endswith(javascript.CODE_ENDINGS)]
+
+
+def _starred_by(tree: Tree, files: list[str]) -> Iterator[str]:
+    for file, outline in zip(files, tree.outlines(files), strict=True):
+        for imported in outline.imports:
+            if imported.exported_as == EVERYTHING and imported.module.startswith("."):
+                yield from javascript.files_at(tree, inside(folder_of(file), imported.module) or "")
+
+
+def _go(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
+    if base.outline(removal.file.change.base_path).package == "main" or "." not in (library.name or ""):
+        return None
+    head, folder = tree_of(base.repo, Side.HEAD), folder_of(removal.file.change.base_path)
+    siblings = (join(folder, name) for name in head.names_in(folder) if name.endswith(".go"))
+    if any(re.search(rf"(?m)^(?:\w+ |\t){removal.name}\b", t) for t in head.texts(siblings)):
+        return None
+    # Every module has a path, so only the lack of a command shows that it is a library.
+    home = folder_of(library.path)
+    is_program = join(home, "main.go") in base.files or join(home, "cmd") in base.folders
+    return Tier.SIGNAL if is_program and folder != home else Tier.PROMPT
+
+
+def _rust(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
+    path, root = removal.file.change.base_path, rust_crates.library_root(base, library)
+    place = next((each for each in rust_crates.places_of(base, path) if each.root == root), None)
+    if root is None or place is None or not _is_public(removal):
+        return None
+    assert removal.definition is not None
+    span, names = removal.definition.span, (*place.names, *removal.name.split("."))
+    probe = Import(span, span, "::".join(("crate", *names[:-1])), names[-1])
+    before = resolve(base.repo, Side.BASE, root, probe)
+    if not isinstance(before, Resolved) or not all(_is_pub(base, step) for step in before.trail):
+        return None
+    if not isinstance(resolve(base.repo, Side.HEAD, root, probe), Missing):
+        return None
+    # The registry takes no crate without a description, so such a member serves its workspace.
+    is_member = len(base.above(path, "Cargo.toml")) > 1
+    is_inner = is_member and "description" not in base.texts([library.path])[0]
+    return Tier.SIGNAL if is_inner else Tier.PROMPT
+
+
+def _is_pub(tree: Tree, step: Step) -> bool:
+    outline = tree.outline(step[0])
+    if definition := outline.definitions.get(step[1]):
+        return definition.public
+    passing = (each for each in outline.imports if each.exported_as == step[1])
+    lines = split_lines(tree.texts([step[0]])[0])
+    return all("pub use" in lines[each.statement.line - 1] for each in passing)
+
+
+def _java(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
+    path, head = removal.file.change.base_path, tree_of(base.repo, Side.HEAD)
+    if not _is_public(removal) or "." in removal.name:
+        return None
+    package = base.outline(path).package.replace(".", "/")
+    if any(f"/{each}".endswith(f"/{package}/{name_of(path)}") for each in _added(base.repo)):
+        return None
+    is_program = re.search(r"spring[.-]boot|<packaging>war|\bapplication\b", *head.texts([library.path]))
+    return None if is_program else Tier.PROMPT
+
+
+@memo
+def _added(repo: Repo) -> list[str]:
+    return [c.path for c in repo.changes if c.status in (Status.ADDED, Status.RENAMED)]
+
+
+_EXPOSURE: Mapping[str, Callable[[Tree, Removal, Manifest], Tier | None]] = {
+    "python": _python,
+    "javascript": _javascript,
+    "go": _go,
+    "rust": _rust,
+    "java": _java,
+}

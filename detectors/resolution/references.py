@@ -1,0 +1,58 @@
+"""The imports of a file and the names that it reaches through them, as one kind of thing."""
+
+import re
+from typing import NamedTuple
+
+from detectors.facts.imports import Import
+from detectors.facts.uses import Member
+from detectors.model import Answer, Found, Side, Span, Unknown
+from detectors.repo import Repo, memo
+from detectors.resolution import resolve
+from detectors.resolution.verdicts import Verdict
+
+#: Code that is read or copied, and never run where it lies.
+_SPECIMENS = (
+    r"(?i)(?:^|/)(?:_*(?:test)?fixtures?_*|test[-_]?data|templates?(?:[-_][\w-]+)?|snippets"
+    r"|(?:scaffold|boilerplate|skeleton|archetype)[\w-]*|golden|_*snapshots?_*|[^/]*\{\{[^/]*"
+    r"|(?:tests?|spec)/(?:[^/]+/)?(?:data|cases|samples|resources|ui|inputs?|expected))/"
+)
+
+
+class Reference(NamedTuple):
+    span: Span
+    imported: Import
+    members: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> tuple[str, str | None, tuple[str, ...]]:
+        """What it asks for, wherever it stands."""
+        return self.imported.module, self.imported.name, self.members
+
+    def resolve(self, repo: Repo, side: Side, path: str) -> Verdict | Unknown:
+        return resolve(repo, side, path, self.imported, self.members)
+
+
+def references_in(repo: Repo, side: Side, path: str) -> Answer[list[Reference]]:
+    """Those that the file counts on: an import that is allowed to fail is left out."""
+    imports, members = repo.facts(side, path, Import), repo.facts(side, path, Member)
+    if not isinstance(imports, Found):
+        return imports
+    if not isinstance(members, Found):
+        return members
+    found = [Reference(imported.span, imported) for imported in imports.value]
+    found += (Reference(member.span, member.source, member.names) for member in members.value)
+    return Found([each for each in found if not _is_optional(each.imported)])
+
+
+def _is_optional(imported: Import) -> bool:
+    return imported.guarded or (imported.is_call and imported.conditional and not imported.binding)
+
+
+@memo
+def identities_on_base(repo: Repo, base_path: str) -> set[object]:
+    old = references_in(repo, Side.BASE, base_path)
+    return {each.identity for each in old.value} if isinstance(old, Found) else set()
+
+
+def is_specimen(path: str) -> bool:
+    return re.search(_SPECIMENS, path) is not None

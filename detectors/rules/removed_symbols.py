@@ -1,0 +1,140 @@
+"""Definitions that a change removes from under the code that uses them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from detectors.catalog import Example, Hit, repo_rule
+from detectors.facts.imports import Import
+from detectors.facts.outlines import Outline
+from detectors.facts.uses import Member
+from detectors.model import Category, Gap, Proposal, Severity, Span, Status, Tier
+from detectors.repo import Repo
+from detectors.resolution.published import exposure_of, library_of
+from detectors.resolution.removals import Removal, Stale, removals, stale_references
+from detectors.resolution.tree import Unsettled
+from detectors.text import quote
+
+_MOST_NAMED = 5
+_BREAKING_TITLE = r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥"
+
+_BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
+_CALLER = {"app/__init__.py": "", "app/train.py": "from app.marks import score\n"}
+_LIBRARY = {"pyproject.toml": '[project]\nname = "app"\n', "app/__init__.py": ""}
+
+
+@repo_rule(
+    id="removed-symbol",
+    category=Category.REMOVED_SYMBOL,
+    tier=Tier.PROMPT,
+    requires=(Import, Member, Outline),
+    requires_base=(Outline,),
+    summary="A removed or renamed definition, or a deleted file, that another file still imports.",
+    question="Should those imports be updated too, or the old name be kept?",
+    why="The importing file is not in the diff, so nothing shows a reviewer that it now fails.",
+    flags=[Example("app/marks.py", _AFTER, [1], base=_BEFORE, siblings=_CALLER)],
+    allows=[Example("app/marks.py", f"{_AFTER}\n\nscore = rate\n", base=_BEFORE, siblings=_CALLER)],
+)
+def removed_symbol(repo: Repo) -> Iterator[Hit | Gap]:
+    stale, gaps = stale_references(repo)
+    yield from gaps
+    at_imports: dict[tuple[str, Span], Hit] = {}
+    for step, users in stale.items():
+        removal = removals(repo)[step]
+        if removal.definition is not None and removal.file.change.status is Status.MODIFIED:
+            name = removal.name or users[0].missing.name
+            places = list(dict.fromkeys(f"{s.path}:{s.reference.span.line}" for s in users))
+            message = f"{quote(name)} is gone from here, but is still used at {_listed(places)}."
+            yield Hit(_former_place(removal), message, key=name, path=removal.file.path)
+            continue
+        for user in users:
+            hit = _at_import(removal, user)
+            at_imports.setdefault((user.path, hit.span), hit)
+    yield from at_imports.values()
+
+
+def _at_import(removal: Removal, user: Stale) -> Hit:
+    change, reference = removal.file.change, user.reference
+    fate = "deletes" if change.status is Status.DELETED else f"moves to {quote(change.path)}"
+    asked = quote(user.missing.name)
+    imported = reference.imported
+    span = imported.statement if imported.name else imported.span
+    line = reference.span.line if user.missing.within else span.line
+    return Hit(
+        Span(line, line),
+        f"This still needs {asked}, from {quote(change.base_path)}, which the change {fate}.",
+        question="Should this import be updated too?",
+        key=user.missing.name,
+        path=user.path,
+    )
+
+
+@repo_rule(
+    id="dropped-export",
+    category=Category.REMOVED_SYMBOL,
+    severity=Severity.MEDIUM,
+    tier=Tier.PROMPT,
+    requires=(Outline,),
+    requires_base=(Outline,),
+    summary="A library drops, with no alias, a name that it exported or shared between modules.",
+    question="Could code outside this repository import it, and so need an alias or a release note?",
+    why="The library's users are not in this repository, so no test here fails for them.",
+    flags=[
+        Example(
+            "app/marks.py",
+            f'__all__ = ["rate"]\n{_AFTER}',
+            [2],
+            base=f'__all__ = ["score"]\n{_BEFORE}',
+            siblings=_LIBRARY,
+        )
+    ],
+    allows=[
+        Example("app/marks.py", _AFTER, base=_BEFORE, siblings=_LIBRARY),
+        Example(
+            "app/marks.py",
+            f'__all__ = ["rate"]\n{_AFTER}',
+            base=f'__all__ = ["score"]\n{_BEFORE}',
+            siblings=_LIBRARY,
+            proposal=Proposal("refactor!: rename score to rate"),
+        ),
+    ],
+)
+def dropped_export(repo: Repo) -> Iterator[Hit | Gap]:
+    if _is_declared_breaking(repo.proposal):
+        return
+    stale, _ = stale_references(repo)
+    dropped: dict[Tier, list[tuple[Removal, str]]] = {Tier.PROMPT: [], Tier.SIGNAL: []}
+    for step, removal in removals(repo).items():
+        if not removal.name or step in stale or (step[0], "") in stale:
+            continue
+        try:
+            library = library_of(repo, removal)
+            if library and (tier := exposure_of(repo, removal, library)):
+                dropped[tier].append((removal, library.name or ""))
+        except Unsettled as unsettled:
+            yield Gap(step[0], f"its removed exports were not verified: {unsettled.answer.reason}")
+    tier = Tier.PROMPT if dropped[Tier.PROMPT] else Tier.SIGNAL
+    if found := dropped[tier]:
+        removal, package = min(found, key=lambda pair: pair[0].file.change.status is Status.DELETED)
+        names = _listed(list(dict.fromkeys([removal.name, *(each.name for each, _ in found)])))
+        message = f"{quote(package)} no longer offers {names} where it did, and leaves no alias."
+        is_deleted = removal.file.change.status is Status.DELETED
+        span, path = (Span(0, 0), "") if is_deleted else (_former_place(removal), removal.file.path)
+        yield Hit(span, message, tier=tier, key=removal.name, path=path)
+
+
+def _is_declared_breaking(proposal: Proposal) -> bool:
+    has_footer = re.search(r"(?m)^BREAKING[ -]CHANGES?:", proposal.description or "")
+    return bool(has_footer or re.search(_BREAKING_TITLE, proposal.title or ""))
+
+
+def _former_place(removal: Removal) -> Span:
+    assert removal.definition is not None
+    line = removal.file.lines.to_head(removal.definition.span.line)
+    return Span(line, line)
+
+
+def _listed(items: Sequence[str]) -> str:
+    shown = [quote(item, 160) for item in items[:_MOST_NAMED]]
+    if len(items) > _MOST_NAMED:
+        shown.append(f"{len(items) - _MOST_NAMED} more")
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"

@@ -1,0 +1,101 @@
+"""Imports that nothing refers to."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from detectors.catalog import Example, Hit, repo_rule
+from detectors.examine import Examination
+from detectors.facts import exists_in
+from detectors.facts.imports import Import
+from detectors.facts.uses import UnusedImport
+from detectors.model import Category, Found, Side, Span, Status, Tier, Unknown
+from detectors.repo import Repo
+from detectors.resolution.needed import may_be_needed
+from detectors.resolution.references import is_specimen
+from detectors.text import quote, split_lines
+
+
+@repo_rule(
+    id="unused-import",
+    category=Category.UNUSED_IMPORTS,
+    tier=Tier.PROMPT,
+    requires=(UnusedImport,),
+    fault="import",
+    summary="An import that is never referred to, or whose last use the change removes.",
+    question="Is this import left over, or is the code that needs it missing?",
+    why="It suggests a dependency that is not there, and often marks an abandoned approach.",
+    flags=[
+        Example("tool.py", "import json\nimport os\n\nprint(os.getcwd())\n", [1]),
+        Example(
+            "slug.js",
+            'import { trim } from "lodash";\n\nexport const slug = (text) => text;\n',
+            [3],
+            base='import { trim } from "lodash";\n\nexport const slug = (text) => trim(text);\n',
+        ),
+    ],
+    allows=[
+        Example("pkg/api.py", 'from decimal import Decimal\n\n__all__ = ["Decimal"]\n'),
+        Example("Box.jsx", 'import React from "react";\n\nexport const Box = () => <div />;\n'),
+        Example("src/lib.rs", "use std::io::Write;\n\npub fn end(f: &mut File) { f.flush(); }\n"),
+    ],
+)
+def unused_import(repo: Repo) -> Iterator[Hit]:
+    for file in repo.files.values():
+        if file.change.status is Status.DELETED or not exists_in(UnusedImport, file.language):
+            continue
+        unused = repo.facts(Side.HEAD, file.path, UnusedImport)
+        if isinstance(unused, Found) and unused.value and not is_specimen(file.path):
+            yield from _newly_unused(repo, file, unused.value)
+
+
+def _newly_unused(repo: Repo, file: Examination, unused: tuple[UnusedImport, ...]) -> Iterator[Hit]:
+    before = repo.facts(Side.BASE, file.change.base_path, UnusedImport)
+    if isinstance(before, Unknown):
+        return
+    old = {_shown(each.imported) for each in before.value} if isinstance(before, Found) else set()
+    last_removed: dict[str, int] | None = None
+    for imported, fix in unused:
+        shown = _shown(imported)
+        if shown in old or may_be_needed(repo, file.path, imported):
+            continue
+        hit = Hit(imported.span, "", tier=_tier(imported), key=shown, path=file.path)
+        if file.lines.first_added(imported.span):
+            yield hit._replace(message=f"{quote(shown)} is imported but never used.", fix=fix)
+            continue
+        if last_removed is None:
+            last_removed = _removed_words(repo, file)
+        if line := last_removed.get(imported.binding or ""):
+            seen = f"This edit removes the last use of {quote(shown)}"
+            message = f"{seen}, which line {imported.span.line} still imports."
+            yield hit._replace(span=Span(line, line), message=message)
+
+
+def _shown(imported: Import) -> str:
+    return imported.module if _is_submodule(imported) else imported.binding or imported.module
+
+
+def _is_submodule(imported: Import) -> bool:
+    """Python's `import a.b`, which binds only `a`."""
+    is_dotted = imported.module.startswith(f"{imported.binding}.") and "/" not in imported.module
+    return imported.name is None and is_dotted
+
+
+def _tier(imported: Import) -> Tier | None:
+    """A package's submodule is often loaded only for what it registers."""
+    is_loaded = _is_submodule(imported) and imported.binding not in sys.stdlib_module_names
+    return Tier.SIGNAL if is_loaded else None
+
+
+def _removed_words(repo: Repo, file: Examination) -> dict[str, int]:
+    """Each word on a removed line, with the head line where the last of them stood."""
+    text = repo.text(Side.BASE, file.change.base_path)
+    if not isinstance(text, Found):
+        return {}
+    lines = split_lines(text.value)
+    removed = (number for edit in file.lines.edits for number in edit.old)
+    return {
+        word: file.lines.to_head(number)
+        for number in removed
+        for word in re.findall(r"[\w$]+", lines[number - 1])
+    }
