@@ -10,7 +10,12 @@ from detectors.model import Found, Gap, Role, Side, Span, Status, Unknown
 from detectors.needs import Search
 from detectors.paths import folder_of
 from detectors.repo import Repo, memo
-from detectors.resolution.references import Reference, identities_on_base, is_specimen, references_in
+from detectors.resolution.references import (
+    Reference,
+    identities_on_base,
+    is_specimen,
+    references_in,
+)
 from detectors.resolution.verdicts import Missing, Resolved
 from detectors.text import split_lines
 
@@ -55,7 +60,9 @@ def _in(repo: Repo, file: Examination) -> Iterator[Invention | Gap]:
             yield _unverified(file.path, verdict)
         elif isinstance(verdict, Missing) and (verdict.within, verdict.name) not in reported:
             reported.add((verdict.within, verdict.name))
-            if _is_new(repo, file, reference, is_stranded) and not _is_meant(repo, file, reference, verdict):
+            if _is_new(repo, file, reference, is_stranded) and not _is_meant(
+                repo, file, reference, verdict
+            ):
                 yield Invention(file.path, reference, verdict)
 
 

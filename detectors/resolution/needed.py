@@ -75,4 +75,6 @@ def _may_serve_children(repo: Repo, path: str, imported: Import) -> bool:
     except Unsettled:
         return True
     name = re.escape(imported.binding or "")
-    return any(re.search(rf"\b{name}\b", text) and re.search("super::|crate::", text) for text in texts)
+    return any(
+        re.search(rf"\b{name}\b", text) and re.search("super::|crate::", text) for text in texts
+    )

@@ -114,7 +114,11 @@ def _entry_files(base: Tree, manifest_path: str) -> set[str]:
         targets = [*strings_in(fields)] or ["index", "src/index"]
         for target in javascript_aliases.from_package(manifest, targets):
             stem = re.sub(r"(?:\.d)?\.[cm]?[jt]sx?$", "", target)
-            for each in {stem, re.sub(_BUILD_FOLDER, "src/", stem), re.sub(_BUILD_FOLDER, "", stem)}:
+            for each in {
+                stem,
+                re.sub(_BUILD_FOLDER, "src/", stem),
+                re.sub(_BUILD_FOLDER, "", stem),
+            }:
                 files += _matching(base, each) if "*" in each else javascript.files_at(base, each)
     found: set[str] = set()
     while files := sorted(set(files) - found)[: _MOST_ENTRY_FILES - len(found)]:
@@ -136,7 +140,9 @@ def _starred_by(tree: Tree, files: list[str]) -> Iterator[str]:
 
 
 def _go(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
-    if base.outline(removal.file.change.base_path).package == "main" or "." not in (library.name or ""):
+    if base.outline(removal.file.change.base_path).package == "main" or "." not in (
+        library.name or ""
+    ):
         return None
     head, folder = tree_of(base.repo, Side.HEAD), folder_of(removal.file.change.base_path)
     siblings = (join(folder, name) for name in head.names_in(folder) if name.endswith(".go"))
@@ -183,7 +189,9 @@ def _java(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     package = base.outline(path).package.replace(".", "/")
     if any(f"/{each}".endswith(f"/{package}/{name_of(path)}") for each in _added(base.repo)):
         return None
-    is_program = re.search(r"spring[.-]boot|<packaging>war|\bapplication\b", *head.texts([library.path]))
+    is_program = re.search(
+        r"spring[.-]boot|<packaging>war|\bapplication\b", *head.texts([library.path])
+    )
     return None if is_program else Tier.PROMPT
 
 

@@ -13,7 +13,12 @@ from detectors.model import Found, Gap, Role, Side, Status, Unknown
 from detectors.needs import Search
 from detectors.paths import folder_of, folders_above, skip_by_path
 from detectors.repo import Repo, memo
-from detectors.resolution.references import Reference, identities_on_base, is_specimen, references_in
+from detectors.resolution.references import (
+    Reference,
+    identities_on_base,
+    is_specimen,
+    references_in,
+)
 from detectors.resolution.tree import name_of
 from detectors.resolution.verdicts import Missing, Resolved, Step
 
@@ -161,7 +166,9 @@ def _candidates(repo: Repo, words: set[str], failures: list[Unknown]) -> list[st
         return []
     removed = removals(repo).values()
     families = {each.file.language.family for each in removed}
-    endings = (e for each in languages().values() if each.family in families for e in each.extensions)
+    endings = (
+        e for each in languages().values() if each.family in families for e in each.extensions
+    )
     repo.paths(Side.HEAD)
     found = repo.get(Search(tuple(sorted(words)), tuple(sorted(endings))))
     if not isinstance(found, Found):

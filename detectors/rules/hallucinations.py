@@ -44,7 +44,9 @@ def missing_module(repo: Repo) -> Iterator[Hit | Gap]:
         elif not item.missing.within:
             place = "Python's standard library" if item.missing.is_standard else "This repository"
             seen = f"{place} has no module {quote(item.missing.name)}."
-            whole = item.reference.span if item.reference.members else item.reference.imported.statement
+            whole = (
+                item.reference.span if item.reference.members else item.reference.imported.statement
+            )
             is_listed = item.reference.imported.name is None
             yield _hit(repo, item, item.reference.span if is_listed else whole, seen)
 

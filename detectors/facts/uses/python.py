@@ -9,7 +9,14 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.facts.imports import Import
-from detectors.facts.imports.words import Words, child_of_type, field_text, is_field, lineage, text_of
+from detectors.facts.imports.words import (
+    Words,
+    child_of_type,
+    field_text,
+    is_field,
+    lineage,
+    text_of,
+)
 from detectors.facts.uses import Member, follows, text_before
 from detectors.facts.uses.chains import chain_at, members_through, parent_type, unambiguous
 from detectors.model import Role
