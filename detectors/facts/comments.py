@@ -1,6 +1,7 @@
 """Comments and docstrings, one by one and as the passages that people read."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from detectors.syntax import span_of
 from detectors.wording.sentences import vocabulary
 
 _OPENER = re.compile(
-    r"/\*+!?|//+!?|#+!?|--\[=*\[|--+|<!--|;+|%+|=begin|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
+    r"/\*+!?|//+!?|#+[!']?|<#|::|--\[=*\[|--+|<!--|;+|%+|=begin|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
 )
-_CLOSERS = {"/*": "*/", "<!": "-->", "--[": "]", "=b": "=end"}
+_CLOSERS = {"/*": "*/", "<!": "-->", "--[": "]", "=b": "=end", "<#": "#>"}
+_MARKUP = ("<!--", "-->")
 _MARGIN = re.compile(r"(?m)^[ \t]*\*+(?=\s|$)")
 
 
@@ -47,34 +49,44 @@ class Passage(NamedTuple):
 
 
 def has_comments(language: Language) -> bool:
-    return "comment" in language.captures or bool(language.line_comments)
+    return "comment" in language.captures or bool(language.line_comments or language.block_comments)
 
 
 @fact(Comment, where=has_comments)
 def comments(file: Facts) -> list[Comment]:
-    if file.language.grammar is None:
-        return list(_by_marker(file))
-    syntax, prefixes = file.syntax, file.language.doc_prefixes
+    language = file.language
+    if language.grammar is None:
+        return list(_by_marker(file, language.line_comments, language.block_comments))
+    syntax, prefixes = file.syntax, language.doc_prefixes
     found = [Comment(span_of(node), syntax.text(node), True) for node in syntax.nodes("docstring")]
     for node in syntax.nodes("comment"):
         text = syntax.text(node)
         found.append(Comment(span_of(node), text, text.startswith(prefixes)))
+    if language.embedded:
+        in_markup = _by_marker(file, (), (_MARKUP,))
+        found += [each for each in in_markup if syntax.source[each.span.start] != ord("<")]
     return sorted(found)
 
 
-def _by_marker(file: Facts) -> Iterator[Comment]:
-    for match in _marked(file.language.line_comments).finditer(file.source):
+def _by_marker(
+    file: Facts, line_markers: tuple[str, ...], blocks: tuple[tuple[str, str], ...]
+) -> Iterator[Comment]:
+    for match in _marked(line_markers, blocks).finditer(file.source):
         if match["closed"] is not None:
             text = match["closed"].decode()
-            yield Comment(file.span_at(*match.span("closed")), text, text.startswith("/**"))
+            is_doc = text.startswith(file.language.doc_prefixes)
+            yield Comment(file.span_at(*match.span("closed")), text, is_doc)
 
 
 @cache
-def _marked(markers: tuple[str, ...]) -> re.Pattern[bytes]:
+def _marked(
+    line_markers: tuple[str, ...], blocks: tuple[tuple[str, str], ...]
+) -> re.Pattern[bytes]:
     """Comments that open a line. A block that never closes takes the rest, to stay linear."""
-    line = "|".join(map(re.escape, markers))
-    closed = rf"(?:{line}).*|/\*[* ](?s:.*?)\*/|<!--(?s:.*?)-->"
-    return re.compile(rf"(?m)^[ \t]*+(?:(?P<closed>{closed})|(?:/\*[* ]|<!--)(?s:.*))".encode())
+    closed = [f"{re.escape(opener)}(?s:.*?){re.escape(closer)}" for opener, closer in blocks]
+    closed += [f"{re.escape(marker)}.*" for marker in line_markers]
+    unclosed = "".join(f"|{re.escape(opener)}(?s:.*)" for opener, _ in blocks)
+    return re.compile(rf"(?m)^[ \t]*+(?:(?P<closed>{'|'.join(closed)}){unclosed})".encode())
 
 
 @fact(Passage, where=has_comments)
@@ -110,6 +122,13 @@ def _part_of(file: Facts, comment: Comment) -> _Part:
         is_linewise or file.lines[span.end_line - 1].rstrip().endswith(text.rpartition("\n")[2])
     )
     return _Part(span, body, comment.is_doc, is_alone, is_linewise)
+
+
+def comment_at(file: Facts, offset: int) -> Comment | None:
+    """The comment that holds an offset into the source."""
+    every = file.all(Comment)
+    index = bisect_right(every, offset, key=lambda comment: comment.span.start) - 1
+    return every[index] if index >= 0 and offset < every[index].span.end else None
 
 
 def without_markers(comment: str) -> str:

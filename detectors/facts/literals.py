@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
+from detectors.facts.comments import comment_at
 from detectors.model import Context, Span
 from detectors.syntax import span_of
 
@@ -25,12 +26,10 @@ def literals(file: Facts) -> Iterator[Literal]:
 
 def context_at(file: Facts, offset: int) -> Context:
     """Whether an offset into the source lies in a comment, a string or code."""
-    if file.language.grammar is None:
-        return Context.CODE
-    syntax = file.syntax
-    if syntax.covering("comment", offset) or syntax.covering("docstring", offset):
+    if comment_at(file, offset):
         return Context.COMMENT
-    return Context.STRING if syntax.covering("string", offset) else Context.CODE
+    is_string = file.language.grammar and file.syntax.covering("string", offset)
+    return Context.STRING if is_string else Context.CODE
 
 
 def literal_at(file: Facts, offset: int) -> Literal | None:

@@ -57,7 +57,7 @@ def mentions_in(file: Facts, passage: Passage) -> Iterator[Mention]:
 def _in_paragraph(
     file: Facts, passage: Passage, said: list[Sentence], phrases: list[Phrase]
 ) -> Iterator[Mention]:
-    kinds = [next((p.kind for p in phrases if p.regex.search(s.plain)), None) for s in said]
+    kinds = [next((p.kind for p in phrases if p.is_in(s)), None) for s in said]
     if not any(kinds):
         return
     shared = {s.line for s, kind in zip(said, kinds, strict=True) if kind is None}

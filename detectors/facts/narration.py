@@ -1,22 +1,20 @@
 """Short comments that tell what the next statement does, and how much they add to it."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import Comment, Passage
+from detectors.facts.comments import Passage, comment_at
 from detectors.facts.statements import Statement, StatementKind, statement_after
-from detectors.model import Span
 from detectors.wording.phrasebook import word_list
 from detectors.wording.terms import stem, term_list, terms_of, words_of
 
 _MOST_WORDS = 12
 _LEAD_IN = re.compile(r"(?i)\s*(?:(?:step \d+\W|\d+[.)]|now,?|then,?|next,?|finally,?|we)\s+)*")
-_PLAIN_WORDS = re.compile(r"[\w\s.,'`\"]+(?:\(\))?\.?\s*")
+_PLAIN_WORDS = re.compile(r"[A-Za-z][a-z]+\s[\w\s.,'`\"]+(?:\(\)\.?\s*)?")
 #: The words that syntax says without spelling them out.
 _SAID_BY_SYNTAX = {
     r"\+\+|\+=|\+ 1\b": "increment increase add 1",
@@ -28,6 +26,7 @@ _SAID_BY_SYNTAX = {
     r"[^=!<>+-]=[^=]": "set assign",
     r"= ?(?:0|0\.0|\[\]|\{\}|\"\"|''|(?i:none|null|nil|false|true));?$": "initialize initialise init "
     "reset declare define create empty list array dictionary",
+    r"^if\b.*(?:not |!|== 0)": "empty",
     r"\bnew\b": "create instantiate",
     r"^(?:for|foreach|while)\b|\.(?:forEach|each)\b": "loop iterate over through go",
     r"^(?:if|unless|guard)\b": "check whether",
@@ -83,7 +82,7 @@ def narrations(file: Facts) -> Iterator[Narration]:
 def _echo(words: list[str], spelled: set[str], code: str) -> Echo:
     verb, *rest = map(stem, words)
     named = set(rest) - term_list("function_words")
-    if named.isdisjoint(spelled) and not named <= term_list("generic_nouns"):
+    if named.isdisjoint(spelled) and named - term_list("generic_nouns") - {stem("empty"), "if"}:
         return Echo.LITTLE
     said = spelled.union(*(terms for syntax, terms in _syntax_terms() if syntax.search(code)))
     added = named - said - term_list("generic_nouns")
@@ -101,12 +100,8 @@ def _syntax_terms() -> list[tuple[re.Pattern[str], set[str]]]:
 
 def narrated_statement(file: Facts, narration: Narration) -> Statement | None:
     """The statement right below, unless it is a definition, which such a comment documents."""
-    statement = statement_after(file, _last_comment_of(file, narration.passage))
+    last = comment_at(file, narration.passage.span.end - 1)
+    statement = statement_after(file, last.span) if last else None
     if statement is None or statement.span.line != narration.passage.span.end_line + 1:
         return None
     return None if statement.kind is StatementKind.DEFINITION else statement
-
-
-def _last_comment_of(file: Facts, passage: Passage) -> Span:
-    every = file.all(Comment)
-    return every[bisect_right(every, passage.span.end - 1, key=lambda c: c.span.start) - 1].span

@@ -44,7 +44,7 @@ def fences(file: Facts) -> Iterator[Fence]:
 
 
 def _is_stray_fence(file: Facts, span: Span, is_only: bool) -> bool:
-    if file.language.grammar is not None:
+    if _is_parsed(file):
         return _is_outside_text(file, span)
     # With no grammar to tell strings from code, only a fence around the whole file is certain.
     first, last = _edges(file)
@@ -55,7 +55,7 @@ def _is_stray_fence(file: Facts, span: Span, is_only: bool) -> bool:
 def bare_chat(file: Facts) -> Iterator[BareChat]:
     if is_fixture(file):
         return
-    is_program = file.language.grammar is not None and file.language.kind == "code"
+    is_program = _is_parsed(file) and file.language.kind == "code"
     edges = _edges(file)
     for match in _SENTENCE.finditer(b"\n" + file.source):
         span = file.span_at(match.start(), match.end() - 1)
@@ -65,12 +65,17 @@ def bare_chat(file: Facts) -> Iterator[BareChat]:
                 yield BareChat(span, line.text)
 
 
+def _is_parsed(file: Facts) -> bool:
+    return file.language.grammar is not None and not file.language.embedded
+
+
 def _is_outside_text(file: Facts, span: Span) -> bool:
     """A grammar may take the pasted line itself for the start of a string."""
     if context_at(file, span.start) is Context.CODE:
         return True
     literal = literal_at(file, span.start)
-    return literal is not None and literal.span.start == span.start
+    opens_heredoc = span.line > 1 and "<<" in file.lines[span.line - 2]
+    return literal is not None and literal.span.start == span.start and not opens_heredoc
 
 
 def _edges(file: Facts) -> tuple[int, int]:

@@ -66,7 +66,7 @@ def template_docstring(file: Facts) -> Iterator[Hit]:
 def _count_empty_entries(text: str, known: set[str]) -> int:
     """How many entries have words that add nothing; 0 as soon as one of them informs.
 
-    An entry with no words at all is there for its type, and is not counted.
+    An entry of one word or none is there for its type, and is not counted.
     """
     filler = word_list("function_words") | word_list("generic_nouns") | word_list("template_filler")
     count = 0
@@ -75,7 +75,7 @@ def _count_empty_entries(text: str, known: set[str]) -> int:
         said = set(words_of(says))
         if not known.issuperset(map(stem, said - filler)):
             return 0
-        count += bool(said)
+        count += re.search(r"\w \w", says) is not None
     return count
 
 

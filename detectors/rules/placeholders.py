@@ -26,10 +26,11 @@ _TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test))"
 _SHOWN_OR_REJECTED = (
     r"(?i)placeholder|example|sample|hint|help|usage|label|title|description|message|prompt|template"
     r"|tooltip|dummy|fake|mock|sentinel|invalid|insecure|weak|forbidden|reject|(?:deny|block|black)_?list"
-    r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\b|console\.|raise |throw |warn|metavar"
+    r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\.|input\(|<code|console\.|raise |throw |warn|metavar"
     r"|known_|bad_|snippet"
 )
 _LOOK_BACK = 30
+_MOST_BY_ACCIDENT = 5
 _SAMPLE_CUES = (
     b"doe",
     b"smith",
@@ -72,7 +73,9 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
     if not found or re.search(_TO_FILL_IN, file.path):
         return
     # A file that tests for a placeholder knows about it, wherever else it stands.
-    tested = {each.value for each in found if _is_tested(each)}
+    tested = {each.value for each in found if _is_tested(each) or _is_sentinel(file, each)}
+    if len(found) > _MOST_BY_ACCIDENT and (tested or "placeholder" in file.text.lower()):
+        return
     reported = 0
     for each in found:
         if each.span.line != reported and each.value not in tested and _is_used(file, each):
@@ -85,8 +88,16 @@ def _is_tested(value: Placeholder) -> bool:
     return bool(re.search(_TESTED_BEFORE, value.before) or re.match(_TESTED_AFTER, value.after))
 
 
+def _is_sentinel(file: Facts, value: Placeholder) -> bool:
+    """Whether the value has a name so that other values can be compared with it."""
+    named = re.search(r"\b((?i:default)\w+)[^=]{0,30}= ?$", value.before)
+    return named is not None and f"= {named[1]}" in file.text.replace(" = ", " ")
+
+
 def _is_used(file: Facts, value: Placeholder) -> bool:
     if file.language.grammar is None and re.search(_COMMENTED, value.before):
+        return False
+    if value.is_quoted and value.after.startswith(":"):
         return False
     if not value.is_quoted and not _is_assigned(file, value):
         return False
@@ -95,12 +106,12 @@ def _is_used(file: Facts, value: Placeholder) -> bool:
 
 def _is_assigned(file: Facts, value: Placeholder) -> bool:
     """Whether an unquoted placeholder is a setting's value, and not a name or a word in a text."""
-    is_name = file.language.kind == "code" and value.context is Context.CODE
+    is_name = bool(file.language.statements) and value.context is Context.CODE
     if is_name and not re.match(r"<?YOUR_|.*[-/]|changeme$", value.value):
         return False
     if is_name and file.text.count(value.value, 0, value.span.start) > 0:
         return False
-    setting = r"(?:[\w\]\"']\s?=\s?|\w:\s+|^\s*(?:ENV|ARG)\s+\w+\s+)(?:Bearer )?$"
+    setting = r"(?:[\w\]\"']\s?=\s?|\w:\s+|\w>|^\s*(?:ENV|ARG)\s+\w+\s+)(?:Bearer )?$"
     return bool(re.search(setting, value.before)) and not re.match(r"\(|\s*\w", value.after)
 
 

@@ -10,10 +10,11 @@ from detectors.facts.mentions import is_fixture
 from detectors.facts.silencers import Silencer
 from detectors.model import Category, Role, Tier
 from detectors.text import quote
-from detectors.wording.reasons import gives_reason
+from detectors.wording.reasons import gives_reason, is_narration
 
 #: Where a file has more than this, suppressions are its custom, and one more is no news.
 _MOST_BEFORE_A_HABIT = 5
+_HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
 #: An import, its fallback, and text too long to wrap.
 _EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|f?[\"'])|.{120}"
 
@@ -71,7 +72,7 @@ def _is_explained(file: Facts, silencer: Silencer, comments: dict[int, Comment])
 
 def _is_own_remark(file: Facts, comment: Comment) -> bool:
     is_alone = file.lines[comment.span.line - 1].lstrip()[:2] == comment.text[:2]
-    return is_alone and not re.search(r"(?i)^#!|copyright|licen[sc]e|coding[:=]", comment.text)
+    return is_alone and not is_narration(comment.text) and not re.search(_HEADER, comment.text)
 
 
 def _is_assertion(file: Facts, silencer: Silencer) -> bool:

@@ -16,7 +16,9 @@ from detectors.wording.phrasebook import Kind
 _SOURCE = frozenset({Role.SOURCE})
 _TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
 #: Doubles, defaults and hooks do nothing on purpose.
-_EMPTY_BY_DESIGN = r"(?i)mock|fake|stub|dummy|no_?op|null|simulat|demo|abstract|base(?:\b|[A-Z_])"
+_EMPTY_BY_DESIGN = (
+    r"(?i)mock|fake|stub|dummy|no_?op|null|simulat|demo|abstract|(?<!data)(?<!fire)(?<!supa)base"
+)
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _CONSTANT_WORDS = frozenset(
     ["return", "true", "false", "none", "null", "nil", "nullptr", "undefined", "ok", "some", "new", "vec", "promise", "resolve", "task", "unit", "completedtask", "fromresult", "emptylist", "list", "listof", "of", "collections", "optional", "empty", "array", "string"]
@@ -79,7 +81,7 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
         function = _function_of(file, mention)
         place = function.span.start if function else mention.passage.span.start
         name = function.qualified_name if function else ""
-        if place in reported or re.search(_EMPTY_BY_DESIGN, f"{file.path} {name}"):
+        if place in reported or _is_empty_by_design(file, function):
             continue
         if mention.kind is Kind.STAND_IN:
             message = f"The comment {quote(mention.text)} says that this code is a stand-in."
@@ -90,6 +92,11 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
         reported.add(place)
         tier = Tier.SIGNAL if re.search(_TRACKED, mention.passage.text) else None
         yield Hit(mention.span, message, Context.COMMENT, tier=tier)
+
+
+def _is_empty_by_design(file: Facts, function: Function | None) -> bool:
+    names = (function.qualified_name, *function.decorators) if function else ()
+    return re.search(_EMPTY_BY_DESIGN, " ".join((file.path.rpartition("/")[2], *names))) is not None
 
 
 def _function_of(file: Facts, mention: Mention) -> Function | None:
@@ -145,10 +152,10 @@ def unwritten_function(file: Facts) -> Iterator[Hit]:
     lines = {file.span_at(*match.span()).line for match in _UNWRITTEN.finditer(file.source)}
     for function in sorted({f for line in lines for f in islice(functions_around(file, line), 1)}):
         name, body = function.qualified_name, _statements(file, function)
-        if len(body) != 1 or not function.name or re.search(_EMPTY_BY_DESIGN, name):
+        if len(body) != 1 or not function.name or _is_empty_by_design(file, function):
             continue
         text = body[0].text
         if re.match(_GIVES_UP, text) and _UNWRITTEN.search(text.encode()):
             # A message in full words is often a considered refusal of something unsupported.
-            tier = Tier.SIGNAL if "yet" in text else None
+            tier = None if "todo" in text.lower() or "yet" not in text else Tier.SIGNAL
             yield Hit(body[0].span, f"All that {quote(name)} does is {quote(text)}.", tier=tier)

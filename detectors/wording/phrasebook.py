@@ -14,7 +14,9 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from detectors.wording.sentences import Sentence
 
 _FOLDER = Path(__file__).parent / "phrases"
 _SYMBOL = re.compile(r"[()\[\]{}|]|[^\s()\[\]{}|]+")
@@ -49,25 +51,41 @@ class Kind(StrEnum):
     SELF_REFERENCE = auto()
 
 
-class _Piece(NamedTuple):
-    pattern: str
-    #: Any match has a word from each of these sets.
-    needs: tuple[frozenset[bytes], ...] = ()
+class _Group(NamedTuple):
+    bracket: str
+    options: "list[_Sequence]"
+
+
+_Sequence: TypeAlias = list[str | _Group]
 
 
 class Phrase:
-    def __init__(self, kind: Kind, piece: _Piece) -> None:
+    """Only what it needs is worked out at once: most phrases are never tried."""
+
+    def __init__(self, kind: Kind, rank: int, sequence: _Sequence) -> None:
         self.kind = kind
-        self.rank = list(Kind).index(kind)
-        self.needs = sorted(piece.needs, key=_commonness)
-        self._pattern = piece.pattern
+        self.rank = rank
+        self.needs = sorted(_needs(sequence), key=_commonness)
+        self._sequence = sequence
 
     def fits(self, words: set[bytes]) -> bool:
         return not any(map(words.isdisjoint, self.needs))
 
+    def is_in(self, sentence: Sentence) -> bool:
+        if self._openers and sentence.first_word not in self._openers:
+            return False
+        return self.fits(sentence.words) and self._regex.search(sentence.plain) is not None
+
     @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![^ ,]){self._pattern}")
+    def _openers(self) -> set[str]:
+        """The words that a sentence must open with; none if any will do."""
+        openers = _first_words(self._sequence) if self._sequence[0] == "^" else set()
+        return openers if openers.isdisjoint(("_", "*", "**")) else set()
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        word_start = "" if self._sequence[0] == "^" else "(?<![^ ,])"
+        return re.compile(word_start + _pattern(self._sequence))
 
 
 def candidates(words: set[bytes]) -> list[Phrase]:
@@ -81,10 +99,10 @@ def candidates(words: set[bytes]) -> list[Phrase]:
 def _index() -> dict[bytes, list[Phrase]]:
     """Each phrase, under the rarest words that it cannot do without."""
     index = defaultdict(list)
-    for kind in Kind:
+    for rank, kind in enumerate(Kind):
         for line in _table("phrases").get(kind, "").splitlines():
             if line and not line.startswith("#"):
-                phrase = Phrase(kind, _choice(iter(_SYMBOL.findall(line))))
+                phrase = Phrase(kind, rank, _parse(line).options[0])
                 for word in phrase.needs[0]:
                     index[word].append(phrase)
     return dict(index)
@@ -105,40 +123,79 @@ def _files() -> list[dict[str, dict[str, str]]]:
     return [tomllib.loads(path.read_text("utf-8")) for path in sorted(_FOLDER.glob("*.toml"))]
 
 
-def _choice(symbols: Iterator[str]) -> _Piece:
-    """Read alternatives, up to the bracket that closes them."""
-    options: list[list[_Piece]] = [[]]
-    for symbol in symbols:
-        if symbol in ")]}":
-            break
+def _parse(text: str) -> _Group:
+    open_groups = [_Group("(", [[]])]
+    for symbol in _SYMBOL.findall(text):
+        options = open_groups[-1].options
         if symbol == "|":
             options.append([])
+        elif symbol in ")]}":
+            open_groups.pop()
         elif symbol in _GROUPS:
-            inner = _choice(symbols)
-            needs = inner.needs if symbol == "(" else ()
-            options[-1].append(_Piece(_GROUPS[symbol].format(inner.pattern), needs))
+            open_groups.append(_Group(symbol, [[]]))
+            options[-1].append(open_groups[-1])
         else:
-            options[-1].append(_atom(symbol))
-    pattern = "|".join("".join([piece.pattern for piece in option]) for option in options)
-    needed = [[words for piece in option for words in piece.needs] for option in options]
-    if len(needed) == 1:
-        return _Piece(pattern, tuple(needed[0]))
-    if not all(needed):
-        return _Piece(pattern)
-    rarest = (min(sets, key=_commonness) for sets in needed)
-    return _Piece(pattern, (frozenset().union(*rarest),))
+            options[-1].append(symbol)
+    [whole] = open_groups
+    return whole
 
 
 @cache
-def _atom(symbol: str) -> _Piece:
-    if symbol in _MARKS:
-        return _Piece(_MARKS[symbol])
-    if symbol.startswith("<"):
-        part = _choice(iter(_SYMBOL.findall(_table("parts")[symbol[1:-1]])))
-        return _Piece(f"(?:{part.pattern})", part.needs)
-    is_written = symbol.isalnum() and symbol != "quoted"
-    needs = (frozenset([symbol.encode()]),) if is_written else ()
-    return _Piece(rf"{re.escape(symbol)}\W", needs)
+def _part(reference: str) -> _Group:
+    return _parse(_table("parts")[reference[1:-1]])
+
+
+def _resolved(item: str | _Group) -> str | _Group:
+    return _part(item) if isinstance(item, str) and item[0] == "<" else item
+
+
+def _pattern(sequence: _Sequence) -> str:
+    return "".join(
+        (_MARKS.get(item) or rf"{re.escape(item)}\W")
+        if isinstance(item, str)
+        else _GROUPS[item.bracket].format("|".join(map(_pattern, item.options)))
+        for item in map(_resolved, sequence)
+    )
+
+
+def _first_words(sequence: _Sequence) -> set[str]:
+    """What a match can begin with, and "" if it can be empty."""
+    found: set[str] = set()
+    for item in map(_resolved, sequence):
+        if isinstance(item, str):
+            first = {""} if item in "^$~" else {item}
+        else:
+            first = set().union(*map(_first_words, item.options))
+            first |= set() if item.bracket == "(" else {""}
+        found |= first - {""}
+        if "" not in first:
+            return found
+    return found | {""}
+
+
+def _needs(sequence: _Sequence) -> list[frozenset[bytes]]:
+    """Sets of words, of each of which any match has one."""
+    needed = [_of_word(item) if isinstance(item, str) else _of_group(item) for item in sequence]
+    return [words for words in needed if words]
+
+
+@cache
+def _of_word(symbol: str) -> frozenset[bytes]:
+    if symbol[0] == "<":
+        return _of_group(_part(symbol))
+    return frozenset([symbol.encode()] if symbol.isalnum() and symbol != "quoted" else [])
+
+
+def _of_group(group: _Group) -> frozenset[bytes]:
+    if group.bracket != "(":
+        return frozenset()
+    rarest = [
+        _of_word(option[0])
+        if len(option) == 1 and isinstance(option[0], str)
+        else min(_needs(option), key=_commonness, default=frozenset())
+        for option in group.options
+    ]
+    return frozenset().union(*rarest) if all(rarest) else frozenset()
 
 
 @cache

@@ -1,7 +1,9 @@
 """Whether a comment says why."""
 
 import re
-from functools import cache
+
+from detectors.wording.phrasebook import word_list
+from detectors.wording.terms import words_of
 
 _DIRECTIVE = r"""(?ix)
     \bnoqa\b(?::\s?[a-z]+\d+(?:[,\s]+[a-z]+\d+)*)?
@@ -13,18 +15,10 @@ _DIRECTIVE = r"""(?ix)
   | @(?:ts|phpstan|psalm)-[\w-]+ | \b(?:istanbul|c8|v8)\signore(?:\s\w+)?
   | \bno(?:lint\w*|sec|sonar|pmd|inspection\s\w+)\b(?::[\w,-]+|\([^()]*\)|\s[bg]\d+)?
 """
+_LONGEST_NARRATION = 6
 _REFERENCE = r"https?://|#\d|\b[A-Z]{2,10}-\d"
 _POSTPONED = r"(?i)\W*(?:todo|fixme|xxx|tbd)\b"
 _CAUSAL = frozenset({"because", "since", "until", "once", "when", "after", "otherwise", "so"})
-#: These say that something is ignored or switched off, and nothing of why.
-_EMPTY_WORDS = """
-    a all an and any anything are be blank block body case catch caught check checks continue
-    disable disabled do e empty err error errors ex except exception exceptions fail fails failure
-    failures file fix fixme for gracefully handle handled handler handling here ignore ignored
-    ignoring is it just later left line lint linter move no noop nop nothing now on op out pass
-    quietly silence silent silently simply skip skipped skipping suppress suppressed swallow
-    swallowed temp temporarily temporary test tests that the them these this to todo warning warnings
-"""
 
 
 def gives_reason(comment: str) -> bool:
@@ -38,9 +32,11 @@ def gives_reason(comment: str) -> bool:
     words = set(re.findall(r"[^\W\d_]+", prose.lower()))
     if re.match(_POSTPONED, prose):
         return not words.isdisjoint(_CAUSAL)
-    return not words <= _empty_words()
+    return not words <= word_list("dismissive")
 
 
-@cache
-def _empty_words() -> frozenset[str]:
-    return frozenset(_EMPTY_WORDS.split())
+def is_narration(comment: str) -> bool:
+    """Whether a comment only says, in a few words, what the code does next."""
+    words = words_of(comment)
+    is_order = 0 < len(words) <= _LONGEST_NARRATION and words[0] in word_list("narrating_verbs")
+    return is_order and word_list("explaining").isdisjoint(words)

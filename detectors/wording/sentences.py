@@ -48,6 +48,8 @@ class Sentence(NamedTuple):
     text: str
     #: Lower-case words in full, each followed by a space, or by a comma where a clause ends.
     plain: str
+    first_word: str
+    words: set[bytes]
 
 
 def vocabulary(text: str) -> set[bytes]:
@@ -58,14 +60,17 @@ def vocabulary(text: str) -> set[bytes]:
 def sentences(paragraph: str, line: int) -> Iterator[Sentence]:
     """The sentences that a paragraph says itself. Quotations in them read as the word "quoted"."""
     masked = _QUOTATION.sub(_mask, paragraph)
-    example = _INTRODUCES_EXAMPLE.search(masked)
+    may_give_example = any(map(masked.__contains__, (":", ".g.", "uch as", " like")))
+    example = _INTRODUCES_EXAMPLE.search(masked) if may_give_example else None
     said = masked[: example.end()] if example else masked
     counted = 0
     for start, end in _sentence_ranges(said):
         line += paragraph.count("\n", counted, start)
         counted = start
         last = line + paragraph.count("\n", start, end)
-        yield Sentence(line, last, paragraph[start:end], _plain(said[start:end]))
+        plain = _plain(said[start:end])
+        first_word = plain.partition(" ")[0].partition(",")[0]
+        yield Sentence(line, last, paragraph[start:end], plain, first_word, vocabulary(plain))
 
 
 def paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,104 @@
+import pytest
+
+from detectors.model import Category, Fix, Tier
+from detectors.wording.reasons import gives_reason
+from tests.support import places, scan_change
+
+FUNCTIONS = {
+    "a.py": "def f(n):\n    # {}\n    n += 1\n",
+    "a.js": "function f(n) {{\n  // {}\n  n++;\n}}\n",
+    "a.ts": "function f(n: number) {{\n  /* {} */\n  n++;\n}}\n",
+    "a.go": "package a; func f(n int) {{\n\t// {}\n\tn++\n}}\n",
+    "a.rs": "fn f(mut n: u8) {{\n    // {}\n    n += 1;\n}}\n",
+    "A.java": "class A {{ void f(int n) {{\n  // {}\n  n++;\n}} }}\n",
+    "A.kt": "fun f() {{\n  // {}\n  n++\n}}\n",
+    "A.cs": "class A {{ void F(int n) {{\n  // {}\n  n++;\n}} }}\n",
+    "a.c": "void f(int n) {{\n  // {}\n  n++;\n}}\n",
+    "a.cpp": "void f(int n) {{\n  // {}\n  ++n;\n}}\n",
+    "a.rb": "def f(n)\n  # {}\n  n += 1\nend\n",
+    "a.php": "<?php function f($n) {{\n  // {}\n  $n++;\n}}\n",
+    "A.swift": "func f() {{\n  // {}\n  n += 1\n}}\n",
+    "A.scala": "def f(): Unit = {{\n  // {}\n  n += 1\n}}\n",
+    "a.sh": "f() {{\n  # {}\n  n=$((n + 1))\n}}\n",
+    "a.lua": "function f(n)\n  -- {}\n  n = n + 1\nend\n",
+}
+
+
+def restatements(path, text):
+    findings = scan_change({path: text}).analysis.findings
+    return [finding for finding in findings if finding.category is Category.REDUNDANT_COMMENTS]
+
+
+@pytest.mark.parametrize(("path", "function"), FUNCTIONS.items())
+def test_reading_an_operator_aloud_is_a_prompt(path, function):
+    [finding] = restatements(path, function.format("Increment n by one"))
+    assert (finding.line, finding.tier, finding.fix) == (2, Tier.PROMPT, Fix(2, 2))
+    assert not restatements(path, function.format("Increment n, since rows start at one"))
+
+
+@pytest.mark.parametrize(
+    ("comment", "code"),
+    [
+        ("Return the result", "return result"),
+        ("Set the name to None", "name = None"),
+        ("Set user name", "self.user_name = name"),
+        ("Initialize an empty list", "rows = []"),
+        ("Initialize the counter", "counter = 0"),
+        ("Create a new session", "session = Session()"),
+        ("Get the user by id", "user = get_user_by_id(id)"),
+        ("Close the connection", "connection.close()"),
+        ("Append the row to the list", "rows.append(row)"),
+        ("Print the total", "print(total)"),
+        ("Loop through the users", "for user in users:\n        greet(user)"),
+        ("Check if the user is None", "if user is None:\n        return"),
+        ("Check if the list is empty", "if not rows:\n        return"),
+        ("Import the json module", "import json"),
+        ("Returns the total", "return total"),
+        ("Add 1 to count", "count = count + 1"),
+    ],
+)
+def test_restatements(comment, code):
+    assert len(restatements("a.py", f"def f():\n    # {comment}\n    {code}\n")) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "def f():\n    # Close the file\n    file.close()\n    lock.release()\n"),
+        ("a.py", "# Load the config\ndef load_config():\n    pass\n"),
+        ("a.py", "def f():\n    # Sort by age\n    rows.sort(key=second)\n"),
+        ("a.go", "package a\n\n// Close the file.\nfunc CloseFile() {}\n"),
+        ("A.java", "class A {\n  /** Set the name. */\n  void setName() {}\n}\n"),
+        ("tests/test_a.py", "def test_a():\n    # Create the user\n    user = create_user()\n"),
+    ],
+)
+def test_labels_and_documentation_are_not_restatements(path, text):
+    assert not restatements(path, text)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'def f(user):\n    """Do it.\n\n    :param user: The user.\n    :return: The result.\n    """\n'),
+        ("a.py", 'def f(a, b):\n    """Do it.\n\n    Parameters\n    ----------\n    a : int\n        The a.\n    b : int\n        The b.\n    """\n'),
+        ("A.java", "class A {\n/**\n * @param id the id\n * @return the user\n */\nUser user(int id) {} }\n"),
+        ("A.cs", 'class A {\n/// <param name="id">The id.</param>\n/// <returns>The user.</returns>\nUser GetUser(int id) {} }\n'),
+        ("a.rs", "\n/// # Arguments\n/// * `a` - The a value\n/// * `b` - The b value\nfn f(a: u8, b: u8) {}\n"),
+    ],
+)  # fmt: skip
+def test_each_style_of_template_is_read(path, text):
+    assert places(scan_change({path: text}), "template-docstring") == [f"{path}:2"]
+
+
+@pytest.mark.parametrize(
+    "comment", ["# best effort", "/* already closed */", "// TODO: drop after v2", "# see #12"]
+)
+def test_a_reason(comment):
+    assert gives_reason(comment)
+
+
+@pytest.mark.parametrize(
+    "comment", ["", "# noqa: E722", "// ignore errors", "// TODO: handle", "// nolint:errcheck"]
+)
+def test_no_reason(comment):
+    assert not gives_reason(comment)

@@ -1,0 +1,98 @@
+import pytest
+
+from tests.support import places, scan_change
+
+FLAGGED = [
+    ("a.py", 'KEY = "<your-api-key>"'),
+    ("a.py", 'KEY = "<YOUR API KEY>"'),
+    ("a.py", 'KEY = os.getenv("KEY", "your_api_key_here")'),
+    ("a.py", 'SECRET_KEY = "change-me-in-production"'),
+    ("a.py", 'SECRET_KEY = "your-secret-key-change-this"'),
+    ("a.py", 'PASSWORD = "changeme"'),
+    ("a.py", 'KEY = "INSERT_API_KEY_HERE"'),
+    ("a.py", 'KEY = "REPLACE_WITH_YOUR_TOKEN"'),
+    ("a.py", 'KEY = "REPLACE_ME"'),
+    ("a.py", 'KEY = "sk-xxxxxxxxxxxxxxxx"'),
+    ("a.py", 'KEY = "sk-your-openai-key"'),
+    ("a.py", 'KEY = "Your API key here"'),
+    ("a.py", 'KEY = "api-key-goes-here"'),
+    ("a.py", 'KEY = "<API_KEY>"'),
+    ("a.py", 'KEY = "PLACEHOLDER_API_KEY"'),
+    ("a.py", 'MODEL = "/path/to/your/model.bin"'),
+    ("a.py", "connect(key=YOUR_API_KEY)"),
+    ("a.py", 'login("admin", "your_password")'),
+    ("a.py", 'logger = Client(token="YOUR_TOKEN")'),
+    ("a.py", 'URL = f"https://api.test/{path}?key=YOUR_API_KEY"'),
+    ("a.js", 'const headers = { Authorization: "Bearer YOUR_ACCESS_TOKEN" };'),
+    ("a.js", "const url = `https://your-domain.com/api/${id}`;"),
+    ("a.js", 'const key = process.env.KEY || "yourApiKey";'),
+    ("a.go", 'const bucket = "your-bucket-name"'),
+    ("a.rb", "KEY = 'PASTE_TOKEN_HERE'"),
+    ("a.php", "<?php $db = ['password' => 'your_db_password'];"),
+    ("a.sh", "export TOKEN=your_token_here"),
+    ("a.sh", 'curl -s -H "Authorization: Bearer YOUR_TOKEN" "$URL"'),
+    ("a.sql", "CREATE USER app WITH PASSWORD 'your_password';"),
+    ("a.html", '<script src="https://maps.test/js?key=YOUR_API_KEY"></script>'),
+    ("a.yml", "token: YOUR_TOKEN_HERE"),
+    ("a.yml", "token: <your-token>  # for the registry"),
+    ("a.yml", "- POSTGRES_PASSWORD=changeme"),
+    ("a.toml", 'token = "CHANGE_ME"'),
+    ("a.json", '{"apiKey": "YOUR_API_KEY"}'),
+    ("a.ini", "password = your_password"),
+    ("a.properties", "db.password=YOUR_DB_PASSWORD"),
+    ("a.xml", "<key>YOUR_API_KEY</key>"),
+    (".env", "API_KEY=your-api-key-here"),
+    ("Dockerfile", "ENV API_KEY=your_api_key"),
+    ("a.dart", "const key = 'YOUR_API_KEY';"),
+]
+ALLOWED = [
+    ("README.md", "API_KEY=YOUR_API_KEY"),
+    ("tests/test_a.py", 'KEY = "YOUR_API_KEY"'),
+    ("config.sample.yml", "token: YOUR_TOKEN"),
+    ("a.py", '# KEY = "YOUR_API_KEY"'),
+    ("a.py", 'print("Run: export KEY=YOUR_API_KEY and try again")'),
+    ("a.py", 'HELP = """\nKEY=YOUR_API_KEY\n"""'),
+    ("a.py", 'ok = key not in ("", "changeme", "YOUR_API_KEY")'),
+    ("a.py", 'PLACEHOLDERS = {\n    "YOUR_API_KEY",\n    "changeme",\n}'),
+    ("a.py", 'DEFAULT = "changeme"\nassert key != "changeme"'),
+    ("a.py", 'UNSET = "changeme"'),
+    ("a.py", 'DEFAULT_KEY = "YOUR_API_KEY"\nif key == DEFAULT_KEY:\n    fail()'),
+    ("a.py", 'text = text.replace("YOUR_API_KEY", key)'),
+    ("a.py", 'key = input("Enter your API key here")'),
+    ("a.py", "your_name = ask()\nname = your_name"),
+    ("a.js", 'const title = t("settings.yourAccount");'),
+    ("a.js", 'const route = "/your-account";'),
+    ("a.js", 'const docs = "https://docs.test/guide/managing-your-account";'),
+    ("a.js", 'const docs = "https://docs.test/guide#find-your-api-key";'),
+    ("a.js", 'const event = "changeMessage";'),
+    ("a.jsx", 'let a = <input placeholder="your-api-key" />;'),
+    ("a.jsx", "let a = <code>KEY=YOUR_API_KEY</code>;"),
+    ("a.json", '{"yourName": "Your name"}'),
+    ("a.ini", "; password = your_password"),
+    ("a.vue", '<template>\n<!--\n key="YOUR_API_KEY"\n-->\n</template>'),
+    ("a.sh", 'sed -i "s/YOUR_TOKEN/$TOKEN/" app.conf'),
+    ("a.sh", "cat > .env <<EOF\nKEY=your_key_here\nEOF"),
+]
+
+
+def found(path, text, rule="placeholder-value"):
+    return places(scan_change({path: text + "\n"}), rule)
+
+
+@pytest.mark.parametrize(("path", "text"), FLAGGED)
+def test_a_placeholder_in_use_is_reported(path, text):
+    assert found(path, text) == [f"{path}:1"]
+
+
+@pytest.mark.parametrize(("path", "text"), ALLOWED)
+def test_a_placeholder_that_is_shown_rejected_or_only_alike_is_not(path, text):
+    assert found(path, text) == []
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["John Doe", "jane.doe@example.com", "Lorem ipsum dolor", "123 Main St", "555-123-4567"],
+)
+def test_sample_data_counts_only_outside_tests(value):
+    assert found("app/a.js", f'save("{value}");', "sample-data") == ["app/a.js:1"]
+    assert found("app/a.test.js", f'save("{value}");', "sample-data") == []
