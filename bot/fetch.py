@@ -125,7 +125,7 @@ class Fetcher:
         return _SPENT if spent or self._context_bytes > limits.CONTEXT_BYTES else None
 
     def _examine(self, needs: Sequence[Examine]) -> None:
-        tasks = {}
+        tasks: dict[Need[Any], Task] = {}
         for need in needs:
             sides = self._sides(need.change)
             if isinstance(sides, Unknown):

@@ -17,7 +17,8 @@ _MATCHER_BUDGET = 250_000
 
 def parse_hunks(patch: str) -> "list[Hunk] | None":
     """The hunks of one file's patch, which starts at its first `@@`. None if it is malformed."""
-    from unidiff import PatchSet, UnidiffParseError
+    from unidiff.errors import UnidiffParseError
+    from unidiff.patch import PatchSet
 
     # unidiff misreads unusual paths and needs headers that GitHub omits, so it gets dummies.
     try:

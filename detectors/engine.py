@@ -80,7 +80,8 @@ class Engine:
         repo = self._repo
         files = list(repo.files.values())
         seen = [*self._seen, *self._custom, *gaps]
-        seen += (item for file in files for item in (*file.sightings, *file.gaps))
+        seen += (sighting for file in files for sighting in file.sightings)
+        seen += (gap for file in files for gap in file.gaps)
         seen += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         sightings = [self._configured(item) for item in seen if isinstance(item, Sighting)]
         new = without_moved(sightings, (run for file in files for run in file.removed))

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from detectors import limits
 from detectors.catalog import Hit, Reach, Rule, rules
 from detectors.diff import Lines, settle
 from detectors.facts import ChangedFile, Facts, exists_in
+from detectors.facts.bounds import refusal
 from detectors.facts.functions import symbol_at
 from detectors.languages import Language, language_of, languages
 from detectors.model import (
@@ -131,11 +131,8 @@ def _open(change: Change, base: bytes | None, head: bytes | None) -> ChangedFile
 
 
 def _past_limits(file: Facts) -> Unknown | None:
-    if file.language.grammar is None or not file.lines:
-        return None
-    if max(map(len, file.lines)) > limits.LINE_CHARACTERS:
-        return Unknown(f"a line is longer than the limit of {limits.LINE_CHARACTERS:,} characters")
-    return None
+    reason = refusal(file)
+    return Unknown(reason) if reason else None
 
 
 def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Sighting | Gap]:
