@@ -1,5 +1,6 @@
 """The keys of one configuration file. Their descriptions are what an editor shows."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
@@ -75,7 +76,7 @@ class CustomRuleKeys(Keys):
 
     def rule(self) -> CustomRule:
         languages = tuple(language.strip().lower() for language in self.languages)
-        return CustomRule(**dict(self) | {"languages": languages})
+        return replace(CustomRule(**dict(self)), languages=languages)
 
 
 class FileKeys(Keys):
@@ -89,7 +90,7 @@ class FileKeys(Keys):
     """`strict` annotates signals as well as prompts."""
     rules: dict[str, values.RuleSetting] = Field(default_factory=dict)
     """By rule id: `off`, `on`, or the severity to give its findings."""
-    max_annotations: int = Field(_DEFAULTS.max_annotations, ge=0)
+    max_annotations: int = Field(default=_DEFAULTS.max_annotations, ge=0)
     """The most annotations that one run posts, worst first."""
     custom_rules: tuple[CustomRuleKeys, ...] = ()
     """Your own phrases, regular expressions and tree-sitter queries."""
