@@ -1,6 +1,7 @@
 """How alike two bodies are, and whether a maintainer would want them to be one."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from detectors.facts.bodies import SHORTEST_BODY, Body
@@ -17,6 +18,7 @@ _KEYWORDS = _CONTROL | {
     "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
 }  # fmt: skip
 _FEWEST_TOKENS = 45
+_TABLE_SHARE = 0.6
 _CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize", "new")
 #: Methods that every type of a kind writes in the same way.
 _PROTOCOL = (
@@ -55,7 +57,7 @@ def read(body: Body) -> Reading:
             outline.append('"')
         elif mark or word in _KEYWORDS:
             outline.append(mark or word)
-        elif word != body.name and (access or call or word[0].isupper()):
+        elif access or (word != body.name and (call or word[0].isupper())):
             names.append(word)
             outline.append(f"{access}name{call.strip()}")
         else:
@@ -73,8 +75,9 @@ def is_substantial(place: Place, reading: Reading) -> bool:
     """Whether a body is logic: long enough, and no table whose rows all look alike."""
     if len(reading.outline) < _FEWEST_TOKENS or length_of(place.body) < SHORTEST_BODY:
         return False
-    rows = [re.sub(r'[\w\s"]+', "", line) for line in place.body.code.split("\n") if line.strip()]
-    is_table = len(set(rows)) < min(len(rows) * 0.4, 6)
+    rows = Counter(re.sub(r'[\w\s",;]+', "", line) for line in place.body.code.split("\n"))
+    commonest = max((n for row, n in rows.items() if row.strip("{}")), default=0)
+    is_table = commonest > _TABLE_SHARE * length_of(place.body)
     return not is_table and not re.search(_SELF_CONTAINED, place.path)
 
 

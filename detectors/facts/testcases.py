@@ -21,9 +21,10 @@ ASSERTION = r"""(?x)(?=[aesrvtfmwpAECRXSVBc])(?<![\w$])(?:
 )"""
 #: Shell tests assert with a bare condition.
 _CONDITION = r"(?m)^[ \t]*+(\[\[? )"
-_TEST_NAME = r"test(?:[_A-Z\d]|$)|Test(?!Main$)[_A-Z\d]|(?:TYPED_)?TEST(?:_[FP])?$"
+_TEST_NAME = r"test(?:[_A-Z\d]|$)|(?:TYPED_)?TEST(?:_[FP])?$"
 _MARKER = (
     r"@(?:\w+\.)*\w*Test\b|#\[(?:\w+::)*(?:rs)?test\b|\[(?:Fact|Theory|Test(?:Method|Case)?)\b"
+    r"|func (?:Test\w*\(\w+ \*testing\.T\)|\([^()]*\) Test\w+\(\))"
 )
 _OPENER = rf"""(?xm)^[ \t]*+(?:
     (?:[xf]?it|x?test|specify|scenario|t\.Run|Deno\.test|@test|TEST_CASE)

@@ -52,9 +52,10 @@ def assign_then_return(file: Facts) -> Iterator[Hit]:
         # A variable that the function uses elsewhere is more than a stop on the way out.
         if returned is None or code.count(returned[1], function.span.start, body.end) != 2:
             continue
-        assignment = rf"(?:(?:const|let|var|val|local|auto) )?{re.escape(returned[1])} :?= "
         for statement in statements_in(file, body)[-2:-1]:
-            if re.match(assignment, statement.text):
+            stored = re.match(rf"([\w<>\[\]]+ )?{re.escape(returned[1])} :?= ", statement.text)
+            # Where variables are declared, a bare assignment is to a field or a global.
+            if stored and (stored[1] or "$" in stored[0] or not statement.text.endswith(";")):
                 message = f"{quote(returned[1])} is assigned only to be returned."
                 yield Hit(statement.span, message, key=function.name)
 
@@ -76,7 +77,7 @@ def pass_through_wrapper(file: Facts) -> Iterator[Hit]:
     for function in file.all(Function):
         body = function.body
         is_free = function.name and not (function.owner or function.decorators)
-        if not is_free or body.end - body.start > _LONGEST_WRAPPER:
+        if not is_free or function.parent is not None or body.end - body.start > _LONGEST_WRAPPER:
             continue
         call = re.compile(_FORWARDED).fullmatch(code, body.start, body.end)
         # Exporting a private function under its own name is the wrapper's job.
