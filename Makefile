@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip compiles a wheel's modules but not a checkout's, and Python may be set not to save them.
+COMPILE := $(BIN)/python -m compileall -q bot detectors scoring
 
 .PHONY: run test lint docs
 
@@ -26,8 +28,10 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(COMPILE)
 	@touch $@ .venv/installed

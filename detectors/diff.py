@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from detectors.model import Edit, Span
@@ -66,6 +67,8 @@ def compare(old: Sequence[str], new: Sequence[str]) -> tuple[Edit, ...]:
 
 
 def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    if not old or not new:
+        return []
     in_old, in_new = Counter(old), Counter(new)
     place = {line: j for j, line in enumerate(new) if in_new[line] == 1 == in_old[line]}
     pairs = [(i, place[line]) for i, line in enumerate(old) if line in place]
@@ -91,7 +94,7 @@ def _compare_stretch(old: Sequence[str], new: Sequence[str], i: int, j: int) -> 
     trail = next((n for n in range(shorter - lead) if old[~n] != new[~n]), shorter - lead)
     old, new = old[lead : len(old) - trail], new[lead : len(new) - trail]
     i, j = i + lead, j + lead
-    if len(old) * len(new) > _MATCHER_BUDGET:
+    if bool(old) != bool(new) or len(old) * len(new) > _MATCHER_BUDGET:
         yield Edit(range(i, i + len(old)), range(j, j + len(new)))
         return
     for tag, i1, i2, j1, j2 in SequenceMatcher(None, old, new).get_opcodes():
@@ -137,7 +140,8 @@ class Lines:
         self._removed_stops = [run.stop for run in self._removed]
         self._old_starts = [edit.old.start for edit in edits]
         self._cuts = [edit.new.start for edit in edits if edit.old]
-        self.added = sum(map(len, self._added))
+        self._added_totals = list(accumulate(map(len, self._added), initial=0))
+        self.added = self._added_totals[-1]
         self.removed = sum(map(len, self._removed))
 
     def first_added(self, span: Span) -> int | None:
@@ -150,13 +154,20 @@ class Lines:
 
     def added_within(self, span: Span) -> int:
         """How many lines within a span of the head were added."""
-        runs = self._added[bisect_right(self._added_stops, span.line) :]
-        total = 0
-        for run in runs:
-            if run.start > span.end_line:
-                break
-            total += min(run.stop, span.end_line + 1) - max(run.start, span.line)
-        return total
+        return self._added_before(span.end_line + 1) - self._added_before(span.line)
+
+    def _added_before(self, line: int) -> int:
+        index = bisect_right(self._added_stops, line)
+        partly = max(line - self._added[index].start, 0) if index < len(self._added) else 0
+        return self._added_totals[index] + partly
+
+    def nearest_edit(self, line: int) -> int | None:
+        """The head line of the last edit above a line, or failing that of the first below it."""
+        if not self.edits:
+            return None
+        index = bisect_right(self.edits, line, key=lambda edit: edit.new.start)
+        new = self.edits[max(index - 1, 0)].new
+        return min(new[-1] if new else new.start, self.head_length)
 
     def first_cut(self, span: Span) -> int | None:
         """The first head line inside a span, past its first, before which lines were removed."""

@@ -118,15 +118,10 @@ def _key(hit: Hit, file: Facts) -> str:
 def _edit_behind(hit: Hit, file: ChangedFile) -> int | None:
     """The head line of the edit that removed the hit's cause, or else of the nearest edit."""
     assert file.base is not None
-    edits = file.lines.edits
     if hit.cause is None:
-        before = [edit for edit in edits if edit.new.start <= hit.span.line]
-        edit = before[-1] if before else next(iter(edits), None)
-        if edit is None:
-            return None
-        return min(edit.new[-1] if edit.new else edit.new.start, file.lines.head_length)
+        return file.lines.nearest_edit(hit.span.line)
     word = re.compile(rf"(?<!\w){re.escape(hit.cause)}(?!\w)")
-    removed = (line for edit in reversed(edits) for line in reversed(edit.old))
+    removed = (line for edit in reversed(file.lines.edits) for line in reversed(edit.old))
     line = next((n for n in removed if word.search(file.base.lines[n - 1])), None)
     return None if line is None else file.lines.to_head(line)
 
