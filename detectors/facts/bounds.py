@@ -10,6 +10,10 @@ from detectors.facts import Facts
 
 #: Python's grammar reads to the end of a run of comments from each line in it: 4,000 take 2 s.
 _COMMENT_RUN = 5_000
+#: To a grammar, each link of `a + b + c` or of an `else if` chain is one more level.
+_CHAIN_LEVELS = 5 * limits.NESTING_LEVELS
+#: A file this small is quick however it nests, so it is not parsed only to be measured.
+_SMALL_BYTES = 20_000
 _STEPS = bytes(1 if byte in b"([{" else 255 for byte in range(256))
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{}])")
 _TOO_DEEP = f"nested deeper than the limit of {limits.NESTING_LEVELS} levels"
@@ -30,10 +34,17 @@ def refusal(file: Facts) -> str | None:
             return _TOO_DEEP
     if family == "python" and len(file.lines) > _COMMENT_RUN and _has_long_comment_runs(file.lines):
         return f"more comment lines in a row than the limit of {_COMMENT_RUN:,}"
-    # Brackets in strings and comments count too, so the tree has the last word.
-    if _bracket_levels(file.source) > limits.NESTING_LEVELS and _is_deep(file.syntax.root):
-        return _TOO_DEEP
-    return None
+    return _TOO_DEEP if _is_too_deep(file) else None
+
+
+def _is_too_deep(file: Facts) -> bool:
+    levels = _bracket_levels(file.source)
+    if levels > limits.NESTING_LEVELS:
+        # Brackets in strings and comments count too, so the tree has the last word.
+        root = file.syntax.root
+        never_closed = levels > _CHAIN_LEVELS and root.has_error
+        return never_closed or _is_deeper(root, limits.NESTING_LEVELS)
+    return len(file.source) > _SMALL_BYTES and _is_deeper(file.syntax.root, _CHAIN_LEVELS)
 
 
 def _indent_levels(lines: list[str], margin: re.Pattern[str]) -> int:
@@ -70,13 +81,12 @@ def _bracket_levels(source: bytes) -> int:
     return 1 + max(accumulate(memoryview(steps.replace(b"\x01\xff", b"")).cast("b")), default=0)
 
 
-def _is_deep(root: Node) -> bool:
-    pending = [(root, 0)]
+def _is_deeper(root: Node, levels: int) -> bool:
+    pending = [(root, levels)]
     while pending:
-        node, depth = pending.pop()
-        if depth > limits.NESTING_LEVELS:
+        node, room = pending.pop()
+        if room < 0:
             return True
         # A subtree is no deeper than it has nodes.
-        room = limits.NESTING_LEVELS - depth
-        pending += ((child, depth + 1) for child in node.children if child.descendant_count > room)
+        pending += ((child, room - 1) for child in node.children if child.descendant_count > room)
     return False

@@ -170,8 +170,8 @@ def _is_conditional(syntax: Syntax, node: Node) -> bool:
     before, after = node.prev_named_sibling, node.next_sibling
     if before is None and node.parent is not None and node.parent.type in syntax.kinds.wrappers:
         before = node.parent.prev_named_sibling
-    is_attributed = before is not None and before.type == "attribute_item"
-    return is_attributed or (after is not None and after.type == "&")
+    is_gated = before is not None and before.type in syntax.kinds.entries
+    return is_gated or (after is not None and after.type == "&")
 
 
 def _arms(syntax: Syntax, node: Node, kind: StatementKind) -> list[Node]:
@@ -265,9 +265,9 @@ def _stranded(syntax: Syntax, exit_: Node) -> Iterator[Node]:
 
 def _is_entry(syntax: Syntax, node: Node) -> bool:
     name, kinds = node.type, syntax.kinds
-    if name in kinds.entries or name in kinds.clauses or name.startswith("preproc"):
+    if name in kinds.entries or name in kinds.clauses or name in kinds.cases:
         return True
-    if name == "then" or name in kinds.cases:
+    if name.startswith("preproc"):
         return True
     return bool(syntax.between("label", node.start_byte, node.end_byte))
 

@@ -13,6 +13,7 @@ from detectors.model import Span
 from detectors.syntax import Group, Syntax, span_of, span_over
 
 _LINES_ABOVE = 4
+_NEARBY_COMMENTS = 8
 _ALIAS = re.compile(r"\bas\s+(\w+)\Z")
 #: `_`, `e`, `e: Type` or `Extractor(e)`.
 _PATTERN = re.compile(r"(?:(_|[a-z]\w*+)\s*+(?:[:@]|\Z))?\s*+([^(]*+)(?:\((\w+)\))?")
@@ -95,7 +96,8 @@ def own_comments(file: Facts, handler: Handler) -> list[str]:
     syntax, span = file.syntax, handler.span
     start = file.span_of_lines(span.line, span.line).start
     end = file.span_of_lines(span.end_line, span.end_line).end
-    found = syntax.between("comment", start, end)
+    found = syntax.between("comment", span.start, span.end)
+    found += syntax.between("comment", span.end, end)[:1]
     indent = _indent(file.lines[span.line - 1])
     # Where no bracket closes a handler, a comment that ends it can fall outside its node.
     for number in range(span.end_line + 1, len(file.lines) + 1):
@@ -114,9 +116,8 @@ def nearby_comments(file: Facts, handler: Handler) -> list[str]:
     if handler.guarded is not None:
         end = file.span_of_lines(handler.guarded.end_line, handler.guarded.end_line).end
         found += _comments_over(file, handler.guarded.line)
-        found += file.syntax.between(
-            "comment", min(handler.whole.start, handler.guarded.start), end
-        )
+        start = min(handler.whole.start, handler.guarded.start)
+        found += file.syntax.between("comment", start, end)[:_NEARBY_COMMENTS]
     return [file.syntax.text(node) for node in dict.fromkeys(found)]
 
 

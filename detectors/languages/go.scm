@@ -17,4 +17,7 @@
   consequence: (_) @handler.body
   (#match? @handler.name "^(e|err\\w*|\\w*Err(or)?|\\werr)$")
   (#match? @handler.body "^\\{\\s*(\\}|/|_ = )")) @handler @handler.check
+(if_statement
+  initializer: (_) @_recovered consequence: (_) @handler.body
+  (#match? @_recovered "= recover\\(\\)$")) @handler @handler.check
 (defer_statement) @cleanup

@@ -15,3 +15,6 @@
   condition: (let_condition pattern: (_) @_pattern value: (_) @handler.guarded)
   consequence: (_) @handler.body
   (#match? @_pattern "^Err\\((_\\w*|\\.\\.|[a-z]\\w*)\\)$")) @handler @handler.check
+(if_expression
+  condition: (call_expression) @handler.guarded consequence: (_) @handler.body
+  (#match? @handler.guarded "\\.is_err\\(\\)$")) @handler @handler.check

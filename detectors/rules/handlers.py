@@ -25,7 +25,8 @@ _TO_DO = r"(?i)\b(?:todo|fixme|xxx)\b"
 _ABOUT_FAILURE = (
     r"(?i)best[- ]effort|fire[- ]and[- ]forget|non[- ]?(?:fatal|critical|blocking)|swallow"
     r"|\b(?:ignor|suppress|tolerat)\w* (?:\w+ ){0,3}(?:error|exception|failure|rejection)"
-    r"|\b(?:error|exception|failure|rejection)s? (?:\w+ ){0,3}(?:ignored|fine|ok|harmless|handled)"
+    r"|\b(?:error|exception|failure|rejection)s? (?:\w+ ){0,3}(?:ignored|fine|ok|harmless)"
+    r"|\b(?:handled|reported|logged|surfaced) (?:by|elsewhere|in|via|through)\b"
     r"|\b(?:may|might|can|could|if (?:\w+ ){1,3}?) ?(?:fail|throw|raise|reject)|unhandled ?rejection"
     r"|(?:n't|not|never) (?:\w+ ){0,2}(?:fail|crash|break|block|throw|raise)\b"
 )
@@ -38,15 +39,20 @@ _RELEASES = (
 #: After a failed attempt to return, these show that there is another way to the answer.
 _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
 _ATTEMPT_BYTES = 600
-_QUIET_FUNCTION = r"(?i)quiet|silent|ignor|best_?effort|suppress|swallow|no_?throw|\A__del__|\A~"
+_QUIET_FUNCTION = (
+    r"(?i)quiet|silent|ignor|best_?effort|suppress|swallow|no_?throw|fuzz|\A__del__|\A~"
+)
 _EXPECTS_FAILURE = r"(?i)(?:\w+[.:]+)*(?:fail|xctfail|flunk)\b|assert\W+false\b|throw new Assert"
 _PRINTS = (
     r"(?:print(?:ln|f)?|puts|echo|p?print_r|var_dump|fprintf|traceback\.print_exc"
     r"|console\.(?:log|error|warn)|System\.(?:out|err)\.print\w*|\w+\.printStackTrace"
     r"|Console\.(?:Error\.)?Write\w*|std::c(?:out|err))\b"
 )
+_LOGS = r"(?i)[\w.]*(?:log(?:ger|ging)?|console)\.(?:trace|debug|info|log|warn\w*|error)\("
+#: With or without `return`: in Ruby, Kotlin and Scala a handler's last value is its result.
 _DEFAULT = (
-    r"""return ?(?:None|null(?:ptr)?|nil|undefined|[Ff]alse|-?[01](?:\.0)?|""|''|\[]|\{})?;?"""
+    r"""(?:return ?)?(?:None|null(?:ptr)?|[Nn]il|undefined|default|[Ff]alse|-?[01](?:\.0)?|""|''"""
+    r"|\[]|\{}|(?:\w+\.)?[Ee]mpty\w*(?:\(\))?|new \w+<\w*>\(\))?;?"
 )
 #: For these functions, a default is the answer that the caller asked for.
 _ASKS_WHETHER = (
@@ -62,8 +68,8 @@ _ASKS_WHETHER = (
     summary="A handler takes any error, does nothing with it, and gives no reason.",
     question="Which failure is expected here, and who would learn of any other?",
     why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage. "
-    "Releasing a resource, skipping one item of a loop, a test, and a comment that only says "
-    "“ignore” make it a signal.",
+    "It is only a signal in a test, around clean-up, logging or a first attempt of several, "
+    "and with a comment that only says “ignore”.",
     requires=(Handler,),
     fault="handler",
     flags=[
@@ -118,9 +124,9 @@ def catch_and_carry_on(file: Facts) -> Iterator[Hit]:
     for handler in file.all(Handler):
         if handler.form is not Form.CLAUSE or not handler.is_broad or _does_nothing(handler):
             continue
-        *before, last = handler.body
-        returns = last.kind is StatementKind.RETURN and re.fullmatch(_DEFAULT, last.text)
-        if not all(re.match(_PRINTS, each.text) for each in (before if returns else handler.body)):
+        *before, last = busy = [each for each in handler.body if not _is_idle(each, handler)]
+        returns = re.fullmatch(_DEFAULT, last.text)
+        if not all(re.match(_PRINTS, each.text) for each in (before if returns else busy)):
             continue
         name = _function_name(file, handler)
         if handler.in_cleanup or name.lower() == "main" or re.match(_ASKS_WHETHER, name):
@@ -171,7 +177,7 @@ def _is_idle(statement: Statement, handler: Handler) -> bool:
         return True
     text = statement.text.rstrip(";")
     discards = (f"_ = {handler.name}", f"void {handler.name}", f"(void){handler.name}")
-    return text in ("continue", "next", *discards)
+    return text in ("continue", "next", "void 0", *discards)
 
 
 def _skips(handler: Handler) -> bool:
@@ -182,6 +188,9 @@ def _concern(file: Facts, handler: Handler) -> Tier | None:
     """How much an idle handler deserves a question; None where it is plainly meant."""
     comments = "\n".join(own_comments(file, handler))
     if gives_reason(comments) or re.match(_NAMED_AS_IGNORED, handler.name):
+        return None
+    # Where errors are values, skipping the items that failed is how a loop is written.
+    if handler.form is Form.CHECK and _skips(handler):
         return None
     if re.search(_ABOUT_FAILURE, " ".join(nearby_comments(file, handler))):
         return None
@@ -204,16 +213,22 @@ def _concern(file: Facts, handler: Handler) -> Tier | None:
 
 def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     """Whether the code's shape suggests the reason that no comment gives."""
-    if guarded and all(each.kind is StatementKind.IMPORT for each in guarded):
+    if not guarded:
+        return False
+    if all(each.kind is StatementKind.IMPORT for each in guarded):
         return True
     # A promise that is kept in a variable is awaited elsewhere; this only marks it as handled.
-    if handler.form is Form.INLINE and guarded and re.fullmatch(r"[\w.#]+", guarded[0].text):
+    if handler.form is Form.INLINE and re.fullmatch(r"[\w.#]+", guarded[0].text):
         return not handler.body
     # `value = risky rescue nil` asks for a default.
     before = file.source[max(handler.whole.start - 20, 0) : handler.whole.start]
     if handler.body and re.search(rb"(?:[=(]|return) *(?:await )?\Z", before):
         return True
-    return len(guarded) == 1 and guarded[0].kind is StatementKind.RETURN and _retries(file, handler)
+    # A failure to write a log has nowhere to be reported.
+    work = [each for each in guarded if "getLogger(" not in each.text]
+    if work and all(re.match(_LOGS, each.text) for each in work):
+        return True
+    return guarded[-1].kind is StatementKind.RETURN and _retries(file, handler)
 
 
 def _retries(file: Facts, handler: Handler) -> bool:

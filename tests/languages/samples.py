@@ -159,9 +159,9 @@ end
 """,
 }
 PROGRAMS |= {"a.ts": PROGRAMS["a.js"], "a.tsx": PROGRAMS["a.js"]}
-PROGRAMS |= {
-    path: f"<p>Don't</p>\n<script>\n{PROGRAMS['a.js']}</script>\n" for path in ("A.vue", "A.svelte")
-}
+PROGRAMS |= dict.fromkeys(
+    ("A.vue", "A.svelte"), f"<p>Don't</p>\n<script>\n{PROGRAMS['a.js']}</script>\n"
+)
 
 _FRAMES = {
     "py": "def run(a):\n{}\n",

@@ -13,6 +13,8 @@ REFUSED = {
     "keys.yaml": (indented("a:", 300), "nested"),
     "indents.py": (indented("if a:", 511) + " " * 511 + "pass\n", "nested"),
     "brackets.js": ("f(\n" * 300 + ")\n" * 300, "nested"),
+    "unclosed.js": ("(\n" * 50_000, "nested"),
+    "keywords.rb": ("begin\n" * 3_000 + "end\n" * 3_000, "nested"),
     "comments.py": ("a = 1\n" + "# note\n" * 6_000, "comment lines"),
     "line.go": ("// " + "a" * 20_000, "longer"),
 }

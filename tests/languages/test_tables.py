@@ -74,7 +74,8 @@ def test_only_a_components_scripts_are_parsed_and_they_keep_their_places():
     text = (
         "<!-- <script>old(</script> -->\n<p>é {{ a }}</p>\n"
         '<script type="application/ld+json">{"a": 1}</script>\n'
-        '<script setup lang="ts" generic="T extends Map<K, V>">\nlet a = <T>b; // Note.\n</script>\n'
+        '<script setup lang="ts" generic="T extends Map<K, V>">'
+        "\nlet a = <T>b; // Note.\n</script>\n"
     )
     file = Facts("A.vue", text)
     [comment] = file.syntax.nodes("comment")
