@@ -27,8 +27,8 @@ _ABOUT_FAILURE = (
     r"|\b(?:ignor|suppress|tolerat)\w* (?:\w+ ){0,3}(?:error|exception|failure|rejection)"
     r"|\b(?:error|exception|failure|rejection)s? (?:\w+ ){0,3}(?:ignored|fine|ok|harmless)"
     r"|\b(?:handled|reported|logged|surfaced) (?:by|elsewhere|in|via|through)\b"
-    r"|\b(?:may|might|can|could|if (?:\w+ ){1,3}?) ?(?:fail|throw|raise|reject)|unhandled ?rejection"
-    r"|(?:n't|not|never) (?:\w+ ){0,2}(?:fail|crash|break|block|throw|raise)\b"
+    r"|\b(?:may|might|can|could|if (?:\w+ ){1,3}?) ?(?:fail|throw|raise|reject)"
+    r"|unhandled ?rejection|(?:n't|not|never) (?:\w+ ){0,2}(?:fail|crash|break|block|throw|raise)\b"
 )
 _RELEASES = (
     r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect"
