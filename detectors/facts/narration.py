@@ -40,7 +40,33 @@ _SAID_BY_SYNTAX = {
 }
 #: Any statement might be said to do these.
 _LOOSE_VERBS = frozenset(
-    ["build", "calculate", "compute", "construct", "create", "declare", "define", "determine", "execute", "extract", "fetch", "get", "grab", "init", "initialise", "initialize", "instantiate", "make", "obtain", "perform", "retrieve", "run", "set", "setup", "store"]
+    [
+        "build",
+        "calculate",
+        "compute",
+        "construct",
+        "create",
+        "declare",
+        "define",
+        "determine",
+        "execute",
+        "extract",
+        "fetch",
+        "get",
+        "grab",
+        "init",
+        "initialise",
+        "initialize",
+        "instantiate",
+        "make",
+        "obtain",
+        "perform",
+        "retrieve",
+        "run",
+        "set",
+        "setup",
+        "store",
+    ]
 )
 
 

@@ -16,10 +16,13 @@ _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _SHORTEST_NARRATION = 4
 _MOST_LINES_BETWEEN = 3
 _SHORTEST_DISABLED_CODE = 5
-#: Verbs that only read an operator or a keyword aloud.
-_READS_ALOUD = (
-    r"(?i)\s*(?:(?:in|de)cre(?:ment|ase)|return|call|import|(?:set|initiali[sz]e) .* to )"
-)
+#: Words that only read an operator or a keyword aloud.
+_READS_ALOUD = {
+    StatementKind.ASSIGN: r"(?:in|de)cre(?:ment|ase)|(?:set|initiali[sz]e) .* to |add (?:1|one) to",
+    StatementKind.RETURN: r"return",
+    StatementKind.CALL: r"call the \w+ (?:function|method)\W*$",
+    StatementKind.IMPORT: r"import (?:the )?\w+(?: module| library| package)?\W*$",
+}
 _CODE_LINE = (
     r".*(?:[;{}(\[]|\w\(.*\),?|[)\]],?)$|[\w.\[\]\"', ]{1,80} [-+:]?= \S|\w+=\S+,$"
     r"|(?:return|import|from \S+ import|raise|break|continue|pass|end|fi|done)\b"
@@ -52,8 +55,7 @@ def restating_comment(file: Facts) -> Iterator[Hit]:
             continue
         passage, span = narration.passage, narration.passage.span
         is_local = next(functions_around(file, span.line), None) is not None
-        reads_aloud = narration.echo is Echo.ALL and re.match(_READS_ALOUD, passage.text)
-        is_exact = bool(reads_aloud) and statement.span.line == statement.span.end_line
+        is_exact = _reads_aloud(narration, statement)
         if (_heads_a_section(file, statement) and not is_exact) or _documents(statement, is_local):
             continue
         # In tests such comments label the arranging, acting and asserting.
@@ -67,6 +69,13 @@ def restating_comment(file: Facts) -> Iterator[Hit]:
             tier=None if is_prompt else Tier.SIGNAL,
             fix=passage.deletion(span.line, span.end_line),
         )
+
+
+def _reads_aloud(narration: Narration, statement: Statement) -> bool:
+    # Some grammars take `n++` for an expression of no particular kind.
+    words = _READS_ALOUD.get(statement.kind, _READS_ALOUD[StatementKind.ASSIGN])
+    is_whole = narration.echo is Echo.ALL and statement.span.line == statement.span.end_line
+    return is_whole and re.match(words, narration.passage.text.strip().lower()) is not None
 
 
 def _heads_a_section(file: Facts, statement: Statement) -> bool:

@@ -74,7 +74,9 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
         return
     # A file that tests for a placeholder knows about it, wherever else it stands.
     tested = {each.value for each in found if _is_tested(each) or _is_sentinel(file, each)}
-    if len(found) > _MOST_BY_ACCIDENT and (tested or "placeholder" in file.text.lower()):
+    # A program with many of them usually writes a file for its user to fill in.
+    is_wholesale = len(found) > _MOST_BY_ACCIDENT and file.language.kind == "code"
+    if is_wholesale and (tested or re.search("(?i)placeholder|template|write", file.text)):
         return
     reported = 0
     for each in found:

@@ -16,7 +16,7 @@ from detectors.wording.reasons import gives_reason, is_narration
 _MOST_BEFORE_A_HABIT = 5
 _HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
 #: An import, its fallback, and text too long to wrap.
-_EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|f?[\"'])|.{120}"
+_EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|f?[\"'])|.{120}|.*\"{3}"
 
 
 @rule(

@@ -21,7 +21,35 @@ _EMPTY_BY_DESIGN = (
 )
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _CONSTANT_WORDS = frozenset(
-    ["return", "true", "false", "none", "null", "nil", "nullptr", "undefined", "ok", "some", "new", "vec", "promise", "resolve", "task", "unit", "completedtask", "fromresult", "emptylist", "list", "listof", "of", "collections", "optional", "empty", "array", "string"]
+    [
+        "return",
+        "true",
+        "false",
+        "none",
+        "null",
+        "nil",
+        "nullptr",
+        "undefined",
+        "ok",
+        "some",
+        "new",
+        "vec",
+        "promise",
+        "resolve",
+        "task",
+        "unit",
+        "completedtask",
+        "fromresult",
+        "emptylist",
+        "list",
+        "listof",
+        "of",
+        "collections",
+        "optional",
+        "empty",
+        "array",
+        "string",
+    ]
 )
 _UNWRITTEN = re.compile(
     rb"todo!\(|TODO\(\)|[\"'(](?:TODO\b|[Ii]mplement me|[Nn]ot (?:yet impl|implemented yet))"
