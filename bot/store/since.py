@@ -6,15 +6,17 @@ from typing import Any
 from bot.report import EarlierPrompt, Report, Since
 from detectors.model import Category, GapKind, Tier
 
-#: These rest on a registry or on other files, so they also vanish when those cannot be read.
-_NEEDS_OUTSIDE_EVIDENCE = {
+#: These rest on a registry, other files or a team's own pattern, and vanish when that fails.
+_CAN_GO_UNVERIFIED = {
     category.label
     for category in (
         Category.CROSS_FILE_REPETITION,
+        Category.CUSTOM,
         Category.HALLUCINATION_INDICATORS,
         Category.REMOVED_SYMBOL,
         Category.SUSPICIOUS_PACKAGE,
         Category.UNDECLARED_DEPENDENCY,
+        Category.UNEXPLAINED_CHANGE,
         Category.UNKNOWN_PACKAGE,
     )
 }
@@ -35,7 +37,7 @@ def compare(head: str, findings: Iterable[Mapping[str, Any]], report: Report) ->
     unverified = {gap.path for gap in analysis.gaps}
 
     def was_checked(found: Mapping[str, Any]) -> bool:
-        blind = unverified if found["category"] in _NEEDS_OUTSIDE_EVIDENCE else unread
+        blind = unverified if found["category"] in _CAN_GO_UNVERIFIED else unread
         switched_off = found["rule"] in report.config.rules_off
         return not switched_off and blind.isdisjoint(("", found["file"]))
 

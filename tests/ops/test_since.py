@@ -45,3 +45,10 @@ def test_a_prompt_that_was_not_looked_for_is_not_called_fixed(after):
 def test_a_registry_outage_fixes_no_package_but_hides_no_other_fix(path):
     result = since([HANDLER, PACKAGE], report(gaps=(Gap(path, "the registry timed out"),)))
     assert [prompt.id for prompt in result.fixed] == [HANDLER.id]
+
+
+@pytest.mark.parametrize("category", [Category.CUSTOM, Category.UNEXPLAINED_CHANGE])
+def test_a_pattern_that_was_stopped_fixes_nothing(category):
+    before = [finding(category=category)]
+    assert since(before, report()).fixed
+    assert not since(before, report(gaps=(Gap("", "the pattern was stopped"),))).fixed
