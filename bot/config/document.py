@@ -17,6 +17,7 @@ Location = tuple[str | int, ...]
 
 _DEPTH = 20
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_CURLY_QUOTES = ("“”", "‘’")
 _NEEDS_QUOTES = "put quotes around a value that starts with {}"
 
 
@@ -80,6 +81,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> Invalid:
         reason += "; " + _NEEDS_QUOTES.format(quote(culprit))
     elif culprit == '"' and "escape" in reason:
         reason += "; use single quotes around a value with backslashes"
+    elif "\xa0" in text:
+        line = text.count("\n", 0, text.index("\xa0")) + 1
+        reason += f"; line {line} has a no-break space, which YAML does not take for a space"
     shown = text.split("\n")[mark.line : mark.line + 1]
     if shown and shown[0].strip():
         reason += f" (at {quote(shown[0], 60)})"
@@ -102,8 +106,13 @@ class _Reader:
             for index, item in enumerate(node.value):
                 self.lines[*location, index] = _line(item)
             return [self.value(v, (*location, i), depth + 1) for i, v in enumerate(node.value)]
-        is_plain = isinstance(node, yaml.ScalarNode) and node.style is None
-        return None if is_plain and node.value in _NULLS else node.value
+        if isinstance(node, yaml.ScalarNode) and node.style is not None:
+            return node.value
+        if node.value[:1] + node.value[-1:] in _CURLY_QUOTES:
+            raise Invalid(
+                "curly quotes would be part of the value; use straight ones", location, _line(node)
+            )
+        return None if node.value in _NULLS else node.value
 
     def mapping(self, node: yaml.Node, location: Location, depth: int) -> dict[str, object]:
         inherited: dict[str, object] = {}

@@ -15,7 +15,7 @@ from detectors.model import Severity, Tier
 from detectors.text import count
 from scoring.vectors import Legacy
 
-_BARS = 10
+_BARS = 8
 _STOPS = 7
 
 

@@ -15,7 +15,7 @@ RETRY = "To retry, comment `/rescan` on the pull request, or press **Re-run**."
 _DOCUMENT_BYTES = 65_535
 _MARKS = {Severity.LOW: "🔵", Severity.MEDIUM: "🟡", Severity.HIGH: "🟠", Severity.CRITICAL: "🔴"}
 _STOPS, _STOPS_WHEN_CLEAN = 7, 3
-_NAMED = 5
+_NAMED, _NAMED_NEXT = 5, 3
 _LISTED = 10
 
 
@@ -132,7 +132,7 @@ def _where_to_read(report: Report, blob_url: str | None) -> Iterator[Section]:
         for number, stop in enumerate(analysis.reading_order[:most], 1)
     ]
     rest = [link(stop.path, blob_url, stop.path) for stop in analysis.reading_order[most:]]
-    closing = f"\n\nThen {wording.some(rest, _NAMED)}." if rest else ""
+    closing = f"\n\nThen {wording.some(rest, _NAMED_NEXT)}." if rest else ""
     yield Section("where to read", stops, "### Where to read\n\n", closing)
     notes = [
         f"- **Skim.** {why}: {wording.some([code(path) for path in paths], _NAMED)}."

@@ -60,13 +60,13 @@ def coverage(analysis: Analysis) -> str:
 
 
 def gap_counts(analysis: Analysis) -> str:
-    kinds = Counter(gap.kind for gap in analysis.gaps)
-    return ", ".join(
-        f"{count(kinds[kind], 'check') if kind is GapKind.UNVERIFIED else f'{kinds[kind]:,}'} "
-        + label.lower()
-        for kind, label in GAP_LABELS.items()
-        if kinds[kind]
-    )
+    """Such as "1 check unverified, 2 files skipped"."""
+    counts = []
+    for kind, label in GAP_LABELS.items():
+        if paths := [gap.path for gap in analysis.gaps if gap.kind is kind]:
+            noun = "check" if kind is GapKind.UNVERIFIED else "file" if all(paths) else "part"
+            counts.append(f"{count(len(paths), noun)} {label.lower()}")
+    return ", ".join(counts)
 
 
 def tally(findings: Iterable[Finding]) -> str:

@@ -84,7 +84,7 @@ def test_the_reading_order_stays_short():
     stops = tuple(Stop(f"f{number}.py", 1, (), "changes a branch") for number in range(40))
     summary = output(report(finding(), reading_order=stops)).summary
     assert summary.count("changes a branch") == 7
-    assert "and 28 more" in summary
+    assert "and 30 more" in summary
 
 
 def test_a_link_to_a_rendered_file_asks_for_its_lines():

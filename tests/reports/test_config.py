@@ -168,6 +168,8 @@ def test_a_bad_file_is_left_out_whole_and_the_other_still_applies():
         ("title_pattern: '('", "`title_pattern`: not a regular expression"),
         ("profile: 'strict\n\n\n", "line 1: not valid YAML"),
         ("fail_on: low\nfail_on: high", "line 2: `fail_on`: already set on line 1"),
+        ("\nexclude: [“*.snap”]", "line 2: `exclude[0]`: curly quotes"),
+        ("exclude: a\nfail_on:\xa0low\nprofile: strict", "line 2 has a no-break space"),
         ("- exclude", "the file must be keys with values"),
         (RULE, "line 2: `custom_rules[0]`: needs exactly one of"),
         ("custom_rules: [{id: a, phrase: b}]", "`custom_rules[0].question`: is required"),

@@ -81,4 +81,4 @@ def test_markup_is_shown_as_text_and_long_lines_fit_a_phone(show):
 
 def test_the_chart_gathers_minor_directories_into_one_bar(show):
     page = show(report(*(finding(f"d{number:02}/a.py") for number in range(30))))
-    assert page.locator("#directories tr").last.inner_text().split() == ["21", "others", "105"]
+    assert page.locator("#directories tr").last.inner_text().split() == ["23", "others", "115"]
