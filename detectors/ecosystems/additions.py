@@ -32,10 +32,16 @@ class Addition(NamedTuple):
 
     @property
     def package(self) -> Package:
-        return Package(self.ecosystem, canonical(self.ecosystem, self.dependency.name))
+        """deps.dev knows a crate only as it was published, with its own hyphens or underscores."""
+        is_crate = self.ecosystem is Ecosystem.CARGO
+        return Package(self.ecosystem, self.dependency.name if is_crate else self.name)
+
+    @property
+    def name(self) -> str:
+        return canonical(self.ecosystem, self.dependency.name)
 
     def hit(self, message: str) -> Hit:
-        return Hit(self.span, message, key=self.package.name, path=self.path)
+        return Hit(self.span, message, key=self.name, path=self.path)
 
 
 class Additions(NamedTuple):

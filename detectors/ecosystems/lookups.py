@@ -58,7 +58,7 @@ def candidates(repo: Repo) -> list[Candidate]:
     return [
         Candidate(addition, _refusal(addition, setting) or repo.get(addition.package))
         for addition, setting in wanted
-        if addition.package.name not in setting.kept
+        if addition.name not in setting.kept
     ]
 
 

@@ -11,11 +11,12 @@ from detectors.ecosystems.names import canonical, letters
 from detectors.needs import Ecosystem
 
 #: Only this many of an ecosystem's most used packages are worth imitating.
-_TARGETS = 2_000
+_TARGETS = 5_000
+#: Few real packages come as close as one letter to the names that everybody knows.
+_FAMOUS = 300
 #: Among shorter names, and shorter words of a name, nearly every neighbour is a real one.
 _SHORTEST = 5
 _SHORTEST_WORD = 4
-#: From this length on, any changed letter inside a word is unlikely to be chance.
 _LONG_WORD = 7
 _LOOKALIKES = ({"l", "1"}, {"i", "1"}, {"l", "i"}, {"o", "0"})
 _WORD = re.compile(r"[a-z0-9]+")
@@ -30,17 +31,18 @@ class Slip(NamedTuple):
 def slip_of(ecosystem: Ecosystem, name: str) -> Slip | None:
     """The popular name that this one may be a slip for, unless it is widely used itself."""
     name = canonical(ecosystem, name)
-    if name in popular(ecosystem):
+    ranks = popular(ecosystem)
+    if name in ranks:
         return None
     targets = _targets_by_length(ecosystem)
+    # One slip leaves the start or the end of a name as it was, which rules out most targets.
     slips = (
         Slip(target, telling)
         for length in (len(name), len(name) + 1, len(name) - 1)
         for target in targets.get(length, ())
-        if (name[0] == target[0] or name[-1] == target[-1])
-        and (telling := _judge(name.lower(), target.lower())) is not None
+        if (name[:2] == target[:2] or name[-2:] == target[-2:])
+        and (telling := _judge(name, target, ranks[target])) is not None
     )
-    ranks = popular(ecosystem)
     return min(slips, key=lambda slip: (not slip.telling, ranks[slip.meant]), default=None)
 
 
@@ -53,7 +55,7 @@ def _targets_by_length(ecosystem: Ecosystem) -> Mapping[int, list[str]]:
     return targets
 
 
-def _judge(name: str, target: str) -> bool | None:
+def _judge(name: str, target: str, rank: int) -> bool | None:
     """Whether the one slip between two names is telling; None if they differ otherwise."""
     start = _shared_length(name, target)
     end = _shared_length(name[start:][::-1], target[start:][::-1])
@@ -75,9 +77,16 @@ def _judge(name: str, target: str) -> bool | None:
     if swapped or doubled:
         return True
     inside = word.start() < start and start + len(meant) < word.end()
-    if len(word[0]) >= _LONG_WORD:
-        return inside
-    return len(word[0]) == _LONG_WORD - 1 and not typed if inside else None
+    return _judge_letter(len(word[0]), inside, is_dropped=not typed, rank=rank)
+
+
+def _judge_letter(length: int, inside: bool, is_dropped: bool, rank: int) -> bool | None:
+    """One letter added, dropped or changed is often another real word: `unicorn`, `uvicorn`."""
+    if rank < _FAMOUS and length >= _SHORTEST:
+        return length >= _LONG_WORD or (length > _SHORTEST and (inside or is_dropped))
+    if length < _LONG_WORD:
+        return None
+    return inside and (is_dropped or length > _LONG_WORD + 1)
 
 
 def _shared_length(one: str, other: str) -> int:

@@ -9,6 +9,7 @@ from detectors.ecosystems.governance import Scope, home_of, is_fixture, scope_of
 from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
 from detectors.facts.imports import Import
+from detectors.facts.uses import Member
 from detectors.model import Found, Gap, Role, Side, Status, Unknown
 from detectors.needs import Ecosystem, Search
 from detectors.repo import Repo, memo
@@ -79,6 +80,8 @@ def earlier_importers(repo: Repo, packages: Sequence[Undeclared]) -> list[str | 
 def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator[Use]:
     """An import that is prepared to fail is an optional dependency, which needs no declaration."""
     imports = file.facts.get((Side.HEAD, Import), ())
+    if ecosystem is Ecosystem.CARGO:
+        imports += tuple(member.source for member in file.facts.get((Side.HEAD, Member), ()))
     added = [each for each in imports if file.lines.first_added(each.span)]
     if not added or (ecosystem is Ecosystem.GO and _is_left_out_of_builds(repo, file.path)):
         return

@@ -68,7 +68,7 @@ def unknown_package(repo: Repo) -> Iterator[Hit | Gap]:
 
 def _missing_package(repo: Repo, addition: Addition, record: PackageRecord) -> Hit | Gap:
     """A name that was there before, is widely used or was locked has been installed somewhere."""
-    ecosystem, name = addition.ecosystem, addition.package.name
+    ecosystem, name = addition.ecosystem, addition.name
     seen = f"{quote(addition.dependency.name)} is not known to {record.registry}"
     if not addition.is_new or name in popular(ecosystem):
         return Gap(addition.path, f"{seen}, which may not serve it")
@@ -133,7 +133,7 @@ def young_package(repo: Repo) -> Iterator[Hit]:
         if record is None or not addition.is_new or age is None or age >= _YOUNG:
             continue
         # A mirror may date a package from the day on which it first fetched it.
-        if addition.package.name not in popular(addition.ecosystem):
+        if addition.name not in popular(addition.ecosystem):
             yield addition.hit(
                 f"{quote(addition.dependency.name)} is under {_YOUNG.days} days old: "
                 f"{record.registry} dates its first release {record.first_published:%Y-%m-%d}."

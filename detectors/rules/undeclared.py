@@ -9,6 +9,7 @@ from detectors.ecosystems.locks import locked
 from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, provider_of
 from detectors.ecosystems.undeclared import Undeclared, Use, earlier_importers, undeclared
 from detectors.facts.imports import Import
+from detectors.facts.uses import Member
 from detectors.model import Category, Gap, Role, Span, Tier, Unknown
 from detectors.repo import Repo
 from detectors.text import count, quote
@@ -28,7 +29,7 @@ _RUST = {"Cargo.toml": '[package]\nname = "app"\n\n[dependencies]\nmd-5 = "0.10"
     question="Is this the package that you meant, and which manifest should declare it?",
     why="It works only where the package happens to be installed. If the name is mistaken, "
     "installing it runs a stranger's code.",
-    requires=(Import,),
+    requires=(Import, Member),
     requires_base=(Import,),
     where=lambda language: language.family in ECOSYSTEM_OF_FAMILY,
     flags=[
