@@ -11,27 +11,32 @@ from detectors.facts.masked import STRING, code_of, has_functions, statement_end
 from detectors.model import Role, Span
 from detectors.syntax import span_of
 
-ASSERTION = r"""(?x)(?=[aesrvtfmwpAECRXSVBc])(?<![\w$])(?:
-    (?:assert|Assert|XCTAssert|XCTFail|XCTUnwrap|ASSERT_|EXPECT_|BOOST_CHECK|refute)\w*
+ASSERTION = r"""(?x)(?=[aesrvtfmwpAECRXSVBT])(?<![\w$])(?:
+    (?:assert|Assert|XCTAssert|XCTFail|XCTUnwrap|(?:TEST_)?ASSERT_|EXPECT_|BOOST_CHECK|refute)\w*
   | (?<!\.)expect(?:TypeOf)?(?=\ ?[({.]) | expectException\w*
   | (?:REQUIRE|CHECK)\w*(?=\() | require(?=\.[A-Z])
   | t\.(?:(?:Error|Fatal)f?|Fail(?:Now)?|is|true|false|ok|equal|deepEqual|throws)(?=\()
   | (?:pytest\.(?:raises|warns|fail)|fail|[vV]erify)(?=\()
   | should(?:Be\w*|Equal|Throw|_not)?\b(?=\ ?[\w(.]) | Should(?:Be\w*)?(?=\() | (?:must|wont)_\w+
 )"""
-#: Shell tests assert with a bare condition.
-_CONDITION = r"(?m)^[ \t]*+(\[\[? )"
+#: Shell tests assert with a bare condition, and Go's with a condition around a failure.
+_CONDITIONS = {
+    "bash": r"(?m)^[ \t]*+(\[\[? )",
+    "go": r"(?m)^[ \t]*+(if )[^\n]*+\s++t\.(?:Error|Fatal|Fail)",
+}
 _TEST_NAME = r"test(?:[_A-Z\d]|$)|(?:TYPED_)?TEST(?:_[FP])?$"
 _MARKER = (
     r"@(?:\w+\.)*\w*Test\b|#\[(?:\w+::)*(?:rs)?test\b|\[(?:Fact|Theory|Test(?:Method|Case)?)\b"
     r"|func (?:Test\w*\(\w+ \*testing\.T\)|\([^()]*\) Test\w+\(\))"
 )
 _OPENER = rf"""(?xm)^[ \t]*+(?:
-    (?:[xf]?it|x?test|specify|scenario|t\.Run|Deno\.test|@test|TEST_CASE)
-    (?:\.(?:only|skip|concurrent|serial))?(?:\(\s*|\ )({STRING})
-  | (?:(?:it|{STRING})\ (?:should|must|can)\ )?({STRING})\ (?:in|-)(?=\ \{{)
+    (?:[xf]?it|x?test|specify|scenario|[ts]\.Run|Deno\.test|@test|TEST_CASE)
+    (?:\.(?:only|skip|concurrent|serial|each|for|skipIf|runIf))*(?=[(\ ])
+  | (?:it|{STRING})(?:\ (?:should|must|can)\ {STRING})?\ (?:in|-)(?=\ \{{)
 )"""
-_BEFORE_CALLBACK = r"[\s,)]*+(?:(?:async|static)\s+)?"
+#: What may stand between an opener and a block, as in `it "adds" do` or `test("adds") {`.
+_TITLE = rf"[ (]*+(?:{STRING}(?:, ?[:\w\"][^\n{{)]*?)?\)? ?)?(?=\{{|do\b)"
+_LONGEST_HEADER = 2000
 
 
 class TestCase(NamedTuple):
@@ -76,8 +81,8 @@ def _start(test: TestCase) -> int:
 def _assertions(file: Facts, code: str) -> Iterator[Span]:
     """Each assertion's statement, from the start of its line."""
     starts = [match.start() for match in re.finditer(ASSERTION, code)]
-    if file.language.family == "bash":
-        starts = sorted([*starts, *(match.start(1) for match in re.finditer(_CONDITION, code))])
+    if condition := _CONDITIONS.get(file.language.family):
+        starts = sorted([*starts, *(match.start(1) for match in re.finditer(condition, code))])
     end = 0
     for offset in starts:
         if offset >= end:
@@ -102,22 +107,32 @@ def _declared(file: Facts, code: str) -> Iterator[TestCase]:
 
 def _registered(file: Facts, code: str) -> Iterator[TestCase]:
     """Blocks and callbacks that follow a title, as in `it("adds", () => {...})`."""
-    functions = {function.span.start: function for function in file.all(Function)}
     for opener in re.finditer(_OPENER, code):
-        title = opener.span(opener.lastindex or 0)
-        gap = re.compile(_BEFORE_CALLBACK).match(code, opener.end())
-        assert gap is not None
-        callback = functions.get(gap.end()) or functions.get(gap.end() - len("async "))
-        body = callback.body if callback else _block_at(file, code, gap.end())
+        start = opener.end() - len(opener[0].lstrip())
+        title = re.compile(_TITLE).match(code, opener.end(), opener.end() + _LONGEST_HEADER)
+        body = _block_at(file, code, title.end()) if title else _callback(file, code, opener.end())
         if body is not None:
-            start = opener.end() - len(opener[0].lstrip())
-            name = file.source[title[0] + 1 : title[1] - 1].decode(errors="replace")
-            yield TestCase(file.span_at(start, body.end), name, body, code[start : body.start], ())
+            header = code[start : body.start]
+            titles = [match.span() for match in re.finditer(STRING, header)]
+            first, last = titles[-1] if titles else (-1, len(header) + 1)
+            name = file.source[start + first + 1 : start + last - 1].decode(errors="replace")
+            yield TestCase(file.span_at(start, body.end), name.strip(), body, header, ())
+
+
+def _callback(file: Facts, code: str, offset: int) -> Span | None:
+    """The body of the function that is a later argument of the call whose brackets open here."""
+    functions = file.all(Function)
+    index = bisect_left(functions, offset, key=lambda function: function.span.start)
+    if index == len(functions) or functions[index].span.start - offset > _LONGEST_HEADER:
+        return None
+    function = functions[index]
+    between = code[offset : function.span.start].rstrip()
+    is_argument = between.endswith(",") and between.count("(") == between.count(")") + 1
+    is_same_call = statement_end(between, 0) == len(between)
+    return function.body if is_argument and is_same_call else None
 
 
 def _block_at(file: Facts, code: str, offset: int) -> Span | None:
-    if not code.startswith("{", offset):
-        return None
     if file.language.family == "bash":  # To the shell's grammar, this brace is only a word.
         return file.span_at(offset, min(statement_end(code, offset), len(code)))
     block = file.syntax.node_at(Span(0, 0, offset, offset + 1)).parent

@@ -1,10 +1,12 @@
 """Tests that can no longer fail, or no longer run."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, repo_rule, rule
 from detectors.facts import Facts
+from detectors.facts.comments import Passage
 from detectors.facts.guards import GuardedAssertion
 from detectors.facts.masked import code_of
 from detectors.facts.statements import statements_in
@@ -13,10 +15,9 @@ from detectors.model import Category, Span, Tier
 from detectors.repo import Repo
 from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
-from detectors.weakening.skips import focus_marks, unexplained_skips
+from detectors.weakening.skips import explains, focus_marks, unexplained_skips
 from detectors.weakening.steps import lenient_steps, runs_commands
 from detectors.weakening.tautologies import cannot_fail
-from detectors.wording.reasons import gives_reason
 
 _FAILS_OUTRIGHT = (
     r"(?i)\bfail\w*\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
@@ -79,19 +80,23 @@ def _near(file: Facts, span: Span) -> str:
     ],
 )
 def empty_test(file: Facts) -> Iterator[Hit]:
+    passages = file.all(Passage) if file.all(TestCase) else ()
     for test in file.all(TestCase):
         if not re.compile(_EMPTY_BODY).fullmatch(code_of(file), test.body.start, test.body.end):
             continue
-        after_header = file.lines[test.span.line : test.span.end_line] or [file.text_of(test.body)]
-        remarks = re.sub(r"\b(?:do|end|return)\b", "", "\n".join(after_header))
-        is_explained = ">>>" in remarks or (gives_reason(remarks) and not _is_promise(remarks))
+        first = bisect_left(passages, test.span.start, key=lambda passage: passage.span.start)
+        last = bisect_right(passages, test.span.end_line, key=lambda passage: passage.span.line)
+        is_explained = any(map(_excuses_emptiness, passages[first:last]))
         if not is_explained and not re.search(_MEANT_EMPTY, test.header):
             yield Hit(test.span, f"The test {quote(test.name)} has an empty body.", key=test.name)
 
 
-def _is_promise(remarks: str) -> bool:
-    """Whether an empty test's comments only describe a check, or hold what used to be one."""
-    return re.search(r'(?i)"""|assert|expect\(|todo|implement|placeholder', remarks) is not None
+def _excuses_emptiness(remark: Passage) -> bool:
+    """A doctest does, and so does a reason. A promise, or what used to be a check, does not."""
+    is_promise = remark.is_doc or re.search(
+        r"(?i)assert|\w\(|todo|implement|placeholder", remark.text
+    )
+    return ">>>" in remark.text or (explains(remark.text) and not is_promise)
 
 
 @rule(

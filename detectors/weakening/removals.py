@@ -111,7 +111,12 @@ class _Sides(NamedTuple):
 
     def _unaccounted(self, repo: Repo, lost: list[Span]) -> list[Span]:
         """Those that neither moved elsewhere nor went with the code that they tested."""
-        lost = [span for span in lost if squash(self.base[span.line - 1]) not in _added(repo)]
+        added = _added(repo)
+        lost = [
+            span
+            for span in lost
+            if not added.issuperset(map(squash, self.base[span.line - 1 : span.end_line]))
+        ]
         edits = {edit for span in lost for edit in self._edits_in(span)}
         gone = "\n".join(self.base[n - 1] for edit in edits for n in edit.old)
         return [] if lost and _words(gone) & _retired_words(repo) else lost

@@ -23,7 +23,7 @@ _TITLED = rf"""
   | TEST(?:_[FP])?\((?:\w+,\s*)?DISABLED_
 """
 _ANNOTATION = r"""
-    (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.(?:skip\b|xfail\b(?!\((?!\)|reason))|skipif\(True\b)
+    (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.(?:skip\b|xfail\b(?!\((?!\)|reason|strict=False))|skipif\(True\b)
   | @(?:unittest\.)?(?:skip\b|skipIf\(True\b|skipUnless\(False\b)
   | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b
   | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))
@@ -50,10 +50,19 @@ _HINTS = (
     "Incon",
 )
 _PREFIXED = ("xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "xexample", "false")
+_DESCRIPTION = (
+    r"(?i)\W*(?:tests?(?! (?:is|are|fails?|hangs?|needs?|requires?|takes?|times|only|disabled)\b)"
+    r"|checks?|verif(?:y|ies)|ensures?|arrange|given)\b"
+)
 _FOCUS = (
     rf"(?m)^[ \t]*+((?:{_SUITE}(?:\.\w+)?\.only|f(?:it|describe|context))"
-    r"""(?:\.each\b|(?=[( ]\s*"_*"\s*(?:,|do\b))))"""
+    r"""(?:\.each\b|(?=[( ]\s*"_*"\s*(?:,|do\b))|(?<=only)(?=\()))"""
 )
+
+
+def explains(comment: str) -> bool:
+    """Whether a comment gives a reason, as opposed to saying what a test is meant to check."""
+    return gives_reason(comment) and not re.match(_DESCRIPTION, comment)
 
 
 def unexplained_skips(file: Facts) -> Iterator[Span]:
@@ -107,7 +116,7 @@ def _is_explained(file: Facts, mark: Span) -> bool:
     return any(
         passage.span.line <= mark.end_line
         and (passage.is_alone or passage.span.line >= top)
-        and gives_reason(passage.text)
+        and explains(passage.text)
         and (not passage.is_doc or re.search(r"(?i)skip|ignor|disabl|manual|slow", passage.text))
         for passage in passages[index : index + 3]
     )

@@ -13,8 +13,8 @@ _RUNS_COMMANDS = r"""(?xi)(?:^|/)(?:
 _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
     (?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|busted|gotestsum
       |nosetests|ava|ginkgo)(?![\w./:=-])
-  | -m\ unittest | node\ --test | cypress\ run | cargo\ nextest | (?:make|MAKE\))\ check\b
-  | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|just
+  | \$\((?:PYTEST|GOTEST)\) | -m\ unittest | node\ --test | cypress\ run | cargo\ nextest | (?:make|MAKE\))\ check\b
+  | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|GO\)|just
       |task|rake|rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson
       |xcodebuild|manage\.py|artisan)
     (?:\ [^\s|&;]+){0,6}?\ (?:[\w-]{0,30}[:_.-])?(?:tests?|spec|e2e)(?![\w/.])
@@ -24,7 +24,7 @@ _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
 _NOT_A_RUN = (
     r"\b(?:install|uninstall|add|echo|grep|which|command|rm|cp|mv|kill|pkill|cat|ls"
     r"|mkdir|chmod|clean)\b(?! test| verify)"
-    r"|--(?:version|help|collect-only|list)|\$\((?!MAKE)|`"
+    r"|--(?:version|help|collect-only|list)|=\"?\$\(|`"
 )
 _IGNORED = (
     r"\|\| ?(?:true\b|/bin/true|:(?!\w)|exit 0|echo\b(?!.*(?:exit|false|>>)))"
@@ -34,6 +34,7 @@ _LENIENT_KEY = (
     r"(?i)[ -]*+(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors?)"
     r""": *["']?(?:\$\{\{ *)?(?:true|yes)\b|failure: *ignore)"""
 )
+_TEST_TITLE = r"(?im)^[ -]*+(?:display)?name: *(run (?:\w+ )?tests)$"
 _LENIENT_BUILD = r"<testFailureIgnore>true|-Dmaven\.test\.failure\.ignore(?!=false)"
 _HINTS = r"\|\||; ?(?:true|exit 0)|rror|ail|set \+e|^\s*@?-"
 _BLOCK_LINES = 150
@@ -57,7 +58,7 @@ def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
         if not re.search(_HINTS, whole):
             continue
         line, _, comment = f" {whole}".partition(" #")
-        if not line.strip() or (comment and gives_reason(comment)):
+        if not line.strip() or _excuses(comment):
             continue
         if re.match(_LENIENT_KEY, line):
             found = _lenient_block(lines, index, consulted)
@@ -65,6 +66,13 @@ def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
             found = _lenient_line(lines, index, line.strip(), takes_dash)
         if found:
             yield LenientStep(index + 1, *found)
+
+
+def _excuses(comment: str) -> bool:
+    """Whether a comment says why, in more words than it takes to say "keep going"."""
+    return (
+        len(comment.split()) > 4 or re.search(r"#\d|://", comment) is not None
+    ) and gives_reason(comment)
 
 
 def _lenient_line(
@@ -113,14 +121,15 @@ def _test_command(text: str) -> str | None:
 def _lenient_block(lines: Sequence[str], index: int, consulted: set[str]) -> tuple[str, str] | None:
     """The test command in the step or job that a key belongs to."""
     above = lines[index - 1].strip() if index else ""
-    if above.startswith("#") and gives_reason(above):
+    if above.startswith("#") and _excuses(above):
         return None
     block = [line for line in _mapping_around(lines, index) if not line.lstrip().startswith("#")]
     ids = re.findall(r"(?m)^[ -]*+id: *([\w-]+)", "\n".join(block))
     if consulted.intersection(ids):
         return None
     commands = (line for line in block if not re.match(r"[ -]*+(?:name|if|uses|path|key):", line))
-    command = next(filter(None, map(_test_command, commands)), None)
+    titles = re.findall(_TEST_TITLE, "\n".join(block))
+    command = next(filter(None, (*map(_test_command, commands), *titles)), None)
     return (lines[index].strip(" -"), command) if command else None
 
 

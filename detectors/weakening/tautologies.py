@@ -1,19 +1,21 @@
 """Assertions that hold whatever the code under test does."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
-_TRUE = r"(?:[Tt]rue|TRUE|1|!false|notFalse)"
+_TRUE = r"(?:[Tt]rue|TRUE|1|![Ff]alse)"
 _FALSE = r"(?:[Ff]alse|FALSE|0)"
 _STRING = r"""(?:"[^"\\{$]*"|'[^'\\]*')"""
-_CONSTANT = rf"(?:[Tt]rue|[Ff]alse|\d+|{_STRING})"
+_CONSTANT = rf"(?:None|null|nil|[Tt]rue|[Ff]alse|\d+|{_STRING})"
 #: No calls: two calls may differ, and comparing them tests something.
-_OPERAND = rf"(?P<x>[\w$.]++|{_STRING})"
+_OPERAND = rf"(?P<x>(?:[\w$.]|\[[\w'\"]+\])++|{_STRING})"
+_ARITHMETIC = r"\d+[-+*]\d+"
 _END = r"(?:,.*)?\)*;?$"
 _TESTER = r"(?:t,)?"
 _HOLDS = (
     r"(?i:(?:debug_)?assert!?|(?:xct)?assert[._]?(?:is_?|is\.)?(?:true|truthy|ok|that)?"
-    r"|require\.true|expect_true|check|require|#expect|t\.(?:true|ok))"
+    r"|test_assert(?:_true)?|require\.true|expect_true|check|require|#expect|t\.(?:true|ok))"
 )
 _FAILS = r"(?i:(?:(?:xct)?assert|require|expect)[._]?(?:is_?)?false|refute)"
 _EQUALS = (
@@ -25,9 +27,15 @@ _IS = r"\.(?:to(?:Be|Equal|StrictEqual)|to\.?(?:deep\.)?(?:eq|eql|equal|be)|isEq
 _LENGTH = r"(?:len\([\w.]+\)|[\w.$]+\.(?:length|size\(\)|len\(\)|Count))"
 
 _ALWAYS = (
-    rf"{_HOLDS}\(?{_TESTER}{_TRUE}(?:,(?:{_STRING}|Is\.True))?\)?;?$",
+    rf"{_HOLDS}\(?{_TESTER}(?:{_STRING},(?!1))?{_TRUE}(?:,(?:f?[\"'`].*|Is\.True))?\)?;?$",
+    rf"{_HOLDS}\(?(?:{_ARITHMETIC}===?\d+|[1-9]>0|2>1|0<1|1<2|isinstance\([\w.]+,object\)){_END}",
+    rf"{_EQUALS}\((?:{_ARITHMETIC},\d+|\d+,{_ARITHMETIC})\)",
+    rf"{_SUBJECT}\({_ARITHMETIC}\){_IS}\(?\d+\)?;?$",
+    r"assert(?:Is)?(?:None|Null)\((?:None|null)\)",
+    r"expect\(false\)\.not\.toBe\(true\)",
+    r"expect\([\w.$]+\);?$",
     rf"{_FAILS}\(?{_TESTER}{_FALSE}{_END}",
-    rf"{_HOLDS}\(?[^,]*(?:\|\|true|orTrue){_END}",
+    rf"{_HOLDS}\(?[^,]*\|\|[Tt]rue{_END}",
     rf"{_HOLDS}\(?{_LENGTH}>=0{_END}",
     rf"assert{_STRING}$",
     rf"{_SUBJECT}\({_TRUE}\)\.(?:toBeTruthy|toBeTrue|toBeDefined|isTrue|to\.?be[._]?(?:true|truthy|ok))",
@@ -38,6 +46,8 @@ _ALWAYS = (
 )
 _REFLEXIVE = (
     rf"{_HOLDS}\(?{_TESTER}{_OPERAND}===?(?P=x){_END}",
+    rf"{_HOLDS}\(?{_OPERAND}(?:\|\|!(?P=x)|===?None\|\|(?P=x)!=None){_END}",
+    rf"if(?:{_OPERAND}!=(?P=x)|false)\{{",
     rf"{_EQUALS}\(?{_TESTER}{_OPERAND},(?P=x){_END}",
     rf"{_SUBJECT}\({_OPERAND}\){_IS}\(?(?P=x)\)?;?$",
     rf"\[+{_OPERAND}(?:-eq|==?)(?P=x)\]+$",
@@ -55,15 +65,26 @@ def cannot_fail(assertion: str, test_name: str) -> bool:
     if re.match(r"""assert ?\([^()]*(?:\([^()]*\)[^()]*)*, f?["'][^"']*["']\) *$""", assertion):
         # Elsewhere these are two arguments. In Python they are a tuple, which is always true.
         return assertion.startswith("assert (") and test_name.rpartition(".")[2].startswith("test_")
-    text = re.sub(_RECEIVER, "", "".join(assertion.split()))
+    text = re.sub(_RECEIVER, "", "".join(_symbols(assertion)))
     always, reflexive = _patterns()
     if always.match(text):
         return True
     for pattern in reflexive:
         if match := pattern.match(text):
-            is_constant = re.fullmatch(_CONSTANT, match["x"]) is not None
+            is_constant = not match["x"] or re.fullmatch(_CONSTANT, match["x"]) is not None
             return is_constant or not re.search(_ABOUT_EQUALITY, test_name)
     return False
+
+
+def _symbols(assertion: str) -> Iterator[str]:
+    """Its words, with operators that are words written as symbols."""
+    # Whether two reads of a property give one object is a real question.
+    text = (
+        assertion
+        if "." in assertion
+        else assertion.replace(" is not ", " != ").replace(" is ", " == ")
+    )
+    return ({"or": "||", "not": "!"}.get(word, word) for word in text.split())
 
 
 @cache
