@@ -61,10 +61,10 @@ def problem_with(rule: CustomRule) -> str | None:
     if rule.query is not None:
         return _problem_with_query(rule.query, rule.languages)
     try:
-        pattern = _pattern(rule)
+        _pattern(rule)  # Only compiled: even a match against nothing can run away.
     except (re.error, RecursionError, OverflowError) as error:
         return f"not a regular expression: {error}"
-    return "it matches empty text, and so every line" if pattern.fullmatch("") else None
+    return None
 
 
 def _problem_with_query(query: str, names: tuple[str, ...]) -> str | None:

@@ -112,7 +112,6 @@ def test_a_runaway_pattern_is_stopped_and_named(pool, monkeypatch, pattern):
     ("pattern", "problem"),
     [
         ({"regex": "("}, "not a regular expression"),
-        ({"regex": "a*"}, "matches empty text"),
         ({"query": "(call) @x"}, "needs the language"),
         ({"query": "(nonsense) @x", "languages": ("python",)}, "not a Python query"),
         ({"query": "(call)", "languages": ("python",)}, "captures nothing"),
