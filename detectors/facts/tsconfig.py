@@ -39,7 +39,7 @@ def tsconfigs(file: Facts) -> Iterator[TsConfig]:
 
 def strings_in(value: Any) -> tuple[str, ...]:
     """Every string in a JSON value, such as each target of a conditional export."""
-    if isinstance(value, dict | list):
+    if isinstance(value, dict | list | tuple):
         items = value.values() if isinstance(value, dict) else value
         return tuple(string for item in items for string in strings_in(item))
     return (value,) if isinstance(value, str) else ()

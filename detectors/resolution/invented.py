@@ -21,11 +21,15 @@ from detectors.text import split_lines
 
 #: The author has told a checker that this line does not resolve.
 _ACKNOWLEDGED = (
-    r"@ts-(?:ignore|expect-error)|(?:type|pyright|ty): ?ignore|no-unresolved|no-missing-|E0401|E0611"
-    r"|import-error|no-name-in-module|no-member|PyUnresolvedReferences|\$FlowFixMe|import/named"
+    r"@ts-(?:ignore|expect-error)|(?:type|pyright|ty): ?ignore|no-unresolved|no-missing-|E0401"
+    r"|E0611|import-error|no-name-in-module|no-member|PyUnresolvedReferences|\$FlowFixMe"
+    r"|import/named"
 )
 #: The file supplies some of its modules itself.
-_SUPPLIES_MODULES = r"virtual: ?true|sys\.modules(?:\[[^\]\n]{1,200}\] =|,|\.(?:update|setdefault))"
+_SUPPLIES_MODULES = (
+    r"virtual: ?true|createRequire\((?!import\.meta|__filename)"
+    r"|sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))"
+)
 
 
 class Invention(NamedTuple):
@@ -88,8 +92,10 @@ def _is_meant(repo: Repo, file: Examination, reference: Reference, missing: Miss
         return True  # It may be for a version of Python newer than the table.
     lines, supplies_modules = _source(repo, file.path)
     first = _extent(reference).line
-    around = (first - 1, first, reference.span.line, _extent(reference).end_line)
-    near = "\n".join(lines[line - 1] for line in around if 0 < line <= len(lines))
+    own = (first, reference.span.line, _extent(reference).end_line)
+    near = "\n".join(lines[line - 1] for line in own if line <= len(lines))
+    if 1 < first <= len(lines) and lines[first - 2].lstrip().startswith(("#", "//", "/*")):
+        near += lines[first - 2]
     return supplies_modules or re.search(_ACKNOWLEDGED, near) is not None
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
+from functools import reduce
+from itertools import takewhile
 
 from detectors.facts.imports import EVERYTHING, Import
 from detectors.facts.outlines import dotted
@@ -37,6 +38,7 @@ _OTHER_SOURCES = (
     *(".aidl", ".xsd", ".xjb", ".wsdl", ".graphql", ".graphqls", ".gradle", ".kts", "pom.xml"),
     *(".yaml", ".yml", ".json", ".sq", ".template", ".ftl", ".vm", ".in", ".bazel"),
 )
+_TAG_ENDS = ("ackage", "Name")
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
 _COORDINATES = (
     r"<groupId>([\w.-]+)</groupId>\s*<artifactId>([\w.-]+)|[\"']([\w.-]+):([\w.-]+)[:\"']"
@@ -128,7 +130,9 @@ def _missing(tree: Tree, path: str, package: list[str], name: str) -> Missing | 
         return None
     if folders:
         choices = [f[:-5] for each in folders for f in tree.names_in(each) if f.endswith(".java")]
-        unless = Search((name, f'"{dotted(*package)}"', f">{dotted(*package)}<"), _OTHER_SOURCES)
+        # A generator's settings name the package that it writes to.
+        settings = (f'"{dotted(*package)}"', *(f"{tag}>{dotted(*package)}<" for tag in _TAG_ENDS))
+        unless = Search((name, *settings), _OTHER_SOURCES)
         return Missing(name, dotted(*package), choices, unless=unless)
     prefixes = (package[:length] for length in range(2, len(package)))
     first_absent = next((each for each in prefixes if not _folders_under(tree, each)), package)
@@ -146,7 +150,12 @@ def _root_package(tree: Tree, source_root: str, own: tuple[str, ...]) -> list[st
     start = join(source_root, own[0])
     folders = (f for named in _source_folders(tree).values() for f in named if f.startswith(start))
     packages = [folder[len(source_root) :].strip("/").split("/") for folder in folders]
-    return list(commonprefix([*packages, list(own)]))
+    return reduce(_in_common, packages, list(own))
+
+
+def _in_common(one: list[str], other: list[str]) -> list[str]:
+    pairs = zip(one, other, strict=False)
+    return [part for part, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
 
 
 @kept
@@ -161,11 +170,11 @@ def _may_be_generated(tree: Tree, name: str) -> bool:
 
 
 def _may_be_installed(tree: Tree, path: str, package: list[str], root_length: int) -> bool:
-    """Whether the build depends on an artifact, not built here, whose group could hold a package."""
+    """Whether the build depends on an outside artifact whose group could hold a package."""
     for text in tree.texts(tree.above(path, *_BUILD_FILES)):
         for match in re.finditer(_COORDINATES, text):
             group, artifact = (match[1] or match[3]).split("."), match[2] or match[4]
-            shared = len(commonprefix([group, package]))
+            shared = len(_in_common(group, package))
             is_related = shared >= 2 and shared >= min(len(group), root_length)
             is_used = match[3] or "<dependency>" in text[max(match.start() - 60, 0) : match.start()]
             if is_related and is_used and not _is_module(tree, artifact):

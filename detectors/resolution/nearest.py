@@ -1,7 +1,6 @@
 """The real name that a missing one most resembles."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 _LEAST_SIMILARITY = 55
 
@@ -10,9 +9,8 @@ def nearest(name: str, choices: Iterable[str]) -> str | None:
     from rapidfuzz import fuzz, process
 
     others = sorted(each for each in choices if each != name and "*" not in each)
-    # A path that they all share would make any two look alike.
-    shared = commonprefix([name, *others])
-    start = max(shared.rfind("."), shared.rfind("/")) + 1
+    # The path that they all share would make any two look alike.
+    start = name.rfind("/" if "/" in name else ".") + 1
     best = process.extractOne(
         name,
         others,

@@ -71,6 +71,7 @@ def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -
     places = crates.places_of(tree, path)
     _foresee(tree, places, segments)
     declared = [place for place in places if _file_of(tree, place) == path]
+    declared = [place for place in declared if place.names] or declared
     if not declared and any(_is_uncertain(tree, place) for place in places):
         return None
     starts = [

@@ -8,6 +8,8 @@ from detectors.paths import folder_of, join
 from detectors.resolution.tree import Tree, inside, kept, name_of
 
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
+#: A helper that more test programs than this may share is not worth reading them all for.
+_MOST_CRATES = 12
 
 
 class Place(NamedTuple):
@@ -26,12 +28,17 @@ def places_of(tree: Tree, path: str) -> list[Place]:
     """Where a file would stand, by convention, in each crate that may declare it."""
     manifest = manifest_of(tree, path)
     roots = _roots(tree, manifest.path) if manifest else []
-    if path in roots:
-        return [Place(path)]
-    near = [root for root in roots if path.startswith(join(folder_of(root), ""))]
+    near = [root for root in roots if path.startswith(join(folder_of(root), "")) and root != path]
+    own = [Place(path)] if path in roots else []
+    if manifest and own:
+        # With `autotests = false`, what looks like a root is a module of the one declared.
+        declared = set(_declared_roots(manifest))
+        is_root = path in declared or name_of(path) in ("lib.rs", "main.rs")
+        near = [] if is_root else [root for root in near if root in declared]
     deepest = max((len(folder_of(root)) for root in near), default=0)
     names = path[deepest:].lstrip("/").removesuffix(".rs").removesuffix("/mod").split("/")
-    return [Place(root, tuple(names)) for root in near if len(folder_of(root)) == deepest]
+    others = [Place(root, tuple(names)) for root in near if len(folder_of(root)) == deepest]
+    return own + others if len(others) <= _MOST_CRATES else []
 
 
 @kept

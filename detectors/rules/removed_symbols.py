@@ -76,7 +76,7 @@ def _at_import(removal: Removal, user: Stale) -> Hit:
     requires=(Outline,),
     requires_base=(Outline,),
     summary="A library drops, with no alias, a name that it exported or shared between modules.",
-    question="Could code outside this repository import it, and so need an alias or a release note?",
+    question="Could users of the package import it, and so need an alias or a release note?",
     why="The library's users are not in this repository, so no test here fails for them.",
     flags=[
         Example(

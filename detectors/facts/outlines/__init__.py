@@ -20,7 +20,7 @@ class Definition(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """A file has exactly one. A name inside an inline module or a class is dotted: "Outer.Inner"."""
+    """A file has exactly one. A name in an inline module or a class is dotted: "Outer.Inner"."""
 
     definitions: Mapping[str, Definition]
     #: The imports that put names into the module, wildcards included.
@@ -31,6 +31,8 @@ class Outline(NamedTuple):
     package: str = ""
     #: It changes where modules are found, as Python's `__path__` and Rust's `#[path]` do.
     redirects: bool = False
+    #: Whatever the grammar stumbled on, it is shown to have missed no definition.
+    is_whole: bool = False
 
 
 class _Hooks(Protocol):
@@ -40,7 +42,7 @@ class _Hooks(Protocol):
 @fact(Outline, where=is_resolved)
 def outlines(file: Facts) -> Iterator[Outline]:
     found = cast(_Hooks, import_module(f"{__name__}.{file.language.family}")).outline(file)
-    if file.has_errors:
+    if file.has_errors and not found.is_whole:
         scopes = frozenset({"", *found.definitions})
         found = found._replace(open_scopes=scopes, redirects=True)
     yield found

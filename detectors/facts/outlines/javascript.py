@@ -29,7 +29,17 @@ def outline(file: Facts) -> Outline:
     if assigned:
         definitions.setdefault("default", Definition(span_of(assigned[0][1])))
     passed_on = tuple(imported for imported in file.all(Import) if imported.exported_as)
-    return Outline(definitions, passed_on, frozenset({""} if is_open else ()))
+    is_whole = file.has_errors and _has_read_every_export(file, statements)
+    return Outline(definitions, passed_on, frozenset({""} if is_open else ()), is_whole=is_whole)
+
+
+def _has_read_every_export(file: Facts, statements: list[Node]) -> bool:
+    """Whether each `export` heads a statement, and any error lies deep inside what it declares."""
+    keywords = [node for _, node in Words(file).nodes("export") if text_of(node) == "export"]
+    if len(keywords) != len(statements) or child_of_type(file.syntax.root, "ERROR"):
+        return False
+    broken = (each.child_by_field_name("declaration") for each in statements if each.has_error)
+    return all(each is not None and each.child_by_field_name("name") for each in broken)
 
 
 def _exported_by(statement: Node) -> Iterator[tuple[str, Node]]:

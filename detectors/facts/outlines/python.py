@@ -18,8 +18,11 @@ _DYNAMIC = {
     "vars(": r"\bvars\(\)",
     "exec": r"(?<![\w.])exec(?:file)?\(",
     "modules[": r"modules\[\s*(?:__name__|__package__|__spec__)",
-    "__name__": r"(?m)^(?!\s|#|if |\w+ *[=:])[\w.]+\([^\n]{0,200}\b__name__\b(?<!getLogger\(__name__)"
-    r"|import_module\(__name__\)|_convert_\(|modules\.get\(__name__",
+    # A module that hands its own name to a call may be asking to be filled in.
+    "__name__": (
+        r"(?m)^[\w.]++\([^\n]{0,200}\b__name__\b(?<!getLogger\(__name__)"
+        r"|import_module\(__name__\)|modules\.get\(__name__"
+    ),
     "global_enum": "global_enum",
 }
 _REDIRECTS = r"\b__path__\s*(?:\+?=|\.(?:app|ext|ins))|declare_namespace|meta_path|sys\.modules\b"

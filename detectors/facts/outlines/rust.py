@@ -15,9 +15,10 @@ _INERT = (
     r"(?:cfg|cfg_attr|doc|allow|expect|warn|deny|forbid|deprecated|must_use|inline|cold|repr|path"
     r"|non_exhaustive|test|bench|ignore|should_panic|macro_use|macro_export|no_mangle|link\w*|unsafe"
     r"|track_caller|target_feature|global_allocator|serde\w*|ts|schemars|sqlx|strum|error|command"
-    r"|clap|group|async_trait|main|instrument|skip|rustfmt|Debug|Clone|Copy|Default|(?:Partial)?Eq"
+    r"|clap|enum_dispatch|async_trait|main|instrument|skip|rustfmt|Debug|Clone|Copy|Default|(?:Partial)?Eq"
     r"|(?:Partial)?Ord|Hash|Serialize|Deserialize|Error|Display|From|Into|Deref(?:Mut)?|Parser|Args"
-    r"|Subcommand|ValueEnum|TS|JsonSchema|FromRow|Type|EnumString|AsRefStr|VariantNames|ToSchema)$"
+    r"|Subcommand|ValueEnum|TS|JsonSchema|FromRow|Type|EnumString|AsRefStr|VariantNames|ToSchema"
+    r"|group)$"
 )
 #: Macros whose items are named in their arguments.
 _LITERAL_MACROS = ("lazy_static", "thread_local", "bitflags", "pin_project", "compile_error")

@@ -13,6 +13,7 @@ from detectors.facts import Facts
 from detectors.facts.imports import Import
 from detectors.facts.imports.words import Words
 from detectors.facts.uses import Member, follows
+from detectors.syntax import span_of
 
 
 @cache
@@ -68,7 +69,7 @@ def members_through(
             if node.byte_range == (offset, offset + width) and is_plain_use(node):
                 seen.add(names)
                 text = ".".join((binding, *names))
-                span = file.span_at(offset, offset + len(text.encode()))
+                span = span_of(node)._replace(end=offset + len(text.encode()))
                 yield Member(span, imported, names, text)
 
 

@@ -77,7 +77,7 @@ def _has_jsx(file: Facts) -> bool:
 
 
 def _is_in_template(file: Facts, imported: Import, name: str) -> bool:
-    """Templates spell a name in many ways: `MyBox` as `<my-box>`, `vFocus` as `v-focus`, `$store`."""
+    """A template may spell `MyBox` as `<my-box>`, `vFocus` as `v-focus`, `cart` as `$cart`."""
     rest = file.source[: imported.statement.start] + file.source[imported.statement.end :]
     text = re.sub(r"from\s+[\"'][^\"'\n]{1,200}", "", rest.decode(errors="replace"))
     spelling = "-?".join(map(re.escape, re.split(r"(?<=.)(?=[A-Z])", name)))

@@ -17,7 +17,7 @@ _SELF_CONTAINED = (
     r"(?:e?print(?:ln)?|write(?:ln)?|format(?:_args)?|(?:debug_)?assert\w*|vec|panic|todo|matches"
     r"|unimplemented|unreachable|dbg|cfg|env|option_env|concat|stringify|include_(?:str|bytes)|line"
     r"|file|column|module_path|compile_error|thread_local|lazy_static|bitflags|cfg_if|json|anyhow"
-    r"|bail|ensure|trace|debug|info|warn|error|log|\w*span|select|(?:try_)?join|pin|query\w*"
+    r"|bail|ensure|trace|debug|info|warn|error|log|\w*span|select|(?:try_)?join|pin"
     r"|macro_rules|if|while|match|return|else|in)$"
 )
 _PATHS = ("scoped_identifier", "scoped_type_identifier")
