@@ -15,6 +15,7 @@ from detectors.wording.sentences import vocabulary
 _OPENER = re.compile(
     r"/\*+!?|//+!?|#+[!']?|<#|::|--\[=*\[|--+|<!--|;+|%+|=begin|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
 )
+_COMMONEST_MARKS = ("#", "//", "///")
 _CLOSERS = {"/*": "*/", "<!": "-->", "--[": "]", "=b": "=end", "<#": "#>"}
 _MARKUP = ("<!--", "-->")
 _MARGIN = re.compile(r"(?m)^[ \t]*\*+(?=\s|$)")
@@ -118,10 +119,12 @@ class _Part(NamedTuple):
 def _part_of(file: Facts, comment: Comment) -> _Part:
     span, text = comment.span, comment.text.rstrip()
     body, is_linewise = _unmarked(text)
-    is_alone = file.lines[span.line - 1].lstrip().startswith(text.partition("\n")[0]) and (
-        is_linewise or file.lines[span.end_line - 1].rstrip().endswith(text.rpartition("\n")[2])
-    )
-    return _Part(span, body, comment.is_doc, is_alone, is_linewise)
+    first = file.lines[span.line - 1].strip()
+    if is_linewise:
+        return _Part(span, body, comment.is_doc, first == text, True)
+    last = file.lines[span.end_line - 1].strip()
+    is_alone = text.startswith(first) and text.endswith(last)
+    return _Part(span, body, comment.is_doc, is_alone, False)
 
 
 def comment_at(file: Facts, offset: int) -> Comment | None:
@@ -137,6 +140,9 @@ def without_markers(comment: str) -> str:
 
 def _unmarked(text: str) -> tuple[str, bool]:
     """A comment's body, and whether the line's end is what closes it."""
+    mark, _, rest = text.partition(" ")
+    if mark in _COMMONEST_MARKS and "\n" not in rest:
+        return rest, True
     opener = _OPENER.match(text)
     if opener is None:
         return text, False

@@ -24,20 +24,22 @@ _SAID_BY_SYNTAX = {
     r" \*=? ": "multiply times product",
     r" //?=? ": "divide",
     r"[^=!<>+-]=[^=]": "set assign",
-    r"= ?(?:0|0\.0|\[\]|\{\}|\"\"|''|(?i:none|null|nil|false|true));?$": "initialize initialise init "
-    "reset declare define create empty list array dictionary",
+    r"= ?(?:0|0\.0|\[\]|\{\}|\"\"|''|(?i:none|null|nil|false|true));?$": (
+        "initialize initialise init reset declare define create empty"
+    ),
     r"^if\b.*(?:not |!|== 0)": "empty",
     r"\bnew\b": "create instantiate",
     r"^(?:for|foreach|while)\b|\.(?:forEach|each)\b": "loop iterate over through go",
     r"^(?:if|unless|guard)\b": "check whether",
     r"\b(?:raise|throw)\b": "raise throw error exception",
-    r"\b(?:print\w*|Print\w*|puts|echo|console\.log|WriteLine)\b": "print log output display console",
+    r"\b(?:print\w*|Print\w*|puts|echo|console\.log|WriteLine)\b": "print log output console",
     r"\.(?:append|push|push_back|add|Add)\(|= append\(": "add append push",
     r"\b(?:len|length|size)\b": "length size",
     r"\b(?:None|null|nil)\b": "none null nil",
     r"\w\(": "call invoke",
     r"^(?:import|from|use|using|require)\b": "import",
 }
+_SAID_BY_SHAPE = terms_of("if empty")
 #: Any statement might be said to do these.
 _LOOSE_VERBS = frozenset(
     [
@@ -95,20 +97,22 @@ def narrations(file: Facts) -> Iterator[Narration]:
         is_short = span.end_line - span.line < 2 and span.end_line < len(file.lines)
         if passage.is_doc or not (is_short and passage.is_alone):
             continue
+        if len(passage.words) > _MOST_WORDS:
+            continue
         text = _LEAD_IN.sub("", passage.text, count=1)
-        if text.count(" ") > _MOST_WORDS or not _PLAIN_WORDS.fullmatch(text):
+        if not _PLAIN_WORDS.fullmatch(text):
             continue
         words, code = words_of(text), file.lines[span.end_line].strip()
-        if len(words) > 1 and code and explaining.isdisjoint(words):
-            spelled = terms_of(code[:300])
-            if stem(words[0]) in verbs or (stem(words[0]) in spelled and f"{words[0]}(" in code):
-                yield Narration(passage, _echo(words, spelled, code[:300]), code)
+        is_order = stem(words[0]) in verbs or f"{words[0]}(" in code
+        if is_order and len(words) > 1 and code and explaining.isdisjoint(words):
+            yield Narration(passage, _echo(words, code[:300]), code)
 
 
-def _echo(words: list[str], spelled: set[str], code: str) -> Echo:
+def _echo(words: list[str], code: str) -> Echo:
+    spelled = terms_of(code)
     verb, *rest = map(stem, words)
     named = set(rest) - term_list("function_words")
-    if named.isdisjoint(spelled) and named - term_list("generic_nouns") - {stem("empty"), "if"}:
+    if named.isdisjoint(spelled) and named - term_list("generic_nouns") - _SAID_BY_SHAPE:
         return Echo.LITTLE
     said = spelled.union(*(terms for syntax, terms in _syntax_terms() if syntax.search(code)))
     added = named - said - term_list("generic_nouns")

@@ -92,7 +92,8 @@ def lines_with(source: bytes, cues: tuple[bytes, ...]) -> list[tuple[int, int]]:
 @cache
 def _worth_reading() -> re.Pattern[bytes]:
     return re.compile(
-        rb"your|[-_ ]here[\"'`>\]]|[-_]here|(?:change|replace|fill)[-_ ]?(?:me|this|with)|xxxxxx|[\"']<[a-z_]+>"
+        rb"your|[-_ ]here[\"'`>\]]|[-_]here|(?:change|replace|fill)[-_ ]?(?:me|this|with)"
+        rb"|xxxxxx|[\"']<[a-z_]+>"
         rb"|(?:insert|replace|placeholder|todo)[-_][\w-]{0,30}(?:key|token|secret|password)"
     )
 

@@ -6,31 +6,19 @@ from functools import cache
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import Comment, has_comments
+from detectors.facts.comments import Comment, comment_at, has_comments
 from detectors.facts.literals import context_at
 from detectors.model import Context, Span
 
-_CUES = (
-    "noqa",
-    "ignore",
-    "disable",
-    "nolint",
-    "nocheck",
-    "nosec",
-    "nosonar",
-    "skip-file",
-    ":off",
-    "suppress",
-    "@ts-",
-    "$flow",
-)
+_CUES = b"noqa ignore disable nolint nosec nosonar skip-file :off -suppress @ts- $flow".split()
 #: Nothing follows but a reason, or the comment's end.
 _NO_CODE = r"(?=\s*(?:$|--|\*/|\#|//|-\s))"
 _FOR_A_FILE = rf"""
     (?:flake8|ruff):\s*noqa(?!:) | mypy:\s*ignore-errors | pylint:\s*(?:skip-file|disable\s?=\s?all\b)
   | pyre-ignore-all-errors(?!\[) | @ts-nocheck | (?:es|ox|style)lint-disable{_NO_CODE}
   | tslint:disable{_NO_CODE} | deno-lint-ignore-file{_NO_CODE} | biome-ignore-all\ lint(?!/)
-  | (?:rubocop|standard|swiftlint):\s?(?:disable|todo)(?::\w+)?\ all\b | shellcheck\ disable=all
+  | (?:rubocop|standard|swiftlint):\s?(?:disable|todo)(?::\w+)?\ all\b
+  | shellcheck\ disable=all
   | phpcs:(?:ignoreFile|disable){_NO_CODE} | @codingStandardsIgnore(?:File|Start)
   | @psalm-suppress\ all | @diagnostic\ disable{_NO_CODE} | NOLINTBEGIN(?!\()
   | (?:scalastyle|checkstyle|scalafix):\s?off{_NO_CODE} | ktlint-disable{_NO_CODE}
@@ -65,9 +53,8 @@ class Silencer(NamedTuple):
 
 @fact(Silencer, where=has_comments)
 def silencers(file: Facts) -> Iterator[Silencer]:
-    for comment in file.all(Comment):
-        lowered = comment.text[:300].lower()
-        if any(map(lowered.__contains__, _CUES)) and comment.text[0] not in "\"'r":
+    for comment in _comments_with_cues(file):
+        if not comment.text.endswith(('"""', "'''")):
             match = _in_comments().search(comment.text[:300])
             if match:
                 remark = comment.text.replace(match[1], " ")
@@ -77,6 +64,18 @@ def silencers(file: Facts) -> Iterator[Silencer]:
         for found in re.finditer(_IN_CODE, file.source):
             if context_at(file, found.start()) is Context.CODE:
                 yield Silencer(file.span_at(*found.span()), found[0].decode(), True, Context.CODE)
+
+
+def _comments_with_cues(file: Facts) -> list[Comment]:
+    lowered = file.source.lower()
+    offsets = (at for cue in _CUES for at in _occurrences(cue, lowered))
+    return sorted({comment for at in offsets if (comment := comment_at(file, at))})
+
+
+def _occurrences(cue: bytes, source: bytes) -> Iterator[int]:
+    at = -1
+    while (at := source.find(cue, at + 1)) >= 0:
+        yield at
 
 
 @cache

@@ -47,7 +47,7 @@ _FEWEST_ENTRIES = 2
     allows=[
         Example(
             "a.js",
-            "/**\n * @param delay In seconds.\n * @returns The result.\n */\nfunction wait(delay) {}\n",
+            "/**\n * @param t In seconds.\n * @returns The result.\n */\nfunction wait(t) {}\n",
         )
     ],
 )

@@ -17,16 +17,17 @@ _BANNER = re.compile(rf"{_RULE}{{10,}}|{_RULE}{{3,}}+ [^|]{{1,80}} {_RULE}{{3,}}
 _LONGEST_BANNER = 4
 _LABEL = re.compile(
     r"\W{0,9}(?:(?P<step>(?i:step|phase) ?\d{1,2}\b)"
-    r"|(?:IMPORTANT|CRITICAL|CRUCIAL|ESSENTIAL|KEY|NEW|FIXED|UPDATED|CHANGED|ADDED|ENHANCED|IMPROVED)"
-    r"(?: [A-Z]+)?[:!])"
+    r"|(?:IMPORTANT|CRITICAL|CRUCIAL|ESSENTIAL|KEY|NEW|FIXED|UPDATED|CHANGED|ADDED"
+    r"|ENHANCED|IMPROVED)(?: [A-Z]+)?[:!])"
 )
 _SHORTEST_RUN = 3
 _FARTHEST_APART = 40
-_DEMO = re.compile(
-    r"(?i)\W{0,9}(?:(?:example|sample|demo) (?:usages?|use|calls?)|usage examples?|example of (?:usage|use)"
-    r"|(?P<weak>usage|examples?|demo|how to use(?: it| this \w+)?|(?:test|try) (?:it|the \w+)(?: out)?))"
-    r"(?: ?\([^()\n]*\))?[ \t=-]*(?::|\n|$)"
+_DEMO = (
+    r"(?i)\W{0,9}(?:(?:example|sample|demo) (?:usages?|use|calls?)|usage examples?"
+    r"|example of (?:usage|use)|(?P<weak>usage|examples?|demo|how to use(?: it| this \w+)?"
+    r"|(?:test|try) (?:it|the \w+)(?: out)?))(?: ?\([^()\n]*\))?[ \t=-]*(?::|\n|$)"
 )
+_DEMO_CUES = frozenset(b"example examples sample demo usage how test try".split())
 
 
 @rule(
@@ -65,7 +66,7 @@ def banner_comment(file: Facts) -> Iterator[Hit]:
     roles=_NOT_FOR_TEACHING,
     summary='Three or more comments close together that open with "Step 1:" or a shouted label.',
     question="Would named functions show these steps better than labels do?",
-    why="Numbers go wrong at the next insertion, and where everything is important nothing stands out.",
+    why="Numbers go wrong at the next insertion, and where all is important nothing stands out.",
     flags=[
         Example("a.py", "# Step 1: open\na()\n# Step 2: read\nb()\n# Step 3: close\nc()\n", [1])
     ],
@@ -101,7 +102,9 @@ def labelled_steps(file: Facts) -> Iterator[Hit]:
 )
 def appended_demo(file: Facts) -> Iterator[Hit]:
     for passage in file.all(Passage):
-        heading = _DEMO.match(passage.text) if passage.is_alone else None
+        if not passage.is_alone or passage.words.isdisjoint(_DEMO_CUES):
+            continue
+        heading = re.match(_DEMO, passage.text)
         if heading and _is_appended(file, passage, is_plain=heading["weak"] is None):
             message = f"{quote(heading[0])} opens a demonstration after the file's own code."
             yield Hit(passage.span, message, Context.COMMENT, key=heading[0])

@@ -46,10 +46,10 @@ def _merged(mentions: Iterable[Mention]) -> list[Mention]:
     category=Category.AI_RESPONSE_LEAKAGE,
     tier=Tier.PROMPT,
     fault="comment",
-    summary="A chat's opener, apology, offer or sign-off, left in a comment, in code or in a document.",
+    summary="A chat's opener, apology, offer or sign-off, left in a comment, code or a document.",
     question="Is this line meant to be in the file, and was the text around it checked?",
-    why="It speaks to somebody in a conversation that the file's readers never saw, and it suggests "
-    "that what came with it was pasted in unread.",
+    why="It speaks to somebody in a conversation that the file's readers never saw, and it "
+    "suggests that what came with it was pasted in unread.",
     flags=[
         Example("a.py", "# Certainly! Here's the updated function:\nLIMIT = 3\n", [1]),
         Example("a.js", "run();\n\nLet me know if you need any other changes!\n", [3]),
@@ -128,7 +128,7 @@ def tool_credit(file: Facts) -> Iterator[Hit]:
     requires=(Mention,),
     where=lambda language: language.kind != "prose",
     summary='A comment that answers a request, such as "as you requested".',
-    question="Could the comment say why the code is this way, for a reader who never saw the request?",
+    question="Could the comment say why the code is so, for a reader who never saw the request?",
     why="The request is not in the repository, so the comment explains nothing to the next reader.",
     flags=[Example("a.js", "// Switched to a Map, as you requested\nlet seen = new Map();\n", [1])],
     allows=[Example("a.js", "// Return as many rows as requested.\nlet rows = take(limit);\n")],

@@ -72,9 +72,7 @@ def _has_specifics(todo: Mention) -> bool:
     question="Does this tell a reader anything that the name does not?",
     why="The name and the signature already say what a thing is. A comment is for what they cannot.",
     flags=[Example("a.js", "// This function handles the login.\nfunction login() {}\n", [1])],
-    allows=[
-        Example("a.js", "/** This function handles expired tokens too. */\nfunction login() {}\n")
-    ],
+    allows=[Example("a.js", "/** This function handles expired tokens. */\nfunction login() {}\n")],
 )
 def self_describing_comment(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.SELF_REFERENCE):
@@ -152,6 +150,8 @@ def self_praise(file: Facts) -> Iterator[Hit]:
 def _sentences_with(file: Facts, terms: _Terms, at_least: int) -> Iterator[Sentence]:
     """The sentences of those comments that have the words for enough of the terms."""
     for passage in file.all(Passage):
+        if terms.keys().isdisjoint(passage.words):
+            continue
         begun = (parts for word in terms.keys() & passage.words for parts in terms[word])
         if sum(map(passage.words.issuperset, begun)) >= at_least:
             for line, paragraph in paragraphs(passage.text, passage.span.line):

@@ -12,8 +12,9 @@ from detectors.text import quote
 
 #: Files that are there to be filled in, or that hold text for people.
 _TO_FILL_IN = (
-    r"(?i)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter|\.stories\."
-    r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/|\.(?:po|strings|xcstrings|resx|mdc|ipynb)$"
+    r"(?i)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter"
+    r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/"
+    r"|\.stories\.|\.(?:po|strings|xcstrings|resx|ipynb)$"
 )
 _COMMENTED = r"(?:^|\s)(?:#|//|;|--\s|<!--|/\*|\*\s|(?i:rem)\s|::)"
 _TESTED_BEFORE = (
@@ -57,8 +58,8 @@ _SAMPLE = (
     roles=frozenset({Role.SOURCE}),
     summary="A value such as `YOUR_API_KEY` or `changeme` in real code or configuration.",
     question="Where does the real value come from, and what happens while this one is in place?",
-    why="The code fails when it first uses the value or, where the value is a secret, runs with one "
-    "that everybody can guess.",
+    why="The code fails when it first uses the value or, where the value is a secret, runs with "
+    "one that everybody can guess.",
     flags=[
         Example("a.py", 'client = connect(api_key="YOUR_API_KEY_HERE")\n', [1]),
         Example(".env", "DATABASE_URL=postgres://app:changeme@db/app\n", [1]),

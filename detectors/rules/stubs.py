@@ -166,7 +166,7 @@ def _is_constant(statement: str) -> bool:
     tier=Tier.PROMPT,
     requires=(Function,),
     roles=_SOURCE,
-    summary="A function whose whole body is `todo!()`, or an error that says it is yet to be written.",
+    summary="A function whose whole body is `todo!()`, or an error that says it is unwritten.",
     question="Can anything call this before it is written?",
     why="It compiles and can be called like finished code, and it fails only when it runs.",
     flags=[Example("a.js", 'function refund() {\n  throw new Error("TODO: implement");\n}\n', [2])],

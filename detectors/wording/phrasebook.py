@@ -10,9 +10,9 @@ The files in `phrases/` list one phrase a line, over the plain form of a sentenc
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cache, cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -30,7 +30,7 @@ _MARKS = {
 }
 _GROUPS = {"(": "(?:{})", "[": "(?:{})?", "{": "(?!{})"}
 _COMMON_WORDS = frozenset(
-    b"a an and are as be by can do for if in is it not of on or that the this to use we with".split()
+    b"a an and are as be by can do for if in is it not of on or that the this to we with".split()
 )
 
 
@@ -91,8 +91,10 @@ class Phrase:
 def candidates(words: set[bytes]) -> list[Phrase]:
     """The phrases that a text with these words might hold, in the order of their kinds."""
     index = _index()
-    found = {phrase for word in index.keys() & words for phrase in index[word]}
-    return sorted((phrase for phrase in found if phrase.fits(words)), key=lambda p: p.rank)
+    found = {
+        phrase for word in index.keys() & words for phrase in index[word] if phrase.fits(words)
+    }
+    return sorted(found, key=attrgetter("rank"))
 
 
 @cache
@@ -183,7 +185,8 @@ def _needs(sequence: _Sequence) -> list[frozenset[bytes]]:
 def _of_word(symbol: str) -> frozenset[bytes]:
     if symbol[0] == "<":
         return _of_group(_part(symbol))
-    return frozenset([symbol.encode()] if symbol.isalnum() and symbol != "quoted" else [])
+    is_written = symbol in ("...", "!") or (symbol.isalnum() and symbol != "quoted")
+    return frozenset([symbol.encode()] if is_written else [])
 
 
 def _of_group(group: _Group) -> frozenset[bytes]:

@@ -53,8 +53,14 @@ class Sentence(NamedTuple):
 
 
 def vocabulary(text: str) -> set[bytes]:
-    """At least the ASCII words that its plain sentences have, and far cheaper to find."""
-    return set(_in_full(text).encode("ascii", "replace").translate(_TO_SPACES).split())
+    """At least the ASCII words and marks that its plain sentences have, and far cheaper to find."""
+    text = _in_full(text)
+    words = set(text.encode("ascii", "replace").translate(_TO_SPACES).split())
+    if "..." in text:
+        words.add(b"...")
+    if "!" in text:
+        words.add(b"!")
+    return words
 
 
 def sentences(paragraph: str, line: int) -> Iterator[Sentence]:
@@ -108,7 +114,7 @@ def _mask(quotation: re.Match[str]) -> str:
 
 def _plain(sentence: str) -> str:
     parts: list[str] = []
-    for word in _TOKEN.findall(_in_full(sentence).replace("\0", " quoted ").replace("…", "...")):
+    for word in _TOKEN.findall(_in_full(sentence).replace("\0", " quoted ")):
         if word:
             parts += (word, " ")
         elif parts:
@@ -117,7 +123,7 @@ def _plain(sentence: str) -> str:
 
 
 def _in_full(text: str) -> str:
-    text = text.lower().replace("’", "'")
+    text = text.lower() if text.isascii() else text.lower().replace("’", "'").replace("…", "...")
     if "'" not in text:
         return text
     return _CONTRACTION.sub(lambda short: _IN_FULL.get(short[0]) or f"{short[0][:-2]} is", text)

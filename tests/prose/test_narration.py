@@ -22,6 +22,12 @@ FUNCTIONS = {
     "a.sh": "f() {{\n  # {}\n  n=$((n + 1))\n}}\n",
     "a.lua": "function f(n)\n  -- {}\n  n = n + 1\nend\n",
 }
+DOCUMENTED = {
+    "a.js": "\n/**\nENTRIES\n */\nfunction user(id) {}\n",
+    "a.py": 'def user(id):\n    """Get it.\n\nENTRIES\n    """\n',
+    "A.cs": "class A {\nENTRIES\nUser GetUser(int id) {} }\n",
+    "a.rs": "\nENTRIES\nfn user(id: u8) {}\n",
+}
 
 
 def restatements(path, text):
@@ -77,17 +83,21 @@ def test_labels_and_documentation_are_not_restatements(path, text):
 
 
 @pytest.mark.parametrize(
-    ("path", "text"),
+    ("path", "margin", "entries"),
     [
-        ("a.py", 'def f(user):\n    """Do it.\n\n    :param user: The user.\n    :return: The result.\n    """\n'),
-        ("a.py", 'def f(a, b):\n    """Do it.\n\n    Parameters\n    ----------\n    a : int\n        The a.\n    b : int\n        The b.\n    """\n'),
-        ("A.java", "class A {\n/**\n * @param id the id\n * @return the user\n */\nUser user(int id) {} }\n"),
-        ("A.cs", 'class A {\n/// <param name="id">The id.</param>\n/// <returns>The user.</returns>\nUser GetUser(int id) {} }\n'),
-        ("a.rs", "\n/// # Arguments\n/// * `a` - The a value\n/// * `b` - The b value\nfn f(a: u8, b: u8) {}\n"),
+        ("a.js", " * ", ["@param {string} id - The id.", "@returns {User} The user."]),
+        ("a.py", "    ", [":param id: The id.", ":return: The user."]),
+        ("a.py", "    ", ["Args:", "    id (int): The id.", "Returns:", "    The user."]),
+        ("a.py", "    ", ["Parameters", "---", "id : int", "  The id.", "Returns", "  The user."]),
+        ("A.cs", "/// ", ['<param name="id">The id.</param>', "<returns>The user.</returns>"]),
+        ("a.rs", "/// ", ["# Arguments", "* `id` - The id", "# Returns", "The user"]),
     ],
-)  # fmt: skip
-def test_each_style_of_template_is_read(path, text):
+)
+def test_each_style_of_template_is_read(path, margin, entries):
+    text = DOCUMENTED[path].replace("ENTRIES", "\n".join(margin + entry for entry in entries))
     assert places(scan_change({path: text}), "template-docstring") == [f"{path}:2"]
+    informative = text.replace("The id", "As the directory spells it")
+    assert places(scan_change({path: informative}), "template-docstring") == []
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_a_stub_is_a_prompt(path, text):
         ("tests/test_a.py", "def fetch():\n    # In a real app this would call out\n    return 1"),
         (
             "a.rs",
-            "fn f(a: A) -> u8 {\n    match a {\n        A::B => todo!(),\n        _ => 1,\n    }\n}",
+            "fn f(a: A) -> u8 {\n    match a { A::B => todo!(), _ => 1 }\n}",
         ),
     ],
 )
