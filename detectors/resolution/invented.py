@@ -31,6 +31,8 @@ _SUPPLIES_MODULES = (
     r"|sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))"
 )
 
+_MOCKS = r"ock(?:Module|\.module)?\(\s*+[\"']([^\"'\n]{1,300})[\"']\s*+,"
+
 
 class Invention(NamedTuple):
     path: str
@@ -90,20 +92,24 @@ def _is_meant(repo: Repo, file: Examination, reference: Reference, missing: Miss
     """Whether the code shows that it knows better than the repository's files do."""
     if missing.is_standard and reference.imported.conditional:
         return True  # It may be for a version of Python newer than the table.
-    lines, supplies_modules = _source(repo, file.path)
+    lines, supplies_modules, mocked = _source(repo, file.path)
+    if supplies_modules or reference.imported.module in mocked:
+        return True
     first = _extent(reference).line
     own = (first, reference.span.line, _extent(reference).end_line)
     near = "\n".join(lines[line - 1] for line in own if line <= len(lines))
     if 1 < first <= len(lines) and lines[first - 2].lstrip().startswith(("#", "//", "/*")):
         near += lines[first - 2]
-    return supplies_modules or re.search(_ACKNOWLEDGED, near) is not None
+    return re.search(_ACKNOWLEDGED, near) is not None
 
 
 @memo
-def _source(repo: Repo, path: str) -> tuple[list[str], bool]:
+def _source(repo: Repo, path: str) -> tuple[list[str], bool, set[str]]:
+    """A file's lines, whether it makes up modules, and the modules that it mocks."""
     text = repo.text(Side.HEAD, path)
     value = text.value if isinstance(text, Found) else ""
-    return split_lines(value), re.search(_SUPPLIES_MODULES, value) is not None
+    mocked = set(re.findall(_MOCKS, value))
+    return split_lines(value), re.search(_SUPPLIES_MODULES, value) is not None, mocked
 
 
 def _unless_supplied_elsewhere(repo: Repo, suspects: list[Invention]) -> Iterator[Invention | Gap]:

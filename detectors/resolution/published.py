@@ -184,8 +184,11 @@ def _is_pub(tree: Tree, step: Step) -> bool:
 
 def _java(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     path, head = removal.file.change.base_path, tree_of(base.repo, Side.HEAD)
-    if not _is_public(removal) or "." in removal.name:
+    if not _is_public(removal):
         return None
+    owner = removal.name.rpartition(".")[0]
+    if owner and owner in head.outline(removal.file.path).open_scopes:
+        return None  # A supertype may have taken the member over.
     package = base.outline(path).package.replace(".", "/")
     if any(f"/{each}".endswith(f"/{package}/{name_of(path)}") for each in _added(base.repo)):
         return None

@@ -6,12 +6,13 @@ from functools import partial
 
 from detectors.facts.imports import EVERYTHING, Import
 from detectors.facts.outlines import Outline
+from detectors.model import Side, Status
 from detectors.needs import Search
 from detectors.paths import folder_of, folders_above, join
 from detectors.resolution import python_stdlib
 from detectors.resolution.generated import may_appear
 from detectors.resolution.python_roots import is_only_ours, is_package, roots_of
-from detectors.resolution.tree import Tree, by_stem, inside, kept, name_of
+from detectors.resolution.tree import Tree, by_stem, inside, kept, name_of, tree_of
 from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
 
 #: With more namesakes than this, which one is meant is anybody's guess.
@@ -84,7 +85,9 @@ class _Walk:
         verdicts = (self._descend(join(root, top), top, parts[1:], names) for root in roots)
         if is_standard:
             return among([standard, *verdicts])
-        if not roots or roots[0] not in sure:
+        if not roots:
+            return Missing(top) if _was_deleted(tree, path, top) else None
+        if roots[0] not in sure:
             return None
         verdict = among(verdicts)
         if isinstance(verdict, Missing) and not is_only_ours(tree, path, roots[0], top):
@@ -151,6 +154,22 @@ class _Walk:
             modules = [imported.module for imported in _bindings(tree, source).get(EVERYTHING, ())]
             for verdict in tree.each(partial(self.follow, source, names=(name,)), modules):
                 yield after([(source, name)], verdict)
+
+
+def _was_deleted(tree: Tree, path: str, top: str) -> bool:
+    """Whether the change takes away a top-level module, and nothing installed replaces it."""
+    if tree.side is Side.BASE or top not in _deleted_names(tree):
+        return False
+    sure, _ = roots_of(tree_of(tree.repo, Side.BASE), folder_of(path), top)
+    if not sure or not is_only_ours(tree, path, sure[0], top):
+        return False
+    return not may_appear(tree, join(sure[0], top), (".py", "/__init__.py"))
+
+
+@kept
+def _deleted_names(tree: Tree) -> set[str]:
+    gone = (c.base_path for c in tree.repo.changes if c.status in (Status.DELETED, Status.RENAMED))
+    return {part for path in gone if path.endswith(".py") for part in path[:-3].split("/")}
 
 
 @kept
