@@ -24,6 +24,7 @@ _CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize",
 _PROTOCOL = (
     r"(?i)__\w+__|equals|hash_?code|to_?string|fmt|dispose|close|(?:un)?marshal\w*|deepcopy\w*"
 )
+_ACKNOWLEDGED = rb"(?i)copied from|in sync with|(?:intentional|deliberate)\w* (?:duplicat|cop)"
 _VARIANT = r"""(?x)(?<![a-z])(?:
     v?\d+[a-z]?\d*|win(?:dows)?|linux|darwin|mac(?:os)?|unix|posix|\w*bsd|android|ios|wasm|jvm|js|native
   | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|legacy|old|compat|deprecated|nocgo|cgo|other|stub
@@ -39,6 +40,8 @@ class Reading(NamedTuple):
     #: The functions, members and types that it uses, in order.
     names: tuple[str, ...]
     literals: tuple[bytes, ...]
+    #: The words of its parameter list that are no variables of the body.
+    types: frozenset[str]
 
 
 class Place(NamedTuple):
@@ -50,6 +53,9 @@ def read(body: Body) -> Reading:
     outline: list[str | int] = []
     names, literals = [], []
     variables: dict[str, int] = {}
+    parameters = set(re.findall(r"\w+", body.parameters)) - {body.name}
+    # A word that only ever stands before a dot, as `json` does, is a module or a field.
+    local = parameters.union(re.findall(r"\b\w++(?!\.)", body.code))
     for token in re.finditer(_TOKEN, body.code):
         literal, access, word, call, mark = token.groups()
         if literal:
@@ -57,12 +63,13 @@ def read(body: Body) -> Reading:
             outline.append('"')
         elif mark or word in _KEYWORDS:
             outline.append(mark or word)
-        elif access or (word != body.name and (call or word[0].isupper())):
+        elif access or (word != body.name and (call or word[0].isupper() or word not in local)):
             names.append(word)
             outline.append(f"{access}name{call.strip()}")
         else:
             outline.append(variables.setdefault(word, len(variables)))
-    return Reading(tuple(outline), tuple(names), tuple(literals))
+    types = frozenset(parameters - variables.keys() - _KEYWORDS)
+    return Reading(tuple(outline), tuple(names), tuple(literals), types)
 
 
 def length_of(body: Body) -> int:
@@ -90,11 +97,14 @@ def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tie
     if len(names) > 1 or len(values) > 3 or _are_variants(copy, original):
         return None
     body = copy.body
+    if re.search(_ACKNOWLEDGED, body.source):
+        return None
     if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
         return None
     is_same_method = bool(body.owner) and body.name == original.body.name
     has_logic = not _CONTROL.isdisjoint(ours.outline) or len(set(ours.names)) >= SHORTEST_BODY - 2
-    is_plain = not names and len(values) <= 2 and has_logic
+    is_for_other_types = bool(ours.types and theirs.types) and ours.types != theirs.types
+    is_plain = has_logic and not (names or is_for_other_types or len(values) > 2)
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
     if is_same_method and (values or length_of(body) < 2 * SHORTEST_BODY):
         return Tier.SIGNAL

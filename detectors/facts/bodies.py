@@ -22,6 +22,8 @@ class Body(NamedTuple):
     span: Span
     name: str
     owner: str
+    #: As masked code.
+    parameters: str
     #: Equal for copies, and for few others. It is cheap, and only says which to compare.
     shape: int
     #: As masked code, and as written. The two are of one length.
@@ -54,7 +56,9 @@ def bodies(file: Facts) -> Iterator[Body]:
             continue
         shape = crc32(code.encode("latin-1").translate(None, _INCIDENTAL))
         source = file.source[body.start : body.end]
-        yield Body(function.span, function.name, function.owner, shape, code, source)
+        listed = function.parameters or Span(0, 0, function.span.start, body.start)
+        parameters = code_of(file)[listed.start : listed.end]
+        yield Body(function.span, function.name, function.owner, parameters, shape, code, source)
 
 
 @fact(LongDoc, where=lambda language: language.kind == "code" and has_comments(language))

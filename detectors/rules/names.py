@@ -13,7 +13,7 @@ from detectors.text import quote
 
 _GENERIC = r"""(?xi)
     (?:do|process|handle|manage|perform)_?(?:the_?|some_?)?(?:something|stuff|things?|it|everything)\d*
-  | (?:process|handle|manage|manipulate)_?(?:the_?)?(?:data|info)\d*
+  | (?:process|handle|manage|manipulate)_?(?:the_?)?data\d*
   | (?:do|perform)_?(?:action|operation|task)
   | (?:my|some|helper|util|utility|generic|temp|example|sample|main)
     _?(?:func|function|method|helper)\d*
@@ -23,8 +23,8 @@ _WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _JOINERS = frozenset({"and", "then"})
 _SHORTEST_VERBOSE = 32
 _ASSIGNED = (
-    r"(?m)^[ \t]*+(?:(?:const|let|var|val|local|class) )?\$?"
-    rf"([A-Za-z]\w{{{_SHORTEST_VERBOSE},}}+)(?= ?(?::?=(?!=)|[:{{]$))"
+    r"\n[ \t]*+(?:(?:const|let|var|val|local|class) )?\$?"
+    rf"([A-Za-z]\w{{{_SHORTEST_VERBOSE},}}+)(?= ?(?::?=(?!=)|[:{{]\n))"
 )
 
 
@@ -74,8 +74,9 @@ def generic_name(file: Facts) -> Iterator[Hit]:
 )
 def narrating_name(file: Facts) -> Iterator[Hit]:
     names = {f.name: f.span for f in _chosen_here(file) if len(f.name) >= _SHORTEST_VERBOSE}
-    for match in re.finditer(_ASSIGNED, code_of(file)):
-        names.setdefault(match[1], file.span_at(*match.span(1)))
+    # A pattern that opens with a line break is sought far faster than one that opens with `^`.
+    for match in re.finditer(_ASSIGNED, f"\n{code_of(file)}"):
+        names.setdefault(match[1], file.span_at(match.start(1) - 1, match.end(1) - 1))
     for name, span in names.items():
         words = [word.lower() for word in re.findall(_WORD, name)]
         joiners = sum(word in _JOINERS for word in words)

@@ -23,7 +23,8 @@ _TITLED = rf"""
   | TEST(?:_[FP])?\((?:\w+,\s*)?DISABLED_
 """
 _ANNOTATION = r"""
-    (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.(?:skip\b|xfail\b(?!\((?!\)|reason|strict=False))|skipif\(True\b)
+    (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.
+    (?:skip\b|xfail\b(?!\((?!\)|reason|strict=False))|skipif\(True\b)
   | @(?:unittest\.)?(?:skip\b|skipIf\(True\b|skipUnless\(False\b)
   | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b
   | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))

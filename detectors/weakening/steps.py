@@ -13,7 +13,8 @@ _RUNS_COMMANDS = r"""(?xi)(?:^|/)(?:
 _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
     (?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|busted|gotestsum
       |nosetests|ava|ginkgo)(?![\w./:=-])
-  | \$\((?:PYTEST|GOTEST)\) | -m\ unittest | node\ --test | cypress\ run | cargo\ nextest | (?:make|MAKE\))\ check\b
+  | \$\((?:PYTEST|GOTEST)\) | -m\ unittest | node\ --test | cypress\ run
+  | cargo\ nextest | (?:make|MAKE\))\ check\b
   | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|GO\)|just
       |task|rake|rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson
       |xcodebuild|manage\.py|artisan)
@@ -36,7 +37,7 @@ _LENIENT_KEY = (
 )
 _TEST_TITLE = r"(?im)^[ -]*+(?:display)?name: *(run (?:\w+ )?tests)$"
 _LENIENT_BUILD = r"<testFailureIgnore>true|-Dmaven\.test\.failure\.ignore(?!=false)"
-_HINTS = r"\|\||; ?(?:true|exit 0)|rror|ail|set \+e|^\s*@?-"
+_HINTS = r"\|\||; ?(?:true|exit 0)|(?i:on-?error|ignore_err|fail(?:ure|:))|set \+e|^\s*@?-"
 _BLOCK_LINES = 150
 
 
@@ -54,8 +55,9 @@ def runs_commands(path: str) -> bool:
 def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
     takes_dash = re.search(r"(?i)makefile[^/]*$|\.mk$|justfile$|tox\.ini$", path) is not None
     consulted = set(re.findall(r"steps\.([\w-]+)\.(?:outcome|conclusion)", "\n".join(lines)))
+    hints = re.compile(_HINTS)
     for index, whole in enumerate(lines):
-        if not re.search(_HINTS, whole):
+        if not hints.search(whole):
             continue
         line, _, comment = f" {whole}".partition(" #")
         if not line.strip() or _excuses(comment):

@@ -89,3 +89,9 @@ def test_files_that_stand_alone_may_repeat(paths):
 def test_the_same_outline_with_other_calls_is_no_copy():
     other = GROUPS.replace("strip", "lower").replace("partition", "rpartition")
     assert not repeats({"groups.py": other}, {"users.py": USERS})
+
+
+def test_the_same_steps_for_another_type_are_no_prompt():
+    ints = SOURCES["go"].replace("NAME", "count")
+    floats = SOURCES["go"].replace("NAME", "ratio").replace("text int", "text float64")
+    assert not repeats({"ratio.go": floats}, {"count.go": ints})

@@ -15,7 +15,7 @@ PATTERNS, BOILERPLATE = Category.AI_STRUCTURAL_PATTERNS, Category.STRUCTURAL_BOI
         (GENERIC, "tests/test_a.py", "def foo():\n    run()"),
         (VERBOSE, "a.ts", "const listOfAllActiveUsersThatHaveBeenValidatedToday = [] <<"),
         (VERBOSE, "a.py", "DEFAULT_MAX_NUMBER_OF_OPEN_FILES_PER_WORKER_PROCESS = 3"),
-        (VERBOSE, "a.rs", "#[test]\nfn loads_and_checks_and_saves_all_records() { run(); }"),
+        (VERBOSE, "a.rs", "#[test]\nfn load_and_check_and_save_all_records() { f(); }"),
         (PATTERNS, "a.go", "package a\nfunc f() int {\n\tsum := g() <<\n\treturn sum\n}"),
         (PATTERNS, "a.py", "def f():\n    rows = g()\n    rows = h(rows)\n    return rows"),
         (PATTERNS, "a.ts", "function get(id: Map<A, B>) { <<\n  return load(id);\n}"),

@@ -1,6 +1,5 @@
 """Idioms of other languages that cannot work where they stand. Each family has a table here."""
 
-import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -12,7 +11,14 @@ from tree_sitter import Node
 from detectors.facts import Facts, fact
 from detectors.facts.idioms.javascript import JAVASCRIPT
 from detectors.facts.idioms.python import PYTHON
-from detectors.facts.idioms.scopes import Dialect, Scopes, ancestors, is_field, text_of
+from detectors.facts.idioms.scopes import (
+    Dialect,
+    Scopes,
+    ancestors,
+    is_field,
+    text_of,
+    word_offsets,
+)
 from detectors.model import Span
 from detectors.syntax import span_of
 
@@ -37,7 +43,11 @@ def foreign_idioms(file: Facts) -> Iterator[ForeignIdiom]:
     family = file.language.family
     dialect, table = _DIALECTS[family], _table(family)
     scopes = Scopes(file.syntax, dialect, table)
-    found = [*_names(file, scopes, dialect, table), *_members(file, scopes, dialect, table)]
+    words = table["words"].intersection(file.source.translate(_WORD_BYTES).split())
+    present = {word.decode() for word in words}
+    found = [*_names(scopes, present & table["roots"])]
+    for word in present & table["lacking"]:
+        found += _members(scopes, word)
     if found and not dialect.is_open(file.source):
         yield from sorted(found)
 
@@ -45,21 +55,23 @@ def foreign_idioms(file: Facts) -> Iterator[ForeignIdiom]:
 @cache
 def _table(family: str) -> dict[str, Any]:
     table = tomllib.loads(Path(__file__).with_name(f"{family}.toml").read_text("utf-8"))
-    table["roots"] = {re.split(r"[.(]", name)[0].encode() for name in table["names"]}
+    members = {member for lacks in table["members"].values() for member in lacks}
+    table["roots"] = {name.removesuffix("()").partition(".")[0] for name in table["names"]}
+    table["lacking"] = {member.removesuffix("()") for member in members}
+    table["called_only"] = table["lacking"] - members
+    table["words"] = {word.encode() for word in table["roots"] | table["lacking"]}
     return table
 
 
-def _names(
-    file: Facts, scopes: Scopes, dialect: Dialect, table: dict[str, Any]
-) -> Iterator[ForeignIdiom]:
-    present = table["roots"].intersection(file.source.translate(_WORD_BYTES).split())
-    for word in map(bytes.decode, present):
-        for node in scopes.occurrences(word, file.syntax.root):
-            form = next((f for f in _forms(node, dialect) if f in table["names"]), None)
+def _names(scopes: Scopes, words: set[str]) -> Iterator[ForeignIdiom]:
+    dialect, names = scopes.dialect, scopes.table["names"]
+    for word in words:
+        for node in scopes.occurrences(word, scopes.syntax.root):
+            form = next((form for form in _forms(node, dialect) if form in names), None)
             if form is None or not dialect.reads(node) or scopes.is_bound(word, node):
                 continue
             if not dialect.probes(node) and not _in_broken_statement(node):
-                yield ForeignIdiom(span_of(node), word, form, "", table["names"][form])
+                yield ForeignIdiom(span_of(node), word, form, "", names[form])
 
 
 def _forms(node: Node, dialect: Dialect) -> Iterator[str]:
@@ -74,35 +86,32 @@ def _forms(node: Node, dialect: Dialect) -> Iterator[str]:
             yield f"{word}()"
 
 
-def _members(
-    file: Facts, scopes: Scopes, dialect: Dialect, table: dict[str, Any]
-) -> Iterator[ForeignIdiom]:
-    root, assigned, found = file.syntax.root, set(), []
-    for match in _member_pattern(file.language.family).finditer(file.source):
-        node = root.descendant_for_byte_range(*match.span(1))
-        member = node.parent if node else None
-        if node is None or member is None or member.type != dialect.member:
-            continue
-        word, above = text_of(node), member.parent
-        if above is not None and "assignment" in above.type and is_field(member, above, "left"):
-            assigned.add(word)
+def _members(scopes: Scopes, word: str) -> list[ForeignIdiom]:
+    found = []
+    for node, member, above in _accesses(scopes, word):
+        if "assignment" in above.type and is_field(member, above, "left"):
+            if scopes.table["extensible"]:
+                return []  # Where values take new members, this may be what supplies it.
             continue
         kind = scopes.type_of(member.named_children[0])
-        lacks = table["members"].get(kind, {})
-        called = above is not None and is_field(member, above, "function")
-        native = lacks.get(word) or (called and lacks.get(f"{word}()"))
-        if kind and native and not dialect.probes(node) and not _in_broken_statement(member):
+        lacks = scopes.table["members"].get(kind, {})
+        native = lacks.get(word) or (is_field(member, above, "function") and lacks.get(f"{word}()"))
+        if kind and native and not scopes.dialect.probes(node) and not _in_broken_statement(member):
             found.append(ForeignIdiom(span_of(node), word, text_of(member)[-200:], kind, native))
-    # Where values take new members, one assignment anywhere may have supplied it.
-    return (idiom for idiom in found if not (table["extensible"] and idiom.word in assigned))
+    return found
 
 
-@cache
-def _member_pattern(family: str) -> re.Pattern[bytes]:
-    """Members that are wrong only when called are sought only then, unless they are assigned."""
-    members = {name for lacks in _table(family)["members"].values() for name in lacks}
-    forms = (name.replace("()", r"(?=\(|\s?=[^=])") for name in sorted(members))
-    return re.compile(rf"\.({'|'.join(forms)})(?![\w$])".encode())
+def _accesses(scopes: Scopes, word: str) -> Iterator[tuple[Node, Node, Node]]:
+    """Each use of a member: its name, the access, and the expression around that."""
+    source = scopes.syntax.source
+    followers = (b"(", b" = ") if word in scopes.table["called_only"] else (b"",)
+    for start in word_offsets(source, word.encode()):
+        end = start + len(word)
+        if source[start - 1 : start] == b"." and source.startswith(followers, end):
+            node = scopes.syntax.root.descendant_for_byte_range(start, end)
+            member = node.parent if node and node.end_byte == end else None
+            if node and member and member.type == scopes.dialect.member and member.parent:
+                yield node, member, member.parent
 
 
 def _in_broken_statement(node: Node) -> bool:

@@ -67,7 +67,7 @@ def is_field(node: Node, parent: Node, *fields: str) -> bool:
 
 class Scopes:
     def __init__(self, syntax: Syntax, dialect: Dialect, table: Mapping[str, Any]) -> None:
-        self._syntax, self._dialect, self._table = syntax, dialect, table
+        self.syntax, self.dialect, self.table = syntax, dialect, table
         self._offsets: dict[str, list[int]] = {}
         self._bindings: dict[tuple[int, str], list[Binding]] = {}
         self._types: dict[tuple[int, str], str | None] = {}
@@ -90,13 +90,13 @@ class Scopes:
             return None
         if node.type == "object" and not _holds_only_data(node):
             return None
-        if node.type in self._table["literals"]:
-            return str(self._table["literals"][node.type])
+        if node.type in self.table["literals"]:
+            return str(self.table["literals"][node.type])
         if node.type in ("parenthesized_expression", "non_null_expression"):
             return self.type_of(node.named_child(0), steps - 1)
-        if node.type in (self._dialect.call, "new_expression"):
+        if node.type in (self.dialect.call, "new_expression"):
             return self._result_of(node.named_children[0], steps - 1)
-        if node.type == self._dialect.member:
+        if node.type == self.dialect.member:
             return self._field_type(node, steps - 1)
         scope = self._scope_of(text_of(node), node) if node.type == "identifier" else None
         if scope is None:
@@ -106,24 +106,24 @@ class Scopes:
 
     def _result_of(self, callee: Node, steps: int) -> str | None:
         name = text_of(callee) if callee.end_byte - callee.start_byte < 30 else ""
-        if name in self._table["makers"]:
+        if name in self.table["makers"]:
             shadowed = self.is_bound(name.partition(".")[0], callee)
-            return None if shadowed else str(self._table["makers"][name])
-        if callee.type != self._dialect.member:
+            return None if shadowed else str(self.table["makers"][name])
+        if callee.type != self.dialect.member:
             return None
         owner = self.type_of(callee.named_children[0], steps)
-        results = self._table["results"].get(owner, {})
+        results = self.table["results"].get(owner, {})
         method = text_of(callee.named_children[-1])
         return next((kind for kind, methods in results.items() if method in methods), None)
 
     def _field_type(self, node: Node, steps: int) -> str | None:
-        if text_of(node.named_children[0]) != self._dialect.receiver:
+        if text_of(node.named_children[0]) != self.dialect.receiver:
             return None
-        owner = next((a for a in ancestors(node) if a.type in self._dialect.classes), None)
+        owner = next((a for a in ancestors(node) if a.type in self.dialect.classes), None)
         if owner is None:
             return None
         name = text_of(node.named_children[-1])
-        found = map(self._dialect.field_binding, self.occurrences(name, owner))
+        found = map(self.dialect.field_binding, self.occurrences(name, owner))
         return self._agreed((owner.id, f".{name}"), filter(None, found), steps)
 
     def _agreed(self, key: tuple[int, str], bindings: Iterable[Binding], steps: int) -> str | None:
@@ -131,7 +131,7 @@ class Scopes:
         if key not in self._types:
             self._types[key] = None  # A name that is defined by itself proves nothing.
             every = list(bindings)
-            if self._dialect.checks_annotations:
+            if self.dialect.checks_annotations:
                 every = [binding for binding in every if binding.annotation] or every
             name = key[1].lstrip(".")
             types = {self._bound_type(binding, name, steps) for binding in every} - {"nothing"}
@@ -142,24 +142,24 @@ class Scopes:
         if binding.annotation is None:
             kept = self._keeps_type(binding.value, name)
             return "nothing" if kept else self.type_of(binding.value, steps)
-        annotated = self._dialect.annotated(binding.annotation)
-        kind: str | None = self._table["annotations"].get(annotated)
+        annotated = self.dialect.annotated(binding.annotation)
+        kind: str | None = self.table["annotations"].get(annotated)
         if kind is None or not self.is_bound(annotated, binding.annotation):
             return kind
         imported = rf"from typing import (?:\([^)]*|.*)\b{annotated}\b".encode()
-        return kind if re.search(imported, self._syntax.source[:_HEADER_BYTES]) else None
+        return kind if re.search(imported, self.syntax.source[:_HEADER_BYTES]) else None
 
     def _keeps_type(self, value: Node | None, name: str) -> bool:
         """Whether a value is like `text.strip()`, assigned to `text` again."""
-        if value is None or value.type != self._dialect.call:
+        if value is None or value.type != self.dialect.call:
             return False
         owner, _, method = text_of(value.named_children[0]).rpartition(".")
-        return owner == name and method in self._table["results"]["string"]["string"]
+        return owner == name and method in self.table["results"]["string"]["string"]
 
     def _scope_of(self, name: str, at: Node) -> Node | None:
         """The nearest scope that binds a name."""
         for depth, scope in enumerate(filter(self._is_scope, ancestors(at))):
-            if depth and scope.type in self._dialect.classes and "class" in scope.type:
+            if depth and scope.type in self.dialect.classes and "class" in scope.type:
                 continue  # A method does not see its class's names.
             key = scope.id, name
             if key not in self._bindings:
@@ -172,25 +172,25 @@ class Scopes:
         for node in self.occurrences(name, scope):
             if scope.has_error and _beside_error(node):
                 yield Binding()
-            elif binding := self._dialect.binding(node):
+            elif binding := self.dialect.binding(node):
                 home = binding.scope or next(filter(self._is_scope, ancestors(node)))
-                if home == scope or (home == self._syntax.root and binding.scope):
+                if home == scope or (home == self.syntax.root and binding.scope):
                     yield binding
 
     def _is_scope(self, node: Node) -> bool:
-        return node.type in self._dialect.scopes or node == self._syntax.root
+        return node.type in self.dialect.scopes or node == self.syntax.root
 
     def _offsets_of(self, name: str) -> list[int]:
         if name not in self._offsets:
             if len(self._offsets) >= _SEARCHES:
                 return self._index.get(name.encode(), [])
-            self._offsets[name] = list(word_offsets(self._syntax.source, name.encode()))
+            self._offsets[name] = list(word_offsets(self.syntax.source, name.encode()))
         return self._offsets[name]
 
     @cached_property
     def _index(self) -> dict[bytes, list[int]]:
         index = defaultdict(list)
-        for match in re.finditer(rb"[\w$#]+", self._syntax.source):
+        for match in re.finditer(rb"[\w$#]+", self.syntax.source):
             index[match[0]].append(match.start())
         return index
 
