@@ -11,6 +11,7 @@ from http import HTTPStatus
 import aiohttp
 from yarl import URL
 
+from bot.github.client import proxy_for
 from bot.registries.services import MISSHAPEN, Service
 from detectors.model import Absent, Answer, Found, Unknown
 from detectors.needs import Ecosystem, Package, PackageRecord
@@ -41,7 +42,6 @@ async def _ask_all(
         connector=aiohttp.TCPConnector(limit=CONNECTIONS),
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"User-Agent": "hunkwise"},
-        trust_env=True,
     ) as session:
         asked = (_ask_one(session, services[p.ecosystem], p, seconds) for p in packages)
         return await asyncio.gather(*asked)
@@ -80,9 +80,11 @@ async def _download(
 ) -> Answer[bytes]:
     base = URL(service.address)
     url = base.with_path(f"{base.raw_path.rstrip('/')}/{service.path_of(package)}", encoded=True)
-    headers = {"Accept": service.accept}
+    headers, proxy = {"Accept": service.accept}, proxy_for(str(base.with_user(None)))
     for _ in range(_REDIRECTS + 1):
-        async with session.get(url, headers=headers, allow_redirects=False) as response:
+        async with session.get(
+            url, headers=headers, proxy=proxy, allow_redirects=False
+        ) as response:
             if response.status not in _REDIRECTING:
                 return await _body(response, service)
             target = url.join(URL(response.headers.get("Location", ""), encoded=True))

@@ -1,5 +1,8 @@
 """The dependencies, versions and sources that a change adds to its manifests."""
 
+import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -53,8 +56,6 @@ class Additions(NamedTuple):
 def additions(repo: Repo) -> Additions:
     """An entry that only moved, within a manifest or between two, is no addition."""
     files = [file for file in repo.files.values() if _is_manifest(repo, file)]
-    if any(file.lines.added for file in files):
-        repo.paths(Side.HEAD)  # Needed next, and free of a round's cost when asked for now.
     before = [
         (answer.value.ecosystem, each)
         for file in files
@@ -111,17 +112,18 @@ def _added_line(repo: Repo, file: "Examination", dependency: Dependency) -> int 
     below = file.lines.first_added(Span(line, line + _ENTRY_LINES))
     if not detail:
         return below if dependency.branch is not None else None
-    added = _added_text(repo, file.path)
-    if below and detail in added.get(below, ""):
-        return below
-    return next((number for number, text in added.items() if detail in text), None)
+    lines = _added_words(repo, file.path).get(detail, [])
+    after = bisect_left(lines, line)
+    return lines[min(after, len(lines) - 1)] if lines else below
 
 
 @memo
-def _added_text(repo: Repo, path: str) -> dict[int, str]:
+def _added_words(repo: Repo, path: str) -> dict[str, list[int]]:
     text = repo.text(Side.HEAD, path)
     lines = split_lines(text.value) if isinstance(text, Found) else []
-    edits = repo.files[path].lines.edits
-    return {
-        number: lines[number - 1] for edit in edits for number in edit.new if number <= len(lines)
-    }
+    words = defaultdict(list)
+    for edit in repo.files[path].lines.edits:
+        for number, line in zip(edit.new, lines[edit.new.start - 1 : edit.new.stop], strict=False):
+            for word in re.findall(r"\w[\w./+-]*", line.replace("</", " ")):
+                words[word].append(number)
+    return words

@@ -9,6 +9,7 @@ from detectors.ecosystems.addresses import branch_of
 #: A command is looked at only this far, which keeps every pattern below linear in the file.
 _WIDTH = 1_000
 _FETCH = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?"
+_FETCH_WORDS = ("curl", "wget", "iwr", "irm ", "Invoke-", "DownloadString")
 _SHELL = r"(?:/[\w/]*/)?(?:ba|z|da|k|a|fi)?sh"
 _WRAPPERS = r"(?:(?:sudo|env|time|-u \w+|-\w+|\w+=\S*+)\s++){0,8}"
 _READS_INPUT = (
@@ -42,8 +43,11 @@ class Command(NamedTuple):
 
 
 def piped_downloads(lines: Sequence[str]) -> Iterator[Command]:
+    whole = "\n".join(lines)
+    if not any(word in whole for word in _FETCH_WORDS):
+        return
     for numbers, text in _commands(lines):
-        found = re.search(_PIPED, text) if re.search(_FETCH, text) else None
+        found = re.search(_PIPED, text) if _may_run_a_download(text) else None
         if found is None or _is_only_shown(text[: found.start()]):
             continue
         address = re.search(_ADDRESS, found[0])
@@ -61,6 +65,13 @@ def installs_from_branches(lines: Sequence[str]) -> Iterator[Command]:
             if is_moving and not _is_only_shown(text[: found.start()]):
                 line = next((n for n in numbers if found[0] in lines[n - 1]), numbers[0])
                 yield Command(line, line, found[1], found[0])
+
+
+def _may_run_a_download(text: str) -> bool:
+    """A cheap test, which spares most scans the compiling of `_PIPED`."""
+    return any(mark in text for mark in "|(`") and bool(
+        re.search(rf"\b{_FETCH}|DownloadString", text)
+    )
 
 
 def _is_only_shown(before: str) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from detectors.ecosystems.kinds import CONDA, REQUIREMENTS, kind_of
 from detectors.ecosystems.manifests import manifest_at, manifest_paths, unverified_manifest
@@ -40,6 +41,12 @@ class Scope:
     local: list[Manifest] = field(default_factory=list)
     #: Why the dependencies may be more than those listed.
     gaps: list[Gap] = field(default_factory=list)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Its dependencies and its own packages, as the manifests spell them."""
+        own = (manifest.name for manifest in self.local if manifest.name)
+        return frozenset((*own, *(each.alias or each.name for each in self.dependencies)))
 
 
 def is_fixture(path: str) -> bool:
@@ -109,7 +116,8 @@ def _scope(repo: Repo, ecosystem: Ecosystem, folder: str) -> Scope:
 
 def _governs(manifest: Manifest) -> bool:
     """A workflow's own requirements, kept in an annex, do not make a repository a project."""
-    return manifest.governs and "/." not in f"/{folder_of(manifest.path)}"
+    annex = folder_of(manifest.path).removeprefix(home_of(manifest.path))
+    return manifest.governs and "/." not in f"/{annex}"
 
 
 def _gather(repo: Repo, scope: Scope, paths: Iterable[str]) -> list[Manifest]:

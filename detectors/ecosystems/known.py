@@ -28,6 +28,7 @@ def python_modules() -> Mapping[str, list[str]]:
     return {words[0]: words[1:] for words in map(str.split, lines)}
 
 
+@cache
 def conventions(ecosystem: Ecosystem) -> Mapping[str, Any]:
     """An ecosystem's table in `conventions.toml`."""
     return dict(_conventions().get(ecosystem, {}))

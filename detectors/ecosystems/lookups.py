@@ -107,12 +107,13 @@ def _around(
         return list(everything.values())
     including = [each.path for each in everything.values() if path in each.includes]
     paths = list(dict.fromkeys([path, *including, *paths_above(repo, ecosystem, path)]))
-    found = []
+    seen, found = set(paths), []
     for each in paths:
         answer = repo.facts(Side.HEAD, each, Manifest)
         if isinstance(answer, Found):
             found.append(answer.value[0])
-            paths += (other for other in answer.value[0].includes if other not in paths)
+            paths += (other for other in answer.value[0].includes if other not in seen)
+            seen.update(answer.value[0].includes)
         elif isinstance(answer, Unknown):
             found.append(Manifest(each, ecosystem, problem=answer.reason))
     return found

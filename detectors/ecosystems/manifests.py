@@ -53,8 +53,8 @@ def has_script_metadata(repo: Repo, path: str) -> bool:
     change = repo.files[path].change
     if change.status is Status.DELETED or change.fragment is not None:
         return False
-    text = repo.text(Side.HEAD, path)
-    return isinstance(text, Found) and "\n# /// script" in f"\n{text.value}"
+    data = repo.read(Side.HEAD, path)
+    return isinstance(data, Found) and b"# /// script" in data.value
 
 
 def unverified_manifest(path: str, reason: str) -> Gap:

@@ -87,9 +87,11 @@ def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator
         return
     known = _packages(ecosystem, file.path, file.facts.get((Side.BASE, Import), ()))
     known |= _packages(ecosystem, file.path, [each for each in imports if each.guarded])
+    seen = set()
     for imported in added:
         wanted = provider_of(ecosystem).wanted_by(imported, file.path)
-        if wanted and wanted.package not in known:
+        if wanted and wanted.package not in known and (wanted, imported.conditional) not in seen:
+            seen.add((wanted, imported.conditional))
             yield Use(file.path, file.role, imported, wanted)
 
 

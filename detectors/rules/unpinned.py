@@ -118,8 +118,9 @@ def install_from_branch(file: ChangedFile) -> Iterator[Hit]:
 def _is_script(file: Facts) -> bool:
     if "ISSUE_TEMPLATE" in file.path or is_fixture(file.path):
         return False
-    is_shell = file.text.startswith("#!") and "sh" in file.lines[0]
-    return is_shell or bool(re.search(_SCRIPT, file.path))
+    if file.text.startswith("#!") and "sh" in file.lines[0]:
+        return True
+    return bool(re.search(_SCRIPT, file.path))
 
 
 def _new(

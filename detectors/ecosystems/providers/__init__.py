@@ -1,7 +1,6 @@
 """Which declared package supplies an import. Each ecosystem answers in a module of its own."""
 
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
@@ -38,7 +37,7 @@ class Provider(Protocol):
 
     def is_declared(self, wanted: Wanted, scope: Scope) -> bool: ...
 
-    def is_among(self, wanted: Wanted, names: Iterable[str]) -> bool:
+    def is_among(self, wanted: Wanted, names: frozenset[str]) -> bool:
         """Whether one of some packages, by their canonical names, supplies it."""
 
     def known_as(self, wanted: Wanted) -> str | None:
@@ -48,12 +47,18 @@ class Provider(Protocol):
         """A file that imports the package holds one of these."""
 
 
+@cache
 def provider_of(ecosystem: Ecosystem) -> Provider:
     return cast(Provider, import_module(f"{__name__}.{_MODULES[ecosystem]}"))
 
 
-def is_brought(ecosystem: Ecosystem, module: str, declared: Iterable[str]) -> bool:
+def is_brought(ecosystem: Ecosystem, module: str, declared: frozenset[str]) -> bool:
     """Whether the host, or a declared package under another name, supplies a module."""
     table = conventions(ecosystem)
-    offered = (pattern for name in declared for pattern in table["provides"].get(name, ()))
-    return any(fnmatchcase(module, pattern) for pattern in (*table.get("ambient", ()), *offered))
+    offered = (
+        each for name in declared & table["provides"].keys() for each in table["provides"][name]
+    )
+    return any(
+        module.startswith(pattern[:-1]) if pattern.endswith("*") else module == pattern
+        for pattern in (*table.get("ambient", ()), *offered)
+    )

@@ -1,7 +1,6 @@
 """From Go's import paths to modules."""
 
 import re
-from collections.abc import Iterable
 
 from detectors.ecosystems.governance import Scope
 from detectors.ecosystems.known import popular
@@ -24,14 +23,14 @@ def wanted_by(imported: Import, path: str) -> Wanted | None:
 
 
 def is_declared(wanted: Wanted, scope: Scope) -> bool:
-    own = (manifest.name for manifest in scope.local if manifest.name)
-    return is_among(wanted, (*own, *(each.name for each in scope.dependencies)))
+    return is_among(wanted, scope.names)
 
 
-def is_among(wanted: Wanted, names: Iterable[str]) -> bool:
+def is_among(wanted: Wanted, names: frozenset[str]) -> bool:
     """A later major version is another module, though its path begins with the first one's."""
-    path = f"{wanted.path}/"
-    return any(path.startswith(f"{n}/") and not re.match(_MAJOR, path[len(n) :]) for n in names)
+    path = wanted.path
+    ends = (slash.start() for slash in re.finditer("/|$", path))
+    return any(path[:end] in names and not re.match(_MAJOR, path[end:]) for end in ends)
 
 
 def known_as(wanted: Wanted) -> str | None:

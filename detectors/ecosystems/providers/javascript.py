@@ -1,8 +1,6 @@
 """From JavaScript's specifiers to npm's packages."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
 
 from detectors.ecosystems.governance import Scope
 from detectors.ecosystems.known import conventions, popular
@@ -27,14 +25,14 @@ def wanted_by(imported: Import, path: str) -> Wanted | None:
 
 
 def is_declared(wanted: Wanted, scope: Scope) -> bool:
-    names, package = _declared_names(scope), wanted.package
+    names, package = scope.names, wanted.package
     if package in names or is_brought(_NPM, package, names):
         return True
     has_types = "@types/" + package.removeprefix("@").replace("/", "__") in names
     return has_types and (wanted.typed or package in conventions(_NPM)["types_only"])
 
 
-def is_among(wanted: Wanted, names: Iterable[str]) -> bool:
+def is_among(wanted: Wanted, names: frozenset[str]) -> bool:
     return wanted.package in names
 
 
@@ -44,9 +42,3 @@ def known_as(wanted: Wanted) -> str | None:
 
 def search_words(package: str) -> tuple[str, ...]:
     return tuple(f"{mark}{package}{end}" for mark in "'\"" for end in (mark, "/"))
-
-
-@lru_cache(maxsize=64)
-def _declared_names(scope: Scope) -> frozenset[str]:
-    own = (manifest.name for manifest in scope.local if manifest.name)
-    return frozenset((*own, *(each.alias or each.name for each in scope.dependencies)))

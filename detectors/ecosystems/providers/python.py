@@ -1,9 +1,10 @@
 """From Python's modules to the distributions that install them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import accumulate
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from itertools import accumulate, combinations
 
 from detectors.ecosystems.governance import Scope
 from detectors.ecosystems.known import conventions, popular, python_modules
@@ -17,6 +18,8 @@ _PYPI = Ecosystem.PYPI
 #: What a distribution's name adds to that of its module, or of the one it is a variant of.
 _PREFIX = re.compile(r"^(?:python3?-|py-?)")
 _SUFFIX = re.compile(r"-(?:python3?|py3?|binary|headless|nightly|[cg]pu|cu(?:da)?\d+x?|ng)$")
+_PADDING = re.compile(r"^(?:py|lib)|(?:py|lib|\d{1,2})$")
+_WORDS = 8
 _STUBS = re.compile(r"^types-|-stubs$")
 
 
@@ -34,38 +37,35 @@ def wanted_by(imported: Import, path: str) -> Wanted | None:
 
 def is_declared(wanted: Wanted, scope: Scope) -> bool:
     names = _declared_names(scope)
-    if wanted.typed:
-        names = frozenset(_STUBS.sub("", name) for name in names)
+    if canonical(_PYPI, wanted.package) in names:
+        return True
+    if wanted.typed and not names.isdisjoint(_stubs_of(wanted.package)):
+        return True
+    dotted = _prefixes(wanted.path or wanted.package)
     return (
-        canonical(_PYPI, wanted.package) in names
-        or any(
-            is_brought(_PYPI, prefix, names) for prefix in _prefixes(wanted.path or wanted.package)
-        )
+        any(is_brought(_PYPI, prefix, names) for prefix in dotted)
         or is_among(wanted, names)
-        or any(_is_akin(wanted.package, name) for name in names if not _is_mapped(name))
+        or _is_akin(wanted.package, names)
     )
 
 
-def is_among(wanted: Wanted, names: Iterable[str]) -> bool:
+def is_among(wanted: Wanted, names: frozenset[str]) -> bool:
     if not wanted.path:
-        return any(letters(wanted.package) in _modules_of(name) for name in names)
+        return letters(wanted.package) in _modules_of_all(names)
     root, spelt = wanted.path.partition(".")[0], letters(wanted.path)
     kin = [letters(name) for name in names if name.startswith(root) or root in _modules_of(name)]
     is_shared = any(prefix in conventions(_PYPI)["shared"] for prefix in _prefixes(wanted.path))
     if is_shared or not _named_after(wanted.package):
-        return bool(kin) or root == wanted.path or wanted.path.startswith("google.colab")
+        return bool(kin) or root == wanted.path
     return any(spelt.startswith(name) or name.startswith(spelt) for name in kin)
 
 
 def known_as(wanted: Wanted) -> str | None:
     if wanted.path:
         return _named_after(wanted.package)
-    own, modules = canonical(_PYPI, wanted.package), python_modules()
-    owners = [name for name, offered in modules.items() if wanted.package in offered]
     ranks = popular(_PYPI)
-    return min(
-        (name for name in (own, *owners) if name in ranks), key=ranks.__getitem__, default=None
-    )
+    names = (canonical(_PYPI, wanted.package), *_owners().get(wanted.package, ()))
+    return min((name for name in names if name in ranks), key=ranks.__getitem__, default=None)
 
 
 def search_words(package: str) -> tuple[str, ...]:
@@ -76,9 +76,13 @@ def search_words(package: str) -> tuple[str, ...]:
 @lru_cache(maxsize=64)
 def _declared_names(scope: Scope) -> frozenset[str]:
     """An extra counts too: `celery[redis]` is how one asks for `redis`."""
-    names = [name for each in scope.dependencies for name in (each.name, *each.extras)]
-    names += (manifest.name for manifest in scope.local if manifest.name)
-    return frozenset(canonical(_PYPI, name) for name in names)
+    extras = (extra for each in scope.dependencies for extra in each.extras)
+    return frozenset(canonical(_PYPI, name) for name in (*scope.names, *extras))
+
+
+@lru_cache(maxsize=64)
+def _modules_of_all(names: frozenset[str]) -> frozenset[str]:
+    return frozenset(module for name in names for module in _modules_of(name))
 
 
 @lru_cache(maxsize=8192)
@@ -104,19 +108,38 @@ def _is_mapped(name: str) -> bool:
     return bool(python_modules().get(name, name in popular(_PYPI)))
 
 
-def _is_akin(module: str, name: str) -> bool:
-    """Whether a module is named like a distribution of which the data knows nothing."""
-    if _STUBS.search(name):
-        return False
-    spelt, words = letters(module), name.split("-")
-    runs = {
-        "".join(words[start:stop])
-        for start in range(min(len(words), 8))
-        for stop in range(start + 1, 9)
-    }
-    first = module.lower().strip("_").partition("_")[0]
+def _is_akin(module: str, names: frozenset[str]) -> bool:
+    """Whether a module is named like one of the distributions of which the data knows nothing."""
+    spelt, first = letters(module), module.lower().strip("_").partition("_")[0]
     stems = {spelt, spelt.removeprefix("py"), spelt.rstrip("0123456789"), first}
-    return bool(stems & runs) or (len(spelt) > 3 and spelt in letters(name))
+    return not stems.isdisjoint(_unmapped_parts(names))
+
+
+@lru_cache(maxsize=64)
+def _unmapped_parts(names: frozenset[str]) -> frozenset[str]:
+    """Every run of words in those names: "billing" and "billingsdk" in `acme-billing-sdk`."""
+    unmapped = (name for name in names if not _is_mapped(name) and not _STUBS.search(name))
+    runs = (
+        "".join(words[start:stop])
+        for words in (name.split("-")[:_WORDS] for name in unmapped)
+        for start, stop in combinations(range(len(words) + 1), 2)
+    )
+    return frozenset(part for run in runs for part in (run, _PADDING.sub("", run)))
+
+
+def _stubs_of(module: str) -> set[str]:
+    owners = {canonical(_PYPI, module), *_owners().get(module, ())}
+    return {name for owner in owners for name in (f"types-{owner}", f"{owner}-stubs")}
+
+
+@cache
+def _owners() -> Mapping[str, list[str]]:
+    """The distributions that install each module under another name."""
+    owners = defaultdict(list)
+    for name, modules in python_modules().items():
+        for module in modules:
+            owners[module].append(name)
+    return owners
 
 
 def _prefixes(dotted: str) -> list[str]:

@@ -1,7 +1,6 @@
 """From Rust's crate names to Cargo's packages."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from detectors.ecosystems.governance import Scope
@@ -29,9 +28,8 @@ def is_declared(wanted: Wanted, scope: Scope) -> bool:
     return is_brought(_CARGO, wanted.package, packages)
 
 
-def is_among(wanted: Wanted, names: Iterable[str]) -> bool:
-    crate = letters(wanted.package)
-    return any(crate in (letters(name), letters(_AFFIXES.sub("", name))) for name in names)
+def is_among(wanted: Wanted, names: frozenset[str]) -> bool:
+    return letters(wanted.package) in _library_names(names)
 
 
 def known_as(wanted: Wanted) -> str | None:
@@ -49,3 +47,8 @@ def _declared_names(scope: Scope) -> tuple[frozenset[str], frozenset[str]]:
     exact += (module for manifest in scope.local for module in manifest.modules)
     packages = (canonical(_CARGO, each.name) for each in scope.dependencies if not each.alias)
     return frozenset(exact), frozenset(packages)
+
+
+@lru_cache(maxsize=64)
+def _library_names(packages: frozenset[str]) -> frozenset[str]:
+    return frozenset(letters(form) for name in packages for form in (name, _AFFIXES.sub("", name)))

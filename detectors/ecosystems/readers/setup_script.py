@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from detectors.ecosystems.addresses import beside
-from detectors.ecosystems.kinds import REQUIREMENTS, kind_of
+from detectors.ecosystems.kinds import kind_of
 from detectors.ecosystems.readers import Malformed
 from detectors.ecosystems.readers.requirements import read_lines
 from detectors.facts.manifests import Manifest
@@ -27,10 +27,10 @@ def read(path: str, text: str) -> Manifest:
     script = _Script(_parse(text))
     lines = [line for key in _LISTS for line in script.lines_of(key)]
     manifest = read_lines(path, lines)
+    # What a script that mentions a requirements file computes is taken to be that file.
+    hints = [text for text in script.literals if "requirements" in text and text.split() == [text]]
     files = [
-        beside(path, name)
-        for name in script.literals
-        if kind_of(name) is REQUIREMENTS and name.split() == [name] and "{" not in name
+        beside(path, hint) for hint in hints if "/" in hint and kind_of(hint) and "{" not in hint
     ]
     computed = script.computed or (script.has_hidden_arguments and not lines)
     names = (node.value for node in script.values_of("name") if isinstance(node, ast.Constant))
@@ -38,9 +38,8 @@ def read(path: str, text: str) -> Manifest:
         name=next((name for name in names if isinstance(name, str)), None),
         private=any(literal.startswith("Private ::") for literal in script.literals),
         governs=bool(lines) or computed or bool(script.arguments["name"]),
-        # What a script that opens a requirements file computes is taken to be that file.
-        defers=computed and bool(files),
-        computed=computed and not files,
+        defers=computed and bool(hints),
+        computed=computed and not hints,
         includes=tuple(file for file in files if computed),
     )
 
