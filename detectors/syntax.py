@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib import import_module
+from itertools import accumulate
 from typing import TypeAlias
 
 import tree_sitter
@@ -53,6 +54,7 @@ class Syntax:
         self.root = self.tree.root_node
         self._groups: dict[str, list[Group]] = {}
         self._nodes: dict[str, list[Node]] = {}
+        self._indexes: dict[str, tuple[list[int], list[Node]]] = {}
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
@@ -85,16 +87,27 @@ class Syntax:
         return self.root.descendant_for_byte_range(span.start, span.end) or self.root
 
     def covering(self, capture: str, offset: int) -> Node | None:
-        """The last node of a capture that starts by an offset, if it also holds that offset."""
-        nodes = self.nodes(capture)
-        index = bisect_right(nodes, offset, key=_start) - 1
-        return nodes[index] if index >= 0 and offset < nodes[index].end_byte else None
+        """A node of a capture that holds an offset."""
+        nodes, (starts, widest) = self.nodes(capture), self._index(capture)
+        index = bisect_right(starts, offset) - 1
+        if index < 0:
+            return None
+        # After a string inside a template, the offset is back in the template.
+        node = nodes[index] if offset < nodes[index].end_byte else widest[index]
+        return node if offset < node.end_byte else None
 
     def between(self, capture: str, start: int, end: int) -> list[Node]:
         """The nodes of a capture that start between two offsets."""
-        nodes = self.nodes(capture)
-        first, last = (bisect_left(nodes, at, key=_start) for at in (start, end))
-        return nodes[first:last]
+        starts, _ = self._index(capture)
+        return self.nodes(capture)[bisect_left(starts, start) : bisect_left(starts, end)]
+
+    def _index(self, capture: str) -> tuple[list[int], list[Node]]:
+        """For each node of a capture: its start, and the node so far that ends last."""
+        if capture not in self._indexes:
+            nodes = self.nodes(capture)
+            widest = accumulate(nodes, _later_ending)
+            self._indexes[capture] = [node.start_byte for node in nodes], list(widest)
+        return self._indexes[capture]
 
     def _matches_with(self, capture: str) -> list[Group]:
         return [
@@ -126,8 +139,8 @@ def _patterns_with(language: Language) -> dict[str, list[int]]:
     return patterns
 
 
-def _start(node: Node) -> int:
-    return node.start_byte
+def _later_ending(first: Node, second: Node) -> Node:
+    return first if first.end_byte >= second.end_byte else second
 
 
 def _order(node: Node) -> tuple[int, int]:

@@ -131,8 +131,13 @@ def _is_plainly_last(syntax: Syntax, start: int) -> bool:
 def _closed_branches(syntax: Syntax, words: list[int]) -> Iterator[Node]:
     """The conditionals, switches and `try` statements of which every arm exits."""
     for node in syntax.nodes("branch"):
-        exits = bisect_left(words, node.end_byte) - bisect_left(words, node.start_byte)
-        if (exits > 1 or (exits and "try" in node.type)) and _always_exits(syntax, node):
+        (start, end), name = node.byte_range, node.type
+        exits = bisect_left(words, end) - bisect_left(words, start)
+        if exits < (1 if "try" in name else 2):
+            continue
+        if name in syntax.kinds.conditionals and syntax.source.find(b"else", start, end) < 0:
+            continue
+        if _always_exits(syntax, node):
             statement = _as_statement(syntax, node)
             if statement and unwrapped(syntax.kinds, statement) == node:
                 yield statement

@@ -28,6 +28,7 @@ _RETURNS_CONSTANT = r"""return (?:-?\d+|[Tt]rue|[Ff]alse|None|null|nil|NULL|""|'
     why="It reads as part of the behaviour and never happens. "
     "Often an early return was left in, or an edit landed on the wrong side of one.",
     requires=(Unreachable,),
+    fault="unreachable",
     indirect=True,
     flags=[
         Example("app.py", "def size(job):\n    return job.size\n    job.close()\n", [3]),

@@ -40,7 +40,8 @@ _RELEASES = (
 _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
 _ATTEMPT_BYTES = 600
 _QUIET_FUNCTION = (
-    r"(?i)quiet|silent|ignor|best_?effort|suppress|swallow|no_?throw|fuzz|\A__del__|\A~"
+    r"(?i)quietly|silently|best_?effort|no_?throw|fuzz|\A__del__|\A~"
+    r"|(?:ignor|suppress|swallow)(?:e|ing)?_?(?:\Z|err|exception|fail)"
 )
 _EXPECTS_FAILURE = r"(?i)(?:\w+[.:]+)*(?:fail|xctfail|flunk)\b|assert\W+false\b|throw new Assert"
 _PRINTS = (

@@ -131,3 +131,9 @@ def test_comments_and_literals(path, text, expected):
     file = Facts(path, text)
     assert len(file.syntax.nodes("comment")) == 1
     assert strings(file) == expected
+
+
+def test_a_template_goes_on_after_a_string_inside_it():
+    file = Facts("a.js", "f(`${g('a')} tail`, code);")
+    assert file.syntax.covering("string", file.source.index(b"tail")).type == "template_string"
+    assert file.syntax.covering("string", file.source.index(b"code")) is None
