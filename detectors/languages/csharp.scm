@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (documentation_comment)] @comment
 [(string_literal) (verbatim_string_literal) (raw_string_literal)
  (interpolated_string_expression)] @string
 

@@ -5,7 +5,7 @@ import pytest
 from detectors.facts import Facts
 from detectors.facts.statements import StatementKind
 from detectors.languages import language_of, languages
-from detectors.syntax import grammar_of, query_of
+from detectors.syntax import Syntax, grammar_of, query_of
 
 VOCABULARY = {
     *("comment", "docstring", "string", "decorator", "branch", "label", "cleanup"),
@@ -86,3 +86,14 @@ def test_only_a_components_scripts_are_parsed_and_they_keep_their_places():
 
 def test_a_component_can_ask_for_jsx():
     assert not Facts("A.vue", '<script lang="tsx">\nlet a = <p>b</p>;\n</script>\n').has_errors
+
+
+@pytest.mark.parametrize("language", PARSED.values(), ids=PARSED)
+def test_every_way_to_write_a_comment_is_captured(language):
+    closers = dict(language.block_comments)
+    for opener in (*language.line_comments, *closers, *language.doc_prefixes):
+        closer = next((end for start, end in closers.items() if opener.startswith(start)), "")
+        comment = f"{opener} Note.\n{closer}".strip()
+        lead = "<?php\n" if language.name == "php" else ""
+        syntax = Syntax(language, f"{lead}{comment}\n".encode())
+        assert [syntax.text(node).strip() for node in syntax.nodes("comment")] == [comment]
