@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -49,17 +50,25 @@ def mentions_in(file: Facts, passage: Passage) -> Iterator[Mention]:
     if not possible:
         return
     for line, paragraph in paragraphs(passage.text, passage.span.line):
-        words = vocabulary(paragraph)
-        if fitting := [phrase for phrase in possible if phrase.fits(words)]:
-            yield from _in_paragraph(file, passage, list(sentences(paragraph, line)), fitting)
+        words = passage.words if paragraph == passage.text else vocabulary(paragraph)
+        fitting = tuple(phrase for phrase in possible if phrase.fits(words))
+        if fitting and (kinds := _kinds_in(paragraph, fitting)):
+            yield from _grouped(file, passage, list(sentences(paragraph, line)), kinds)
 
 
-def _in_paragraph(
-    file: Facts, passage: Passage, said: list[Sentence], phrases: list[Phrase]
+@lru_cache(maxsize=256)
+def _kinds_in(paragraph: str, phrases: tuple[Phrase, ...]) -> list[Kind | None]:
+    """Each sentence's kind, if any has one. Licence headers make the same paragraphs recur."""
+    kinds = [
+        next((phrase.kind for phrase in phrases if phrase.is_in(sentence)), None)
+        for sentence in sentences(paragraph, 1)
+    ]
+    return kinds if any(kinds) else []
+
+
+def _grouped(
+    file: Facts, passage: Passage, said: list[Sentence], kinds: list[Kind | None]
 ) -> Iterator[Mention]:
-    kinds = [next((p.kind for p in phrases if p.is_in(s)), None) for s in said]
-    if not any(kinds):
-        return
     shared = {s.line for s, kind in zip(said, kinds, strict=True) if kind is None}
     shared |= {s.end_line for s, kind in zip(said, kinds, strict=True) if kind is None}
     for kind, pairs in groupby(zip(kinds, said, strict=True), key=lambda pair: pair[0]):

@@ -14,7 +14,8 @@ _CUES = b"noqa ignore disable nolint nosec nosonar skip-file :off -suppress @ts-
 #: Nothing follows but a reason, or the comment's end.
 _NO_CODE = r"(?=\s*(?:$|--|\*/|\#|//|-\s))"
 _FOR_A_FILE = rf"""
-    (?:flake8|ruff):\s*noqa(?!:) | mypy:\s*ignore-errors | pylint:\s*(?:skip-file|disable\s?=\s?all\b)
+    (?:flake8|ruff):\s*noqa(?!:) | mypy:\s*ignore-errors
+  | pylint:\s*(?:skip-file|disable\s?=\s?all\b)
   | pyre-ignore-all-errors(?!\[) | @ts-nocheck | (?:es|ox|style)lint-disable{_NO_CODE}
   | tslint:disable{_NO_CODE} | deno-lint-ignore-file{_NO_CODE} | biome-ignore-all\ lint(?!/)
   | (?:rubocop|standard|swiftlint):\s?(?:disable|todo)(?::\w+)?\ all\b

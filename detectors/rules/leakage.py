@@ -11,10 +11,11 @@ from detectors.model import Category, Context, Fix, Role, Tier
 from detectors.text import quote
 from detectors.wording.phrasebook import Kind
 
-#: Documents that hold conversations, or tell a model how to hold one.
+#: Documents that hold conversations, tell a model how to hold one, or speak in person.
 _CONVERSATION_PATH = re.compile(
     r"(?i)prompt|transcript|conversation|chat|dialog|persona|history|skill|agents?\b|example"
     r"|(?:^|/)\.(?:claude|cursor|roo|kiro)|claude\.md|gemini\.md|instructions|templates?\b"
+    r"|change(?:log|s)|news|release|blog|posts/"
 )
 _TURN = r"(?im)^[#*> ]*+(?:user|human|assistant)\**(?::|[ \t]*$)|\btranscript\b"
 _MOST_SLIPS_IN_A_DOCUMENT = 3
@@ -90,9 +91,10 @@ def chat_reply(file: Facts) -> Iterator[Hit]:
     allows=[Example("a.py", 'HELP = """\n```python\nrun()\n```\n"""\n')],
 )
 def stray_code_fence(file: Facts) -> Iterator[Hit]:
-    for fence in file.all(Fence):
-        if _is_conversation(file):
-            return
+    fences = file.all(Fence)
+    if not fences or _is_conversation(file):
+        return
+    for fence in fences:
         message = "A Markdown code fence stands here, outside any string or comment."
         if fence.closed_on:
             yield Hit(fence.span, f"{message} Another closes it on line {fence.closed_on}.")
@@ -160,6 +162,7 @@ def filler_phrase(file: Facts) -> Iterator[Hit]:
         instructs = mention.passage.is_doc or file.language.kind != "code"
         if instructs and mention.kind is Kind.ADVICE:
             continue
-        is_weak = instructs or mention.kind is Kind.ADVICE
+        # With no grammar, what looks like a comment may be text that a script writes out.
+        is_weak = instructs or mention.kind is Kind.ADVICE or file.language.grammar is None
         message = f"The comment {quote(mention.text)} leaves the reader to adapt the code."
         yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)

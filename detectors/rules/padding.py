@@ -25,7 +25,8 @@ def _is_not_prose(language: Language) -> bool:
 
 
 def _is_whole_comment(mention: Mention) -> bool:
-    return len(mention.passage.text.split()) <= len(mention.text.split())
+    words = len(mention.text.split())
+    return len(mention.passage.text.split(maxsplit=words)) <= words
 
 
 @rule(
@@ -47,17 +48,19 @@ def _is_whole_comment(mention: Mention) -> bool:
 )
 def vague_todo(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.VAGUE_TODO):
-        if not _has_specifics(mention):
+        if not _has_specifics(file, mention):
             message = f"{quote(mention.text)} names no owner, ticket or specifics."
             yield Hit(mention.span, message, Context.COMMENT)
 
 
-def _has_specifics(todo: Mention) -> bool:
+def _has_specifics(file: Facts, todo: Mention) -> bool:
     """Whether the comment goes on after the TODO with anything but another TODO."""
-    rest = todo.passage.text.split("\n", todo.span.end_line - todo.passage.span.line + 2)
-    own, *below = rest[todo.span.end_line - todo.passage.span.line :]
-    goes_on = below and below[0].strip() and not re.match(r"(?i)\s*(?:todo|fixme)", below[0])
-    return bool(goes_on) or not todo.text.endswith(" ".join(own.split()[-2:]))
+    last = todo.span.end_line
+    own = re.findall(r"\w+", file.lines[last - 1])
+    if own[-2:] != re.findall(r"\w+", todo.text)[-len(own[-2:]) :]:
+        return todo.passage.is_linewise or todo.passage.is_alone
+    below = file.lines[last] if last < todo.passage.span.end_line else ""
+    return re.match(r"(?i)\W*+(?!todo|fixme)\w", below) is not None
 
 
 @rule(
@@ -70,7 +73,7 @@ def _has_specifics(todo: Mention) -> bool:
     roles=_NOT_FOR_TEACHING,
     summary='A plain comment that only announces its code: "This function handles…".',
     question="Does this tell a reader anything that the name does not?",
-    why="The name and the signature already say what a thing is. A comment is for what they cannot.",
+    why="The name and signature already say what a thing is. A comment is for what they cannot.",
     flags=[Example("a.js", "// This function handles the login.\nfunction login() {}\n", [1])],
     allows=[Example("a.js", "/** This function handles expired tokens. */\nfunction login() {}\n")],
 )

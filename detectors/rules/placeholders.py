@@ -27,10 +27,12 @@ _TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test))"
 _SHOWN_OR_REJECTED = (
     r"(?i)placeholder|example|sample|hint|help|usage|label|title|description|message|prompt|template"
     r"|tooltip|dummy|fake|mock|sentinel|invalid|insecure|weak|forbidden|reject|(?:deny|block|black)_?list"
-    r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\.|input\(|<code|console\.|raise |throw |warn|metavar"
+    r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\.|input\(|<code"
+    r"|console\.|raise |throw |warn|metavar"
     r"|known_|bad_|snippet"
 )
 _LOOK_BACK = 30
+_HEAD = 10_000
 _MOST_BY_ACCIDENT = 5
 _SAMPLE_CUES = (
     b"doe",
@@ -74,7 +76,8 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
     if not found or re.search(_TO_FILL_IN, file.path):
         return
     # A file that tests for a placeholder knows about it, wherever else it stands.
-    tested = {each.value for each in found if _is_tested(each) or _is_sentinel(file, each)}
+    compared = set(re.findall(r"[=!]= ?(?:self\.|this\.)?(\w+)", file.text))
+    tested = {each.value for each in found if _is_tested(each) or _name_of(each) in compared}
     # A program with many of them usually writes a file for its user to fill in.
     is_wholesale = len(found) > _MOST_BY_ACCIDENT and file.language.kind == "code"
     if is_wholesale and (tested or re.search("(?i)placeholder|template|write", file.text)):
@@ -91,10 +94,10 @@ def _is_tested(value: Placeholder) -> bool:
     return bool(re.search(_TESTED_BEFORE, value.before) or re.match(_TESTED_AFTER, value.after))
 
 
-def _is_sentinel(file: Facts, value: Placeholder) -> bool:
-    """Whether the value has a name so that other values can be compared with it."""
+def _name_of(value: Placeholder) -> str | None:
+    """The name of a default that holds the value, which others may be compared with."""
     named = re.search(r"\b((?i:default)\w+)[^=]{0,30}= ?$", value.before)
-    return named is not None and f"= {named[1]}" in file.text.replace(" = ", " ")
+    return named[1] if named else None
 
 
 def _is_used(file: Facts, value: Placeholder) -> bool:
@@ -112,7 +115,8 @@ def _is_assigned(file: Facts, value: Placeholder) -> bool:
     is_name = bool(file.language.statements) and value.context is Context.CODE
     if is_name and not re.match(r"<?YOUR_|.*[-/]|changeme$", value.value):
         return False
-    if is_name and file.text.count(value.value, 0, value.span.start) > 0:
+    # A constant that is named so is defined, or imported, near the top.
+    if is_name and file.source.find(value.value.encode(), 0, min(value.span.start, _HEAD)) >= 0:
         return False
     setting = r"(?:[\w\]\"']\s?=\s?|\w:\s+|\w>|^\s*(?:ENV|ARG)\s+\w+\s+)(?:Bearer )?$"
     return bool(re.search(setting, value.before)) and not re.match(r"\(|\s*\w", value.after)
@@ -138,7 +142,7 @@ def _indent(line: str) -> int:
     tier=Tier.SIGNAL,
     requires=(Literal,),
     roles=frozenset({Role.SOURCE}),
-    summary='Stock sample data, such as "John Doe" or lorem ipsum, outside tests and documentation.',
+    summary='Stock sample data, such as "John Doe" or lorem ipsum, outside tests and docs.',
     question="Can this sample value reach a real user or a real record?",
     why="Sample data makes a feature look finished while it is not yet connected to anything.",
     flags=[Example("a.py", 'OWNER = {"name": "Jane Doe"}\n', [1])],

@@ -56,6 +56,7 @@ _UNWRITTEN = re.compile(
 )
 _GIVES_UP = r"(?:raise|throw|panic|fatalError|error|todo!|unimplemented!|TODO)(?!\w)"
 _LONGEST_STUB = 25
+_MOST_LINES_BESIDE = 2
 
 
 @rule(
@@ -81,8 +82,11 @@ def elided_code(file: Facts) -> Iterator[Hit]:
 
 def _stands_alone(mention: Mention) -> bool:
     """Within a longer comment, an elision only shortens an example."""
-    lines = mention.passage.text.strip().count("\n") + 1
-    return lines <= mention.span.end_line - mention.span.line + (1 if mention.passage.is_doc else 3)
+    whole, own = mention.passage.span, mention.span
+    others = (whole.end_line - whole.line) - (own.end_line - own.line)
+    if others > _MOST_LINES_BESIDE:
+        return False
+    return not mention.passage.is_doc or "\n" not in mention.passage.text.strip()
 
 
 @rule(

@@ -37,7 +37,7 @@ _QUOTED_LINE = re.compile(rf"(?i)[ \t]*(?:>|\$ |\||(?:[-*] )?\**{_SPEAKER}\**:)"
 _INTRODUCES_EXAMPLE = re.compile(
     r"(?i)\b(?:e\.g\.|eg|such as|like|for (?:example|instance)|examples?|says?|saying"
     r"|phrases?|patterns?|preambles?|prefixes|openers?|repl(?:y|ies)|responses?|refusals?"
-    r"|markers?|placeholders?|matches|transcript|prompt|output)\b[^\n.:]{0,40}:\s"
+    r"|markers?|placeholders|matches|transcript|prompt|output)\b[^\n.:]{0,40}:\s"
     r"|\be\.g\.|\b(?:such as|(?:phrases|things|text|lines|comments|replies|responses) like)\b"
 )
 
