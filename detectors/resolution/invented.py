@@ -42,7 +42,8 @@ class Invention(NamedTuple):
 
 @memo
 def inventions(repo: Repo) -> list[Invention | Gap]:
-    found = [item for file in repo.files.values() if _is_checked(file) for item in _in(repo, file)]
+    paths = (path for path, file in repo.files.items() if _is_checked(file))
+    found = [item for path in paths for item in _in_file(repo, path)]
     suspects = [item for item in found if isinstance(item, Invention)]
     gaps = [item for item in found if isinstance(item, Gap)]
     return [*dict.fromkeys(gaps), *_unless_supplied_elsewhere(repo, suspects)]
@@ -51,6 +52,12 @@ def inventions(repo: Repo) -> list[Invention | Gap]:
 def _is_checked(file: Examination) -> bool:
     is_live = file.change.status is not Status.DELETED and file.role is not Role.DOCS
     return is_live and is_resolved(file.language) and not is_specimen(file.path)
+
+
+@memo
+def _in_file(repo: Repo, path: str) -> list[Invention | Gap]:
+    """Remembered for each file, so that a round redoes only the files that were waiting."""
+    return list(_in(repo, repo.files[path]))
 
 
 def _in(repo: Repo, file: Examination) -> Iterator[Invention | Gap]:

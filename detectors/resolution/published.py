@@ -193,7 +193,7 @@ def _java(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     if any(f"/{each}".endswith(f"/{package}/{name_of(path)}") for each in _added(base.repo)):
         return None
     is_program = re.search(
-        r"spring[.-]boot|<packaging>war|\bapplication\b", *head.texts([library.path])
+        r"spring[.-]boot|<packaging>war|\bapplication\b", head.texts([library.path])[0]
     )
     return None if is_program else Tier.PROMPT
 

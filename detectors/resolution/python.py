@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from detectors.facts.imports import EVERYTHING, Import
@@ -12,7 +13,7 @@ from detectors.paths import folder_of, folders_above, join
 from detectors.resolution import python_stdlib
 from detectors.resolution.generated import may_appear
 from detectors.resolution.python_roots import is_only_ours, is_package, roots_of
-from detectors.resolution.tree import Tree, by_stem, inside, kept, name_of, tree_of
+from detectors.resolution.tree import Tree, Unsettled, by_stem, inside, kept, name_of, tree_of
 from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
 
 #: With more namesakes than this, which one is meant is anybody's guess.
@@ -228,11 +229,11 @@ def _is_absent(tree: Tree, stem: str) -> bool:
     if re.search(r"^_|_(?:ext|cuda|cpp|native|C)$", name) and _has_native_code(tree):
         return False
     sources = [source for folder in {parent, *packages} for source in _sources(tree, folder)]
-    checks = (
-        lambda: any(outline.redirects for outline in tree.outlines(sorted(sources))),
-        lambda: may_appear(tree, stem, (".py", "/__init__.py")),
-    )
-    return not any(tree.each(lambda check: check(), checks))
+    with suppress(Unsettled):
+        tree.outlines(sorted(sources))  # Asked for now, to share a round with the build files.
+    if may_appear(tree, stem, (".py", "/__init__.py")):
+        return False
+    return not any(outline.redirects for outline in tree.outlines(sorted(sources)))
 
 
 @kept

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 
 from detectors.ecosystems.kinds import kind_of
+from detectors.ecosystems.known import popular, python_modules
+from detectors.ecosystems.names import canonical
 from detectors.needs import Ecosystem
 from detectors.paths import folder_of, folders_above, join
 from detectors.resolution.tree import Tree, kept
@@ -11,12 +13,13 @@ from detectors.resolution.tree import Tree, kept
 MODULE_ENDINGS = (".py", ".pyi", ".pyx", ".so", ".pyd")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _SOURCE_FOLDERS = ("src", "lib", "python")
+#: A package this high among the popular ones may be installed without being declared.
+_WELL_KNOWN = 1500
 #: Namespaces that several published distributions fill between them.
 _SHARED_NAMESPACES = (
     r"(?:google|azure|zope|sphinxcontrib|jaraco|backports|ruamel|opentelemetry|nvidia|airflow"
     r"|llama_index|mpl_toolkits|snowflake|databricks|oslo|plone|collective|repoze|paste|flufl|omni"
-    r"|odoo|ansible_collections|ckanext|megatron|haystack_integrations|livekit|autogluon|datasets"
-    r"|docker|redis|wandb|alembic|kubernetes|celery|openai|anthropic|mcp|agents|torch|ray|vllm)$"
+    r"|odoo|ansible_collections|ckanext|megatron|haystack_integrations|livekit|autogluon)$"
 )
 
 
@@ -81,14 +84,22 @@ def is_only_ours(tree: Tree, path: str, root: str, name: str) -> bool:
     manifests = tree.manifests(dict.fromkeys(_manifests_above(tree, path, f"{own}/")))
     if is_regular and any(_simple(each.name or "") == _simple(name) for each in manifests):
         return True
-    declared = (_simple(d.name).split("_") for each in manifests for d in each.dependencies)
-    if any(_simple(name) in ("_".join(w), w[0], w[0].removeprefix("py")) for w in declared):
+    declared = {canonical(Ecosystem.PYPI, d.name) for each in manifests for d in each.dependencies}
+    if any(_may_provide(distribution, name) for distribution in declared):
+        return False
+    if popular(Ecosystem.PYPI).get(canonical(Ecosystem.PYPI, name), _WELL_KNOWN) < _WELL_KNOWN:
         return False
     if not is_regular and re.match(_SHARED_NAMESPACES, name):
         return False
     # A script that extends its own path may be after a namesake from outside the repository.
     reaches_out = "sys.path" in tree.texts([path])[0] and not is_project_root(tree, root)
     return is_regular or not (reaches_out and root)
+
+
+def _may_provide(distribution: str, module: str) -> bool:
+    if module in python_modules().get(distribution, ()):
+        return True
+    return _simple(module) in (_simple(distribution), distribution.partition("-")[0])
 
 
 def _manifests_above(tree: Tree, *paths: str) -> list[str]:

@@ -179,7 +179,7 @@ class _Walk:
         inner = _module_at(tree, Place(module.place.root, (*module.place.names, name)))
         if inner is None and not tree.outline(module.file).redirects:
             is_made = may_appear(tree, _stem(module, name), (".rs", "/mod.rs"))
-            return None if is_made else Missing(further)
+            return None if is_made else Missing(further.removeprefix("self::"))
         return after([(module.file, key)], self._descend(inner, further, rest))
 
     def _binds(self, imported: Import, module: _Module, name: str | None) -> bool:

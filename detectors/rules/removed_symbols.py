@@ -37,7 +37,7 @@ _LIBRARY = {"pyproject.toml": '[project]\nname = "app"\n', "app/__init__.py": ""
 def removed_symbol(repo: Repo) -> Iterator[Hit | Gap]:
     stale, gaps = stale_references(repo)
     yield from gaps
-    at_imports: dict[tuple[str, Span], Hit] = {}
+    at_imports: dict[tuple[str, str], Hit] = {}
     for step, users in stale.items():
         removal = removals(repo)[step]
         if removal.definition is not None and removal.file.change.status is Status.MODIFIED:
@@ -47,8 +47,7 @@ def removed_symbol(repo: Repo) -> Iterator[Hit | Gap]:
             yield Hit(_former_place(removal), message, key=name, path=removal.file.path)
             continue
         for user in users:
-            hit = _at_import(removal, user)
-            at_imports.setdefault((user.path, hit.span), hit)
+            at_imports.setdefault((user.path, removal.file.path), _at_import(removal, user))
     yield from at_imports.values()
 
 

@@ -56,6 +56,17 @@ class Words:
         return self._index
 
 
+def has_line(file: Facts, word: str, pattern: str) -> bool:
+    """Whether a pattern matches in some line that holds a word, which is quicker to find."""
+    text, end = file.text, 0
+    while (at := text.find(word, end)) >= 0:
+        end = text.find("\n", at)
+        end = len(text) if end < 0 else end
+        if re.search(pattern, text[text.rfind("\n", 0, at) + 1 : end]):
+            return True
+    return False
+
+
 def lineage(node: Node) -> Iterator[tuple[Node, Node]]:
     """Each ancestor of a node, nearest first, with its child that leads to the node."""
     while (parent := node.parent) is not None:

@@ -15,7 +15,7 @@ class Definition(NamedTuple):
     public: bool = False
     #: In Rust and Java: some other file can name it, if only within the project.
     shared: bool = False
-    #: In Rust, "module" (in a file of its own), "inline", "enum", "trait", or "" for the rest.
+    #: In Rust, "module" (in a file of its own), "inline", "either", "enum" or "trait".
     kind: str = ""
 
 

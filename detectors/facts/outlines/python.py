@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.facts.imports import Import
-from detectors.facts.imports.words import Words, field_text, lineage, text_of
+from detectors.facts.imports.words import Words, field_text, has_line, lineage, text_of
 from detectors.facts.outlines import Definition, Outline
 from detectors.syntax import span_of
 
@@ -20,12 +20,15 @@ _DYNAMIC = {
     "modules[": r"modules\[\s*(?:__name__|__package__|__spec__)",
     # A module that hands its own name to a call may be asking to be filled in.
     "__name__": (
-        r"(?m)^[\w.]++\([^\n]{0,200}\b__name__\b(?<!getLogger\(__name__)"
+        r"^[\w.]++\([^\n]{0,200}\b__name__\b(?<!getLogger\(__name__)"
         r"|import_module\(__name__\)|modules\.get\(__name__"
     ),
     "global_enum": "global_enum",
 }
-_REDIRECTS = r"\b__path__\s*(?:\+?=|\.(?:app|ext|ins))|declare_namespace|meta_path|sys\.modules\b"
+_REDIRECTS = {
+    "__path__": r"__path__\s*(?:\+?=|\[|\.(?:app|ext|ins))",
+    **{word: word for word in ("declare_namespace", "meta_path", "sys.modules")},
+}
 _HOLDERS = (
     *("module", "block", "expression_statement", "decorated_definition", "as_pattern"),
     *("if_statement", "for_statement", "while_statement", "try_statement", "with_statement"),
@@ -48,16 +51,9 @@ def outline(file: Facts) -> Outline:
         if not imported.in_function
     )
     is_open = "__getattr__" in definitions or any(i.binding == "__getattr__" for i in imports)
-    is_open |= any(
-        word in file.text and re.search(way, file.text) for word, way in _DYNAMIC.items()
-    )
-    redirects = any(word in file.text for word in ("_path", "sys.modules", "declare_namespace"))
-    return Outline(
-        definitions,
-        imports,
-        frozenset({""} if is_open else ()),
-        redirects=redirects and re.search(_REDIRECTS, file.text) is not None,
-    )
+    is_open |= any(has_line(file, word, way) for word, way in _DYNAMIC.items())
+    redirects = any(has_line(file, word, way) for word, way in _REDIRECTS.items())
+    return Outline(definitions, imports, frozenset({""} if is_open else ()), redirects=redirects)
 
 
 def _listed(file: Facts) -> set[str]:

@@ -57,6 +57,10 @@ class _Items:
             kind = "inline" if body else "module"
         visibility = text_of(child_of_type(item, "visibility_modifier"))
         shared = bool(visibility) or item.type in ("enum_variant", "macro_definition")
+        known = self.definitions.get(name)
+        if known and {known.kind, kind} == {"module", "inline"}:
+            self.definitions[name] = known._replace(kind="either")  # A `#[cfg]` picks between them.
+            return
         # A function may share its name with a module, and paths go through the module.
         if kind or name not in self.definitions:
             self.definitions[name] = Definition(span_of(item), visibility == "pub", shared, kind)

@@ -31,7 +31,7 @@ def unambiguous(imports: Iterable[Import]) -> list[Import]:
     """One import for each binding that means the same thing wherever the file binds it."""
     distinct = {(i.binding, i.module, i.name): i for i in imports if i.binding}
     meanings = Counter(binding for binding, _, _ in distinct)
-    return [imported for imported in distinct.values() if meanings[imported.binding] == 1]
+    return [imported for (binding, _, _), imported in distinct.items() if meanings[binding] == 1]
 
 
 def members_through(

@@ -86,7 +86,9 @@ def _is_in_template(file: Facts, imported: Import, name: str) -> bool:
 
 def members(file: Facts) -> Iterator[Member]:
     namespaces = [i for i in unambiguous(file.all(Import)) if i.name is None]
-    return members_through(file, namespaces, _is_plain_use, _shadow_of)
+    for member in members_through(file, namespaces, _is_plain_use, _shadow_of):
+        if not member.names[0].startswith(("__", "hasOwnProperty", "toString")):
+            yield member
 
 
 def _is_plain_use(node: Node) -> bool:

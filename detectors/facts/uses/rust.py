@@ -8,7 +8,7 @@ from tree_sitter import Node
 from detectors.facts import Facts
 from detectors.facts.imports import Import
 from detectors.facts.imports.rust import attributes_of, placed
-from detectors.facts.imports.words import Words, lineage, text_of
+from detectors.facts.imports.words import Words, field_text, lineage, text_of
 from detectors.facts.uses import Member, follows, text_before
 from detectors.facts.uses.chains import parent_type
 
@@ -68,6 +68,20 @@ def _may_use_anything(file: Facts) -> bool:
 
 
 def members(file: Facts) -> Iterator[Member]:
+    yield from _module_files(file)
+    yield from _paths(file)
+
+
+def _module_files(file: Facts) -> Iterator[Member]:
+    """`mod name;` asks for a file, just as the path `self::name` would."""
+    for item in Words(file).headed_by("mod"):
+        if item.type == "mod_item" and item.child_by_field_name("body") is None:
+            source, name = placed(item), field_text(item, "name").removeprefix("r#")
+            if not source.conditional:
+                yield Member(source.span, source._replace(module="self"), (name,), name)
+
+
+def _paths(file: Facts) -> Iterator[Member]:
     root = file.syntax.root
     local = {i.binding for i in file.all(Import) if i.in_function}
     statements = {i.statement for i in file.all(Import)}
