@@ -1,7 +1,8 @@
 """The packages that a change starts to import, and that no governing manifest declares."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -77,6 +78,16 @@ def earlier_importers(repo: Repo, packages: Sequence[Undeclared]) -> list[str | 
     return found
 
 
+def search_for(modules: Iterable[tuple[Ecosystem, str]]) -> Search:
+    """A search that finds at least every file which imports one of the modules."""
+    words: set[str] = set()
+    suffixes: set[str] = set()
+    for ecosystem, module in modules:
+        words.update(provider_of(ecosystem).search_words(module))
+        suffixes.update(provider_of(ecosystem).SUFFIXES)
+    return Search(tuple(sorted(words)), tuple(sorted(suffixes)))
+
+
 def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator[Use]:
     """An import that is prepared to fail is an optional dependency, which needs no declaration."""
     imports = file.facts.get((Side.HEAD, Import), ())
@@ -87,6 +98,7 @@ def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator
         return
     known = _packages(ecosystem, file.path, file.facts.get((Side.BASE, Import), ()))
     known |= _packages(ecosystem, file.path, [each for each in imports if each.guarded])
+    known |= _skipped_without(repo, file.path) if file.role is Role.TEST else set()
     seen = set()
     for imported in added:
         wanted = provider_of(ecosystem).wanted_by(imported, file.path)
@@ -98,6 +110,13 @@ def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator
 def _packages(ecosystem: Ecosystem, path: str, imports: Sequence[Import]) -> set[str]:
     wanted = (provider_of(ecosystem).wanted_by(imported, path) for imported in imports)
     return {each.package for each in wanted if each}
+
+
+def _skipped_without(repo: Repo, path: str) -> set[str]:
+    """The modules whose absence skips a pytest file."""
+    data = repo.read(Side.HEAD, path)
+    source = data.value if isinstance(data, Found) else b""
+    return {name.decode() for name in re.findall(rb"importorskip\(\s*[\"'](\w+)", source)}
 
 
 def _is_left_out_of_builds(repo: Repo, path: str) -> bool:
@@ -142,12 +161,7 @@ def _base_importers(repo: Repo, ecosystem: Ecosystem) -> dict[str, list[str]]:
 def _search(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:
     if not packages:
         return []
-    providers = [provider_of(each.ecosystem) for each in packages]
-    words = {
-        w for p, each in zip(providers, packages, strict=True) for w in p.search_words(each.package)
-    }
-    suffixes = {suffix for provider in providers for suffix in provider.SUFFIXES}
-    answer = repo.get(Search(tuple(sorted(words)), tuple(sorted(suffixes))))
+    answer = repo.get(search_for((each.ecosystem, each.package) for each in packages))
     if not isinstance(answer, Found):
         return [answer if isinstance(answer, Unknown) else None] * len(packages)
     unchanged = [path for path in answer.value if path not in repo.files]

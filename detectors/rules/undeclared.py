@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, repo_rule
+from detectors.ecosystems.governance import home_of
 from detectors.ecosystems.known import conventions
 from detectors.ecosystems.locks import locked
-from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, provider_of
+from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
+from detectors.ecosystems.removals import still_imported
 from detectors.ecosystems.undeclared import Undeclared, Use, earlier_importers, undeclared
 from detectors.facts.imports import Import
 from detectors.facts.uses import Member
+from detectors.languages import language_of
 from detectors.model import Category, Gap, Role, Span, Tier, Unknown
+from detectors.needs import Ecosystem
+from detectors.paths import role_of
 from detectors.repo import Repo
 from detectors.text import count, quote
 
 _SIDE_FOLDER = r"(?:^|/)(?:\.\w+|bench(?:es|marks?)?|notebooks?|tools|scripts?|dev)/"
 _PYTHON = {"requirements.txt": "PyYAML>=6\n"}
+_IMPORTER = {"load.py": "import yaml\n"}
 _NODE = {"package.json": '{"dependencies": {"zod": "^3.0.0"}}\n'}
 _GO = {"go.mod": "module example.com/app\n\nrequire github.com/google/uuid v1.6.0\n"}
 _RUST = {"Cargo.toml": '[package]\nname = "app"\n\n[dependencies]\nmd-5 = "0.10"\n'}
@@ -66,6 +72,33 @@ def undeclared_dependency(repo: Repo) -> Iterator[Hit | Gap]:
         yield _hit(repo, package, excuse)
 
 
+@repo_rule(
+    id="dropped-dependency",
+    category=Category.UNDECLARED_DEPENDENCY,
+    tier=Tier.PROMPT,
+    summary="A dependency that is taken out of its manifest while a file still imports it.",
+    question="Should the declaration stay, or should that import go too?",
+    why="Machines that already have the package keep working, so only a clean install fails.",
+    flags=[Example("requirements.txt", "attrs\n", [1], "PyYAML\nattrs\n", _IMPORTER)],
+    allows=[Example("requirements.txt", "PyYAML\n", (), "PyYAML\nattrs\n", _IMPORTER)],
+)
+def dropped_dependency(repo: Repo) -> Iterator[Hit | Gap]:
+    for seen in still_imported(repo):
+        if isinstance(seen, Gap):
+            yield seen
+            continue
+        path, line, ecosystem, name = seen.removal
+        excuse = _only_locked(repo, ecosystem, path, seen.wanted)
+        message = f"{quote(name)} is no longer declared, but {quote(seen.importer)} imports it."
+        yield Hit(
+            Span(line, line),
+            f"{message} {excuse}" if excuse else message,
+            tier=Tier.SIGNAL if excuse else None,
+            key=name,
+            path=path,
+        )
+
+
 def _excuse(repo: Repo, package: Undeclared) -> str | None:
     """Why the missing declaration is only a signal, if it is."""
     provider, wanted = provider_of(package.ecosystem), package.uses[0].wanted
@@ -73,16 +106,22 @@ def _excuse(repo: Repo, package: Undeclared) -> str | None:
         return "A test runner is often installed apart."
     if all(_is_aside(use, package) for use in package.uses) and provider.known_as(wanted):
         return "It is a well-known package, imported only on the side or on a condition."
-    for path, names in locked(repo, package.ecosystem, package.manifest).items():
-        if provider.is_among(wanted, names):
+    return _only_locked(repo, package.ecosystem, package.manifest, wanted)
+
+
+def _only_locked(repo: Repo, ecosystem: Ecosystem, manifest: str, wanted: Wanted) -> str | None:
+    for path, names in locked(repo, ecosystem, manifest).items():
+        if provider_of(ecosystem).is_among(wanted, names):
             return f"It is only in the lock file {quote(path)}."
     return None
 
 
 def _is_aside(use: Use, package: Undeclared) -> bool:
     """Examples and tools often ask their reader to install more, unless they have a manifest."""
-    within = use.path.removeprefix(package.manifest.rpartition("/")[0])
-    is_shown = use.role in (Role.EXAMPLE, Role.DOCS) and within == use.path
+    if package.ecosystem in (Ecosystem.GO, Ecosystem.CARGO):
+        return False  # These do not compile without the declaration.
+    within = use.path.removeprefix(home_of(package.manifest))
+    is_shown = role_of(within, language_of(use.path)) in (Role.EXAMPLE, Role.DOCS)
     return is_shown or use.imported.conditional or bool(re.search(_SIDE_FOLDER, within))
 
 

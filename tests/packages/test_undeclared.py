@@ -3,7 +3,7 @@ import json
 import pytest
 
 from detectors.model import Tier
-from tests.support import scan_change, scan_tree, unverified
+from tests.support import places, scan_change, scan_tree, unverified
 
 RULE = "undeclared-dependency"
 
@@ -223,3 +223,23 @@ def test_an_inherited_path_crate_is_imported_by_its_library_name():
         "app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\nbig-kit.workspace = true\n',
     }
     assert found(scan_change({"app/src/lib.rs": "pub use tools::A;\n"}, base)) == []
+
+
+def test_a_test_that_skips_without_a_package_needs_no_declaration():
+    head = {"tests/test_a.py": 'pytest.importorskip("httpx")\nimport httpx\n'}
+    assert found(scan_change(head, {"requirements.txt": "pytest"})) == []
+
+
+@pytest.mark.parametrize(
+    ("head", "expected"),
+    [
+        ({}, ["package.json:1"]),
+        ({"lib/a.js": "export const a = 1;\n"}, []),
+        ({"lib/package.json": npm("ky")}, []),
+        ({"package.json": npm(devDependencies={"ky": "*"})}, []),
+    ],
+)
+def test_a_dropped_dependency_that_is_still_imported(head, expected):
+    base = {"package.json": npm("ky", "zod"), "lib/a.js": 'import "ky";\n'}
+    report = scan_change({"package.json": npm("zod")} | head, base)
+    assert places(report, "dropped-dependency") == expected

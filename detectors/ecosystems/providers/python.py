@@ -110,9 +110,11 @@ def _is_mapped(name: str) -> bool:
 
 def _is_akin(module: str, names: frozenset[str]) -> bool:
     """Whether a module is named like one of the distributions of which the data knows nothing."""
-    spelt, first = letters(module), module.lower().strip("_").partition("_")[0]
-    stems = {spelt, spelt.removeprefix("py"), spelt.rstrip("0123456789"), first}
-    return not stems.isdisjoint(_unmapped_parts(names))
+    spelt = letters(module)
+    stems = {spelt, spelt.removeprefix("py"), spelt.rstrip("0123456789")}
+    first = module.lower().strip("_").partition("_")[0]
+    is_part = first in names and not _is_mapped(first)
+    return is_part or not stems.isdisjoint(_unmapped_parts(names))
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,112 @@
+"""The dependencies that a change takes out of a manifest while some file still imports them."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from detectors.ecosystems.governance import home_of, is_fixture, scope_of
+from detectors.ecosystems.kinds import kind_of
+from detectors.ecosystems.known import python_modules
+from detectors.ecosystems.manifests import manifest_at
+from detectors.ecosystems.names import canonical
+from detectors.ecosystems.providers import Wanted, provider_of
+from detectors.ecosystems.undeclared import search_for
+from detectors.facts.imports import Import
+from detectors.model import Found, Gap, Side, Status, Unknown
+from detectors.needs import Ecosystem
+from detectors.repo import Repo, memo
+from detectors.resolution import Origin, origin_of
+
+if TYPE_CHECKING:
+    from detectors.examine import Examination
+
+#: Go's and Rust's builds refuse such a change, so it is not worth a search there.
+_ECOSYSTEMS = (Ecosystem.PYPI, Ecosystem.NPM)
+#: How many of a search's results are parsed.
+_MOST_FILES = 200
+
+
+class Removal(NamedTuple):
+    manifest: str
+    #: Where its entry stood, on the head.
+    line: int
+    ecosystem: Ecosystem
+    name: str
+
+    @property
+    def modules(self) -> Sequence[str]:
+        if self.ecosystem is Ecosystem.NPM:
+            return [self.name]
+        return python_modules().get(self.name) or [self.name.replace("-", "_")]
+
+
+class StillImported(NamedTuple):
+    removal: Removal
+    importer: str
+    wanted: Wanted
+
+
+def still_imported(repo: Repo) -> Iterator[StillImported | Gap]:
+    misses = repo.misses
+    removals = [each for file in repo.files.values() for each in _removals(repo, file)]
+    if not removals or repo.misses != misses:
+        return
+    found = repo.get(search_for((r.ecosystem, module) for r in removals for module in r.modules))
+    if isinstance(found, Unknown):
+        yield Gap("", f"imports of removed dependencies were not searched for: {found.reason}")
+    paths = [p for p in found.value if not is_fixture(p)] if isinstance(found, Found) else []
+    if len(paths) > _MOST_FILES:
+        yield Gap("", f"only {_MOST_FILES} files were checked for imports of removed dependencies")
+    for removal in removals:
+        uses = [use for path in paths[:_MOST_FILES] for use in _uses(repo, removal, path)]
+        yield from uses[:1]
+
+
+def _removals(repo: Repo, file: "Examination") -> Iterator[Removal]:
+    kind = kind_of(file.path)
+    if kind is None or kind.ecosystem not in _ECOSYSTEMS or is_fixture(file.path):
+        return
+    if file.change.status is Status.DELETED or not file.lines.removed:
+        return
+    ecosystem = kind.ecosystem
+    before = _lines_by_name(repo, Side.BASE, file.change.base_path)
+    after = _lines_by_name(repo, Side.HEAD, file.path)
+    for name, line in before.items():
+        if name in after or name.startswith("@types/"):
+            continue
+        scope = scope_of(repo, ecosystem, file.path)
+        if not scope.gaps and not provider_of(ecosystem).is_declared(Wanted(name), scope):
+            yield Removal(file.path, file.lines.to_head(line), ecosystem, name)
+
+
+def _lines_by_name(repo: Repo, side: Side, path: str) -> dict[str, int]:
+    answer = manifest_at(repo, side, path)
+    if not isinstance(answer, Found):
+        return {}
+    installed = (each for each in answer.value.dependencies if each.installs)
+    ecosystem = answer.value.ecosystem
+    return {canonical(ecosystem, each.alias or each.name): each.line for each in installed}
+
+
+def _uses(repo: Repo, removal: Removal, path: str) -> Iterator[StillImported]:
+    provider, home = provider_of(removal.ecosystem), home_of(removal.manifest)
+    if not path.endswith(provider.SUFFIXES) or (home and not path.startswith(f"{home}/")):
+        return
+    for imported, wanted in _old_imports(repo, removal.ecosystem, path):
+        if provider.is_among(wanted, frozenset({removal.name})):
+            scope = scope_of(repo, removal.ecosystem, path)
+            is_third_party = origin_of(repo, path, imported) is Origin.THIRD_PARTY
+            if is_third_party and not scope.gaps and not provider.is_declared(wanted, scope):
+                yield StillImported(removal, path, wanted)
+
+
+@memo
+def _old_imports(repo: Repo, ecosystem: Ecosystem, path: str) -> list[tuple[Import, Wanted]]:
+    """Imports that the change adds have a finding of their own, and optional ones need none."""
+    answer, file = repo.facts(Side.HEAD, path, Import), repo.files.get(path)
+    return [
+        (imported, wanted)
+        for imported in (answer.value if isinstance(answer, Found) else ())
+        if not (imported.guarded or imported.conditional)
+        and not (file and file.lines.first_added(imported.span))
+        and (wanted := provider_of(ecosystem).wanted_by(imported, path))
+    ]
