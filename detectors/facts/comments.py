@@ -151,7 +151,8 @@ def _unmarked(text: str) -> tuple[str, bool]:
         return body.rstrip(mark[-1]), False
     closer = _CLOSERS.get(mark[:2]) or _CLOSERS.get(mark[:3])
     if closer is None:
-        return body, "\n" not in body
+        # One grammar takes a whole run of line comments for one.
+        return re.sub(rf"\n[ \t]*{re.escape(mark)}", "\n", body), "\n" not in body
     return _MARGIN.sub("", body.removesuffix(closer).rstrip("*]/")), False
 
 
