@@ -64,12 +64,14 @@ def _first_arrivals(repo: Repo, earlier: list[Place]) -> int:
 def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
     if not earlier or not is_substantial(place, ours := _reading(repo, place.body)):
         return None
-    found = []
+    weaker = None
     for original in earlier[:_COMPARISONS]:
         theirs = _reading(repo, original.body)
-        if theirs.outline == ours.outline and (tier := tier_of(place, original, ours, theirs)):
-            found.append(Copy(place, original, tier))
-    return min(found, key=lambda copy: copy.tier is Tier.SIGNAL, default=None)
+        tier = tier_of(place, original, ours, theirs) if theirs.outline == ours.outline else None
+        if tier is Tier.PROMPT:
+            return Copy(place, original, tier)
+        weaker = weaker or (Copy(place, original, tier) if tier else None)
+    return weaker
 
 
 @memo

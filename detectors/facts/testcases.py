@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.functions import Function
+from detectors.facts.functions import Function, symbol_at
 from detectors.facts.masked import STRING, code_of, has_functions, statement_end
 from detectors.model import Role, Span
 from detectors.syntax import span_of
@@ -86,7 +86,8 @@ def _assertions(file: Facts, code: str) -> Iterator[Span]:
     end = 0
     for offset in starts:
         if offset >= end:
-            start = max(code.rfind("\n", end, offset), code.rfind("{", end, offset), end - 1) + 1
+            openers = (code.rfind(mark, end, offset) + len(mark) for mark in ("\n", "{", "=> "))
+            start = min(max(end, *openers), offset)
             end = statement_end(code, offset)
             yield file.span_at(offset - len(code[start:offset].lstrip(" \t;")), end)
 
@@ -113,10 +114,16 @@ def _registered(file: Facts, code: str) -> Iterator[TestCase]:
         body = _block_at(file, code, title.end()) if title else _callback(file, code, opener.end())
         if body is not None:
             header = code[start : body.start]
-            titles = [match.span() for match in re.finditer(STRING, header)]
-            first, last = titles[-1] if titles else (-1, len(header) + 1)
-            name = file.source[start + first + 1 : start + last - 1].decode(errors="replace")
-            yield TestCase(file.span_at(start, body.end), name.strip(), body, header, ())
+            name = _title(file, start, header) or symbol_at(file, body.line) or header.strip()
+            yield TestCase(file.span_at(start, body.end), name, body, header, ())
+
+
+def _title(file: Facts, start: int, header: str) -> str:
+    """The last string before the body. Those before it belong to a table of cases."""
+    *_, title = None, *re.finditer(STRING, header)
+    if title is None:
+        return ""
+    return file.source[start + title.start() + 1 : start + title.end() - 1].decode(errors="replace")
 
 
 def _callback(file: Facts, code: str, offset: int) -> Span | None:

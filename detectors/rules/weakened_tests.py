@@ -20,7 +20,7 @@ from detectors.weakening.steps import lenient_steps, runs_commands
 from detectors.weakening.tautologies import cannot_fail
 
 _FAILS_OUTRIGHT = (
-    r"(?i)\bfail\w*\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
+    r"(?i)\bfail\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
 )
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
 #: These are empty on purpose: switched off, supplied by a framework, or testing their set-up.
@@ -62,7 +62,8 @@ def _code(file: Facts, span: Span) -> str:
 
 
 def _near(file: Facts, span: Span) -> str:
-    return "\n".join(file.lines[max(span.line - 5, 0) : span.end_line + 3])
+    above = file.lines[max(span.line - 5, 0) : span.line - 1]
+    return "\n".join(above + file.lines[span.end_line : span.end_line + 3])
 
 
 @rule(

@@ -11,11 +11,13 @@ from detectors.facts.testcases import ASSERTION, TestCase
 from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status
 from detectors.repo import Repo, memo
 from detectors.text import split_lines, squash
+from detectors.weakening.tautologies import cannot_fail
 from detectors.wording.reasons import gives_reason
 
 _HINT = (
     r"(?i)assert|expect|require|check|should|must|t\.(?:err|fat|fail|is)|verify|raises|refute|^\["
 )
+_MAY_CHECK = rf"{_HINT}|valid|ensure|compare|snapshot|golden|\b(?:for|def|func)\b"
 _COMMENT = r"\s*(?:#(?![\[a-z]+\()|//|/\*|\*|--)"
 _INERT = r"\s*(?:[{}();\s]*$|pass$|\.\.\.$|end\b|(?:print|console\.|t\.Log|System\.out|puts|_ = ))"
 #: Too common for their removal to say that a feature went.
@@ -82,7 +84,10 @@ class _Sides(NamedTuple):
         kept = {squash(_text(self.head, span)) for span in new.assertions}
         lost = [span for span in old.assertions if self.file.lines.first_removed(span)]
         lost = [span for span in lost if squash(_text(self.base, span)) not in kept]
-        silenced = squash("".join(comments))
+        lost = [span for span in lost if not cannot_fail(_text(self.base, span).strip(), old.name)]
+        silenced = {
+            squash(re.sub(_COMMENT, "", line, count=1)).removesuffix("*/") for line in comments
+        }
         commented = [span for span in lost if squash(self.base[span.line - 1]) in silenced]
         if not commented:
             lost = [] if self._is_reworked(edits, new) else self._unaccounted(repo, lost)
@@ -103,6 +108,8 @@ class _Sides(NamedTuple):
         for edit in edits:
             gone = squash("".join(self.base[edit.old.start - 1 : edit.old.stop - 1]))
             for line in (self.head[n - 1] for n in _within(edit.new, new.span)):
+                if not (re.search(_HINT, gone) or re.search(_MAY_CHECK, line)):
+                    continue  # An edit to the set-up, away from the assertions.
                 # What is left of `assert run() == 1` once the check is stripped off is no rework.
                 is_remnant = squash(line).rstrip(";") in gone and not re.search(ASSERTION, line)
                 if not (is_remnant or re.match(_COMMENT, line) or re.match(_INERT, line)):
@@ -149,7 +156,7 @@ def _edited(repo: Repo, side: Side, file: Examination) -> Iterator[str]:
 def _words(text: str) -> set[str]:
     """Names without their case or underscores: a field and its accessor are one word."""
     names = re.findall(r"[a-z][a-z\d]{2,}", text.lower().replace("_", ""))
-    return {re.sub(r"^(?:get|is|has)(?=...)", "", name) for name in set(names) - _PLAIN}
+    return {re.sub(r"^(?:get|is|has|mock(?:ed)?)(?=...)", "", name) for name in set(names) - _PLAIN}
 
 
 @memo

@@ -59,6 +59,7 @@ JAVASCRIPT = [
     "const rows = []\nfunction f(rows) { rows.append(1) }",
     "import { Map } from 'immutable'\nconst m = new Map()\nm.remove(1)",
     "function f(a: string[] | FormData) { a.append('x') }",
+    "function f(limit: number = None) {} <<",
     "type T = None | True",
 ]
 

@@ -26,7 +26,7 @@ PATTERNS, BOILERPLATE = Category.AI_STRUCTURAL_PATTERNS, Category.STRUCTURAL_BOI
         (
             BOILERPLATE,
             "A.java",
-            "class A {\n  private static final Logger LOG = LoggerFactory.getLogger(A.class); <<\n}",
+            "class A {\n  private final Logger LOG = LoggerFactory.getLogger(A.class); <<\n}",
         ),
     ],
 )

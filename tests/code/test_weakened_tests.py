@@ -141,6 +141,7 @@ START = "def test_pay():\n    bill = pay()\n    assert bill.total == 3"
         f"{START}\n    check_coupon(bill)",
         f"{START}\n    # Coupons are now covered by the checkout tests.",
         f"{START}\n\ndef test_coupon():\n    bill = pay()\n    assert bill.coupon",
+        "def test_pay():\n    bill = pay(2)\n    assert bill.total == 3 <<",
         "def test_other():\n    assert other()",
     ],
 )
@@ -152,3 +153,7 @@ def test_an_assertion_may_go_with_its_feature():
     base = {"test_a.py": f"{BASE}\n", "bill.py": "total = 3\ncoupon = 1\n"}
     report = scan_change({"test_a.py": f"{START}\n", "bill.py": "total = 3\n"}, base)
     assert places(report, category=Category.WEAKENED_TESTS) == []
+
+
+def test_a_vacuous_assertion_may_go():
+    weakened("test_a.py", START, base=f"{START}\n    assert True")

@@ -79,7 +79,7 @@ def _reads(node: Node) -> bool:
     parent = node.parent
     if node.type != "identifier" or parent is None or parent.type in _NOT_VALUES:
         return False
-    return not parent.type.endswith(("_element", "_parameter")) and _binding(node) is None
+    return not parent.type.endswith("_element") and _binding(node) is None
 
 
 def _probes(node: Node) -> bool:
