@@ -1,6 +1,6 @@
 """Rebuild the table of Python's standard library. See docs/resolution.md.
 
-usage: python scripts/python_stdlib.py INTERPRETER... > detectors/resolution/python_stdlib.txt
+usage: python -m benchmarks.python_stdlib INTERPRETER... > detectors/resolution/python_stdlib.txt
 
 A name is listed if typeshed gives it for any version or platform, if an interpreter has it, or if
 any branch of that interpreter's source binds it. Python 2 interpreters give the retired names.
@@ -17,7 +17,7 @@ from pathlib import Path
 
 HEADER = """\
 # Python's standard library: a module, its public names, and those that only Python 2 had.
-# `*` stands for any name, and `*CONSTANT` for any in capitals. Made by scripts/python_stdlib.py
+# `*` stands for any name, and `*CONSTANT` for any in capitals. Made by benchmarks/python_stdlib.py
 # from typeshed (Apache-2.0, the typeshed contributors) and CPython (PSF-2.0)."""
 
 #: Filled at run time, or names that a published package also goes by.
