@@ -18,17 +18,17 @@ from bot.sources.trees import (
     Tree,
     records,
 )
-from detectors import limits
 from detectors.diff import edits_of
 from detectors.model import Change, Edit, Status
 
 #: GitHub's diff, whatever the user's git is set to. No program that the repository names is run.
 _DIFF = (
-    *("-c", f"core.bigFileThreshold={limits.FILE_BYTES}", "diff"),
-    *("--raw", "--patch", "-z", "--no-abbrev", "--find-renames", "-l10000", "--unified=3"),
-    *("--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0", "--no-relative"),
+    *("diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--ignore-submodules=dirty"),
     *("--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "-O/dev/null"),
-    "--ignore-submodules=dirty",
+)
+_WITH_PATCHES = (
+    *("--patch", "--unified=3", "--inter-hunk-context=0", "--find-renames", "-l10000"),
+    *("--diff-algorithm=myers", "--indent-heuristic"),
 )
 _STATUSES = {"A": Status.ADDED, "D": Status.DELETED, "R": Status.RENAMED}
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
@@ -149,8 +149,13 @@ def _date(git: Git, commit: str) -> datetime:
 
 def _diff(git: Git, revisions: list[str], base: Tree, head: CommitTree | None) -> Iterator[Change]:
     """Paths and statuses come from git's raw records; each patch gives only its hunks."""
-    raw, _, patches = git.run(*_DIFF, *revisions, "--").partition(b"\0\0")
-    fields = iter(records(raw + b"\0") if raw else [])
+    try:
+        output = git.run(*_DIFF, *_WITH_PATCHES, *revisions, "--")
+    except GitError:
+        # A clone may lack a blob. This reads none, so that only that file is lost.
+        output = git.run(*_DIFF, "--find-renames=100%", *revisions, "--")
+    raw, _, patches = output.partition(b"\0\0")
+    fields = iter(records(raw.removesuffix(b"\0") + b"\0") if raw else [])
     sections = iter(re.split(rb"(?m)^diff --git .*\n", patches)[1:])
     for about in fields:
         old_mode, new_mode, old_id, new_id, letters = about.removeprefix(":").split()

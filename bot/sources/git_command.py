@@ -11,7 +11,11 @@ from bot.errors import InputError
 from detectors import limits
 from detectors.model import Absent, Answer, Found, Unknown
 
-_SETTINGS = ("core.quotePath=false", "core.fsmonitor=false", "diff.suppressBlankEmpty=false")
+_SETTINGS = (
+    f"core.bigFileThreshold={limits.FILE_BYTES}",
+    "core.fsmonitor=false",
+    "diff.suppressBlankEmpty=false",
+)
 #: No prompts, no lock on the index, and messages in one language.
 _ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 
@@ -24,10 +28,10 @@ class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def run(self, *arguments: str, ok: Sequence[int] = (0,)) -> bytes:
+    def run(self, *arguments: str) -> bytes:
         with self.start(*arguments) as process:
             output, errors = process.communicate(b"")
-        if process.returncode not in ok:
+        if process.returncode:
             said = errors.decode(errors="replace").strip().partition("\n")[0]
             raise GitError(f"git {arguments[0]} failed: {said.removeprefix('fatal: ')}")
         return output
@@ -74,7 +78,7 @@ class Git:
                 if not header:
                     yield Unknown("git could not read it")
                 elif not header[-1].isdigit():
-                    yield Absent()
+                    yield Absent() if ":" in name else Unknown("this clone lacks its contents")
                 elif (size := int(header[-1])) > limits.FILE_BYTES:
                     for start in range(0, size + 1, 2**20):
                         stdout.read(min(2**20, size + 1 - start))

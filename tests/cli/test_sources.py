@@ -149,3 +149,11 @@ def test_nothing_of_the_repository_or_its_git_settings_is_run(repo):
     git(repo, "config", "color.ui", "always")
     assert found(scan_payload(cwd=repo)) == EXPECTED
     assert not (repo / "ran").exists()
+
+
+def test_a_blob_that_the_clone_lacks_costs_only_its_file(repo):
+    blob = git(repo, "rev-parse", "topic:a.py")
+    (repo / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    payload = scan_payload(repo, "--base", "main")
+    assert found(payload) == EXPECTED[1:]
+    assert [(gap["path"], gap["kind"]) for gap in payload["skipped"]] == [("a.py", "lost")]
