@@ -11,6 +11,7 @@ import asyncio
 import json
 import os
 import random
+import signal
 import statistics
 import sys
 import tempfile
@@ -204,4 +205,6 @@ async def main() -> int:
 
 
 if __name__ == "__main__":
+    # Unwind as for Ctrl-C, so that no server outlives the run.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(asyncio.run(main()))

@@ -1,6 +1,7 @@
 """Which job a webhook asks for. Nothing here does I/O, so that a delivery is answered at once."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -35,8 +36,9 @@ class _Event(_Action):
     installation: _Identified
 
     @property
+    @abstractmethod
     def owner(self) -> str:
-        raise NotImplementedError
+        """The login that the allow-list is checked for."""
 
 
 class _RepositoryEvent(_Event):

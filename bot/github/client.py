@@ -12,7 +12,7 @@ import aiohttp
 from gidgethub.aiohttp import GitHubAPI
 
 from bot import __version__, metrics
-from bot.github.errors import RateLimited, Unavailable, error_for, wait_in
+from bot.github.errors import RateLimited, Unavailable, error_for, names_a_limit, wait_in
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -99,8 +99,9 @@ class Client(GitHubAPI):
             answer = json.loads(raw)
         except ValueError:
             raise Unavailable("GitHub's GraphQL answer was cut short") from None
-        kinds = {error.get("type") for error in answer.get("errors") or ()}
-        if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
+        errors = answer.get("errors") or ()
+        kinds = {error.get("type") for error in errors}
+        if "RATE_LIMITED" in kinds or any(names_a_limit(e.get("message", "")) for e in errors):
             raise RateLimited(wait_in(headers))
         # Any other error leaves nulls behind, which would read as files that do not exist.
         if kinds - {"NOT_FOUND", "FORBIDDEN"} or not answer.get("data"):

@@ -38,10 +38,14 @@ def error_for(status: int, headers: Mapping[str, str], body: bytes) -> GitHubErr
         return Unavailable(f"GitHub answered {status}")
     message = _message(body)
     wait = wait_in(headers)
-    worded = "rate limit" in message.lower() or "abuse detection" in message.lower()
-    if status == 429 or (status == 403 and (wait is not None or worded)):
+    if status == 429 or (status == 403 and (wait is not None or names_a_limit(message))):
         return RateLimited(wait)
     return Refused(status, message)
+
+
+def names_a_limit(message: str) -> bool:
+    """A secondary rate limit can come with no header, and be told only by its words."""
+    return "rate limit" in message.lower() or "abuse detection" in message.lower()
 
 
 def wait_in(headers: Mapping[str, str]) -> float | None:

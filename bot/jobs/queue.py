@@ -102,6 +102,8 @@ class Queue:
     async def delete(self, scope: str) -> None:
         """Delete jobs in any state. One that is running stops before its next write."""
         await self._delete(workflow_id_prefix=scope)
+        if self.file:
+            await self._call(self._empty_log)
 
     async def prune(self) -> None:
         await self._delete(status=_FINISHED, end_time=(datetime.now(UTC) - _KEPT_FOR).isoformat())
@@ -110,6 +112,11 @@ class Queue:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._client.destroy()
         self.engine.dispose()
+
+    def _empty_log(self) -> None:
+        """SQLite's write-ahead log still holds the deleted rows."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def _delete(self, **filters: Any) -> None:
         while found := await self._list(limit=_BATCH, **filters):
