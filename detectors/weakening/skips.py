@@ -51,6 +51,7 @@ _HINTS = (
     "Incon",
 )
 _PREFIXED = ("xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "xexample", "false")
+_DETAILED = 50
 _DESCRIPTION = (
     r"(?i)\W*(?:tests?(?! (?:is|are|fails?|hangs?|needs?|requires?|takes?|times|only|disabled)\b)"
     r"|checks?|verif(?:y|ies)|ensures?|arrange|given)\b"
@@ -78,7 +79,7 @@ def unexplained_skips(file: Facts) -> Iterator[Span]:
             continue
         strings = () if match["titled"] else re.finditer(STRING, code[start:end])
         reasons = (file.source[start + s.start() : start + s.end()] for s in strings)
-        said = any(gives_reason(reason.decode(errors="replace")) for reason in reasons)
+        said = any(_is_reason(reason.decode(errors="replace")) for reason in reasons)
         named = match["annotation"] and re.search(
             r"\((?:reason=)?(?!True|False)[A-Z_]\w*\)", code[start:end]
         )
@@ -90,6 +91,11 @@ def focus_marks(file: Facts) -> Iterator[Span]:
     code = code_of(file)
     if any(hint in code for hint in (".only", "fit", "fdescribe", "fcontext")):
         yield from (file.span_at(*match.span(1)) for match in re.finditer(_FOCUS, code))
+
+
+def _is_reason(text: str) -> bool:
+    """A TODO that goes into detail is a reason too."""
+    return gives_reason(text) or len(text) > _DETAILED
 
 
 def _is_unconditional(file: Facts, call: Span) -> bool:
@@ -108,14 +114,14 @@ def _is_unconditional(file: Facts, call: Span) -> bool:
 
 
 def _is_explained(file: Facts, mark: Span) -> bool:
-    """Whether a comment beside a mark, or just above it and its fellow annotations, says why."""
+    """Whether a comment says why: beside a mark, above it and its fellow annotations, or below."""
     top = mark.line
     while top > max(mark.line - 5, 1) and file.lines[top - 2].lstrip().startswith(("@", "#[", "[")):
         top -= 1
     passages = file.all(Passage)
     index = bisect_left(passages, top - 1, key=lambda passage: passage.span.end_line)
     return any(
-        passage.span.line <= mark.end_line
+        passage.span.line <= mark.end_line + ("skip" in passage.text.lower())
         and (passage.is_alone or passage.span.line >= top)
         and explains(passage.text)
         and (not passage.is_doc or re.search(r"(?i)skip|ignor|disabl|manual|slow", passage.text))

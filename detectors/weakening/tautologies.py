@@ -56,11 +56,15 @@ _REFLEXIVE = (
 #: A test of equality, identity or caching compares a value with itself on purpose.
 _ABOUT_EQUALITY = r"(?i)eq|hash|ident|same|reflex|compar|cmp|nan|singleton|cach|itself|order|operat"
 _RECEIVER = r"^(?:await|try|self\.|\$this->|self::|static::|Assertions\.|Assert\.(?=assert))+"
+#: Its message says that reaching this line is the check.
+_MARKS_SURVIVAL = (
+    r"""(?i)["'].*\b(?:no|not|without) (?:an? )?(?:exception|throw|rais|crash|panic)"""
+)
 _LONGEST = 300
 
 
 def cannot_fail(assertion: str, test_name: str) -> bool:
-    if len(assertion) > _LONGEST:
+    if len(assertion) > _LONGEST or re.search(_MARKS_SURVIVAL, assertion):
         return False
     if re.match(r"""assert ?\([^()]*(?:\([^()]*\)[^()]*)*, f?["'][^"']*["']\) *$""", assertion):
         # Elsewhere these are two arguments. In Python they are a tuple, which is always true.

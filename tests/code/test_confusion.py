@@ -35,6 +35,8 @@ PYTHON = [
     "class A:\n    rows = []\n    def f(self):\n        rows.push(1)",
     "class A:\n    def a(self):\n        self.s = []\n    def b(self):\n        self.s = Stack()\n"
     "        self.s.push(1)",
+    "def f(store: dict):\n    store.set(1, 2)\n    return store.max_size",
+    "class A:\n    def a(self, s: dict):\n        self.s = s\n        self.s.set(self.s.limit)",
     "x = (null ?? 1",
 ]
 JAVASCRIPT = [

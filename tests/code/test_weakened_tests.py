@@ -104,6 +104,8 @@ def test_each_framework(path):
         ("a.test.js", "it('a', () => { <<\n  // test the retries\n})"),
         ("a_test.go", "package a\nfunc TestA(t *testing.T) {\nif a != a { <<\nt.Fail()\n}\n}"),
         ("ATest.java", "class TestTypes { private TestTypes() {} }"),
+        ("test_a.py", "def test_a():\n    run()\n    assert True, 'no exception came'"),
+        ("a.test.js", "it.skip('a', () => {\n  // Skipped: the mock drops links.\n  f()\n})"),
         ("tests/fixtures/test_a.py", "def test_a():\n    assert True"),
         ("package.json", '{"scripts": {\n"test": "jest --ci || exit 0", <<\n"x": "rm a || true"}}'),
         ("Makefile", "test:\n\t-go test ./... <<\n\t-rm -r test"),

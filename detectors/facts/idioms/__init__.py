@@ -96,7 +96,9 @@ def _members(scopes: Scopes, word: str) -> list[ForeignIdiom]:
         kind = scopes.type_of(member.named_children[0])
         lacks = scopes.table["members"].get(kind, {})
         native = lacks.get(word) or (is_field(member, above, "function") and lacks.get(f"{word}()"))
-        if kind and native and not scopes.dialect.probes(node) and not _in_broken_statement(member):
+        if not kind or not native or scopes.dialect.probes(node) or _in_broken_statement(member):
+            continue
+        if not scopes.is_contradicted(member.named_children[0], kind):
             found.append(ForeignIdiom(span_of(node), word, text_of(member)[-200:], kind, native))
     return found
 

@@ -119,4 +119,5 @@ JAVASCRIPT = Dialect(
     probes=_probes,
     is_open=_is_open,
     annotated=_annotated,
+    may_have=lambda kind, member: True,  # Any value can be given new members.
 )

@@ -103,6 +103,11 @@ def _annotated(annotation: Node) -> str:
     return "" if "]|" in arguments else name
 
 
+def _may_have(kind: str, member: str) -> bool:
+    types = {"list": list, "string": str, "dict": dict, "set": set, "tuple": tuple, "number": int}
+    return hasattr(types[kind], member)
+
+
 PYTHON = Dialect(
     scopes=_SCOPES,
     classes=frozenset({"class_definition"}),
@@ -116,4 +121,5 @@ PYTHON = Dialect(
     probes=_probes,
     is_open=_is_open,
     annotated=_annotated,
+    may_have=_may_have,
 )

@@ -48,6 +48,8 @@ class Dialect(NamedTuple):
     is_open: Callable[[bytes], bool]
     #: The outermost name of an annotation, such as `list` for `Optional[list[int]]`.
     annotated: Callable[[Node], str]
+    #: Whether a value of a built-in type may have a member.
+    may_have: Callable[[str, str], bool]
 
 
 def text_of(node: Node | None) -> str:
@@ -70,6 +72,7 @@ class Scopes:
         self.syntax, self.dialect, self.table = syntax, dialect, table
         self._offsets: dict[str, list[int]] = {}
         self._bindings: dict[tuple[int, str], list[Binding]] = {}
+        self._contradicted: dict[tuple[int, str], bool] = {}
         self._types: dict[tuple[int, str], str | None] = {}
 
     def occurrences(self, name: str, within: Node) -> Iterator[Node]:
@@ -104,6 +107,36 @@ class Scopes:
         key = scope.id, text_of(node)
         return self._agreed(key, self._bindings[key], steps - 1)
 
+    def is_contradicted(self, receiver: Node, kind: str) -> bool:
+        """Whether the code uses a value in ways that no such built-in allows, in any language.
+
+        Then its annotation is wrong, and proves nothing.
+        """
+        on_self = receiver.type == self.dialect.member
+        if not on_self and receiver.type != "identifier":
+            return False
+        name = text_of(receiver.named_children[-1] if on_self else receiver)
+        scope = self._class_around(receiver) if on_self else self._scope_of(name, receiver)
+        if scope is None:
+            return False
+        key = scope.id, text_of(receiver)
+        if key not in self._contradicted:
+            idioms = self.table["lacking"]
+            members = self._members_used(name, scope, key[1])
+            known = (member in idioms or self.dialect.may_have(kind, member) for member in members)
+            self._contradicted[key] = not all(known)
+        return self._contradicted[key]
+
+    def _members_used(self, name: str, scope: Node, receiver: str) -> Iterator[str]:
+        for node in self.occurrences(name, scope):
+            value = node if name == receiver else node.parent
+            access = value.parent if value and text_of(value) == receiver else None
+            if access and access.type == self.dialect.member and access.named_child(0) == value:
+                yield text_of(access.named_children[-1])
+
+    def _class_around(self, node: Node) -> Node | None:
+        return next((a for a in ancestors(node) if a.type in self.dialect.classes), None)
+
     def _result_of(self, callee: Node, steps: int) -> str | None:
         name = text_of(callee) if callee.end_byte - callee.start_byte < 30 else ""
         if name in self.table["makers"]:
@@ -119,7 +152,7 @@ class Scopes:
     def _field_type(self, node: Node, steps: int) -> str | None:
         if text_of(node.named_children[0]) != self.dialect.receiver:
             return None
-        owner = next((a for a in ancestors(node) if a.type in self.dialect.classes), None)
+        owner = self._class_around(node)
         if owner is None:
             return None
         name = text_of(node.named_children[-1])
