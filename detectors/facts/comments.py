@@ -134,10 +134,6 @@ def comment_at(file: Facts, offset: int) -> Comment | None:
     return every[index] if index >= 0 and offset < every[index].span.end else None
 
 
-def without_markers(comment: str) -> str:
-    return _unmarked(comment.strip())[0].strip()
-
-
 def _unmarked(text: str) -> tuple[str, bool]:
     """A comment's body, and whether the line's end is what closes it."""
     mark, _, rest = text.partition(" ")
