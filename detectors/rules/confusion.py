@@ -63,7 +63,9 @@ def _confusions(
     supplied = _supplied(repo, family, extensions)
     for file, idiom in new:
         if extension_of(idiom) not in supplied:
-            message = f"{_fault(idiom)} {file.language.label} has {quote(idiom.native)} for this."
+            is_code = " " not in idiom.native.removeprefix("not ").replace(", ", ",")
+            native = quote(idiom.native) if is_code else idiom.native
+            message = f"{_fault(idiom)} {file.language.label} has {native} for this."
             yield Hit(idiom.span, message, key=idiom.text, path=file.path)
 
 
