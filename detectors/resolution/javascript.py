@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from detectors.facts.imports import EVERYTHING, Import
 from detectors.paths import folder_of, join
 from detectors.resolution import javascript_aliases as aliases
 from detectors.resolution.generated import may_appear
-from detectors.resolution.tree import Tree, by_stem, inside, kept, name_of
+from detectors.resolution.tree import Tree, Unsettled, by_stem, inside, kept, name_of
 from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
 
 _BUILT_IN = (
@@ -34,7 +35,10 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
     if re.match(_BUILT_IN, specifier):
         return Origin.STANDARD
     package = aliases.split_package(specifier)[0]
-    bundlers, targets = _targets_and_bundlers(tree, path, specifier)
+    with suppress(Unsettled):  # Asked for now, to share a round with the bundlers' settings.
+        aliases.settings_for(tree, folder_of(path))
+    bundlers = aliases.bundler_settings(tree, folder_of(path))
+    targets = _configured_targets(tree, path, specifier)
     is_own = any(each.name == package for each in aliases.packages_above(tree, path))
     if is_own or any(files_at(tree, target) for target in targets):
         return Origin.FIRST_PARTY
@@ -45,13 +49,6 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
         rf"(?:[\s{{\"'^](?:{keys})[\"']?\s*:|(?:find:\s*|\^)[\"']?(?:{keys})\b)", bundlers
     )
     return Origin.UNKNOWN if is_key else Origin.THIRD_PARTY
-
-
-def _targets_and_bundlers(tree: Tree, path: str, specifier: str) -> tuple[str, list[str]]:
-    folder = folder_of(path)
-    reads = (aliases.bundler_settings, aliases.settings_for)
-    tree.each(lambda read: read(tree, folder), reads)
-    return aliases.bundler_settings(tree, folder), _configured_targets(tree, path, specifier)
 
 
 def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -> Verdict:
@@ -67,7 +64,7 @@ class _Walk:
         self._visited: set[str] = set()
 
     def follow(self, path: str, specifier: str, name: str | None) -> Verdict:
-        located = locate(self._tree, path, specifier.partition("?")[0])
+        located = _locate(self._tree, path, specifier.partition("?")[0])
         if not isinstance(located, list):
             return located
         steps = [(file, "") for file in located]
@@ -80,20 +77,28 @@ class _Walk:
         if not file.endswith(CODE_ENDINGS):
             return None
         outline = self._tree.outline(file)
-        offered = {*outline.definitions, *(each.exported_as or "" for each in outline.imports)}
+        offered, starred = _exports_of(self._tree, file)
         if name in offered:
             return Resolved(((file, name),))
         verdicts: list[Verdict] = [
-            None if outline.open_scopes else Missing(name, specifier, offered - {EVERYTHING})
+            None if outline.open_scopes else Missing(name, specifier, offered)
         ]
         if file not in self._visited and name != "default":
             self._visited.add(file)
-            starred = [each.module for each in outline.imports if each.exported_as == EVERYTHING]
             verdicts += self._tree.each(partial(self.follow, file, name=name), starred)
         return after([(file, name)], among(verdicts))
 
 
-def locate(tree: Tree, path: str, specifier: str) -> list[str] | Missing | None:
+@kept
+def _exports_of(tree: Tree, file: str) -> tuple[set[str], list[str]]:
+    """The names that a file exports, and the modules whose names it exports too."""
+    outline = tree.outline(file)
+    names = {*outline.definitions, *(each.exported_as or "" for each in outline.imports)}
+    return names, [each.module for each in outline.imports if each.exported_as == EVERYTHING]
+
+
+@kept
+def _locate(tree: Tree, path: str, specifier: str) -> list[str] | Missing | None:
     """The files that a specifier may mean."""
     if "!" in specifier or re.match(_BUILT_IN, specifier):
         return None

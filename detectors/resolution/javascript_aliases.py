@@ -117,6 +117,7 @@ def from_package(manifest: Manifest, targets: list[str]) -> list[str]:
     return [path for path in dict.fromkeys(paths) if path is not None]
 
 
+@kept
 def packages_above(tree: Tree, path: str) -> list[Manifest]:
     return tree.manifests(tree.above(path, "package.json"))
 

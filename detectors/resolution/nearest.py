@@ -1,11 +1,14 @@
 """The real name that a missing one most resembles."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 _LEAST_SIMILARITY = 55
+_MOST_CHOICES = 2000
 
 
-def nearest(name: str, choices: Iterable[str]) -> str | None:
+def nearest(name: str, choices: Collection[str]) -> str | None:
+    if not 0 < len(choices) <= _MOST_CHOICES:
+        return None
     from rapidfuzz import fuzz, process
 
     others = sorted(each for each in choices if each != name and "*" not in each)

@@ -10,7 +10,7 @@ from detectors.repo import Repo, memo
 from detectors.resolution import Resolved, family_of, resolve
 from detectors.resolution.references import references_in
 from detectors.resolution.rust_crates import children_folder, places_of
-from detectors.resolution.tree import Unsettled, name_of, tree_of
+from detectors.resolution.tree import Tree, Unsettled, kept, name_of, tree_of
 
 _MOST_CHILDREN = 50
 #: Well-known Rust types. A trait is used without being named, and looks like a type from outside.
@@ -61,20 +61,23 @@ def _may_be_trait(repo: Repo, path: str, imported: Import) -> bool:
 
 def _may_serve_children(repo: Repo, path: str, imported: Import) -> bool:
     """A module's private imports are visible to the modules below it."""
-    tree = tree_of(repo, Side.HEAD)
     try:
-        outline = tree.outline(path)
-        if not any(each.kind == "module" for each in outline.definitions.values()):
-            return False
-        is_root = any(not place.names for place in places_of(tree, path))
-        folder = children_folder(path, is_root or name_of(path) in ("lib.rs", "main.rs"))
-        below = [f for f in tree.files if f.startswith(join(folder, "")) and f.endswith(".rs")]
-        if outline.redirects or len(below) > _MOST_CHILDREN:
-            return True
-        texts = tree.texts(each for each in below if each != path)
+        words = _words_below(tree_of(repo, Side.HEAD), path)
     except Unsettled:
         return True
-    name = re.escape(imported.binding or "")
-    return any(
-        re.search(rf"\b{name}\b", text) and re.search("super::|crate::", text) for text in texts
-    )
+    return words is None or imported.binding in words
+
+
+@kept
+def _words_below(tree: Tree, path: str) -> set[str] | None:
+    """The words in a Rust file's descendants that look upwards. None if they cannot all be read."""
+    outline = tree.outline(path)
+    if not any(each.kind == "module" for each in outline.definitions.values()):
+        return set()
+    is_root = any(not place.names for place in places_of(tree, path))
+    folder = join(children_folder(path, is_root or name_of(path) in ("lib.rs", "main.rs")), "")
+    below = [f for f in tree.files if f.startswith(folder) and f.endswith(".rs") and f != path]
+    if outline.redirects or len(below) > _MOST_CHILDREN:
+        return None
+    texts = (text for text in tree.texts(below) if "super::" in text or "crate::" in text)
+    return {word for text in texts for word in re.findall(r"\w+", text)}

@@ -127,7 +127,7 @@ class _Walk:
             return self._descend(stem, spelled, [name], names[1:]) if is_clear else None
         if name.startswith("__") or _is_compiled(tree, stem):
             return None
-        choices = {*_submodules(tree, stem), *(n for o in outlines.values() for n in _names_in(o))}
+        choices = _offered_by(tree, stem)
         is_open = any(outline.open_scopes for outline in outlines.values())
         verdict = among([None if is_open else Missing(name, spelled, choices), *starred])
         if isinstance(verdict, Missing) and stem in tree.folders and not _is_absent(tree, inner):
@@ -181,8 +181,12 @@ def _bindings(tree: Tree, source: str) -> dict[str, list[Import]]:
     return bindings
 
 
-def _names_in(outline: Outline) -> list[str]:
-    return [*outline.definitions, *(i.binding for i in outline.imports if i.binding)]
+@kept
+def _offered_by(tree: Tree, stem: str) -> set[str]:
+    sources = _sources(tree, stem)
+    defined = (name for outline in tree.outlines(sources) for name in outline.definitions)
+    imported = (name for source in sources for name in _bindings(tree, source))
+    return {*_submodules(tree, stem), *defined, *imported}
 
 
 def _dotted(module: str, name: str) -> str:

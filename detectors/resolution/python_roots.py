@@ -23,6 +23,7 @@ _SHARED_NAMESPACES = (
 )
 
 
+@kept
 def is_package(tree: Tree, folder: str) -> bool:
     return any(join(folder, f"__init__{ending}") in tree.files for ending in MODULE_ENDINGS)
 

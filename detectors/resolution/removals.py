@@ -186,7 +186,7 @@ def _candidates(repo: Repo, words: set[str], failures: list[Unknown]) -> list[st
 
 
 def _holds(text: str, words: set[str]) -> bool:
-    return not words.isdisjoint(re.findall(r"[\w$]+", text) + re.findall(r"[\w$]++-[\w$-]+", text))
+    return not words.isdisjoint(re.findall(r"[\w$]+", text) + re.findall(r"[\w$-]+", text))
 
 
 def _may_be_affected(reference: Reference, words: set[str]) -> bool:

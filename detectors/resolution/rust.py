@@ -43,7 +43,8 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
     manifest = crates.manifest_of(tree, path)
     if manifest is None or crates.library_name(manifest) == first:
         return Origin.FIRST_PARTY if manifest else Origin.UNKNOWN
-    if any(i.binding == first and i.module.partition(":")[0] != first for i in outline.imports):
+    bound = _bindings(tree, path).get((imported.scope, first), ())
+    if any(each.module.partition(":")[0] != first for each in bound):
         return Origin.UNKNOWN
     # A glob may bring a module of this crate, and the 2015 edition starts each path at the root.
     return Origin.UNKNOWN if first in _stems(tree, folder_of(manifest.path)) else Origin.THIRD_PARTY
@@ -78,8 +79,10 @@ def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -
         _Module(Place(place.root, (*place.names, *imported.scope)), path, imported.scope)
         for place in declared or places
     ]
-    walks = (partial(_Walk(tree, imported, bool(members)).follow, m, segments) for m in starts)
-    return among(tree.each(lambda walk: walk(), walks))
+    in_expression = bool(members)
+    return among(
+        tree.each(lambda m: _Walk(tree, imported, in_expression).follow(m, segments), starts)
+    )
 
 
 def _segments(imported: Import) -> list[str]:
@@ -94,11 +97,16 @@ def _foresee(tree: Tree, places: Sequence[Place], segments: Sequence[str]) -> No
         for segment in segments:
             names = names[:-1] if segment == "super" else names
             names += [] if segment in _OWN else [segment]
-        routes = ("/".join(route[:n]) for route in (place.names, names) for n in range(1, 9))
-        stems = {join(folder_of(place.root), route) for route in routes}
-        files = [stem + end for stem in sorted(stems) for end in (".rs", "/mod.rs")]
-        with suppress(Unsettled):
-            tree.outlines([place.root, *(file for file in files if file in tree.files)])
+        for route in (place.names, tuple(names) if segments[0] in _OWN else ()):
+            with suppress(Unsettled):
+                _read_route(tree, place.root, route)
+
+
+@kept
+def _read_route(tree: Tree, root: str, names: tuple[str, ...]) -> None:
+    stems = (join(folder_of(root), "/".join(names[: n + 1])) for n in range(len(names)))
+    files = (stem + ending for stem in stems for ending in (".rs", "/mod.rs"))
+    tree.outlines([root, *(file for file in files if file in tree.files)])
 
 
 @kept
@@ -136,6 +144,17 @@ def _is_uncertain(tree: Tree, place: Place) -> bool:
     return any(each.open_scopes or each.redirects for each in tree.outlines(filter(None, files)))
 
 
+@kept
+def _bindings(tree: Tree, file: str) -> dict[tuple[tuple[str, ...], str | None], list[Import]]:
+    """A file's imports by their scope and the name that they bind."""
+    bindings: dict[tuple[tuple[str, ...], str | None], list[Import]] = {}
+    for imported in tree.outline(file).imports:
+        bindings.setdefault((imported.scope, imported.binding or imported.name), []).append(
+            imported
+        )
+    return bindings
+
+
 class _Walk:
     def __init__(self, tree: Tree, asking: Import, in_expression: bool) -> None:
         self._tree = tree
@@ -151,8 +170,7 @@ class _Walk:
         if first in _OWN:
             return self._descend(start, "", segments)
         outline = self._tree.outline(start.file)
-        is_bound = any(self._binds(each, start, first) for each in outline.imports)
-        if is_bound or dotted(*start.scope, first) in outline.definitions:
+        if self._bound(start, first) or dotted(*start.scope, first) in outline.definitions:
             # A function or a macro may share its name with a crate.
             return self._descend(start, "", segments) if rest else None
         crate = crates.crate_named(self._tree, start.file, first)
@@ -182,9 +200,10 @@ class _Walk:
             return None if is_made else Missing(further.removeprefix("self::"))
         return after([(module.file, key)], self._descend(inner, further, rest))
 
-    def _binds(self, imported: Import, module: _Module, name: str | None) -> bool:
-        is_here = imported.scope == module.scope and imported != self._asking
-        return is_here and (imported.binding or imported.name) == name
+    def _bound(self, module: _Module, name: str) -> list[Import]:
+        """The imports of a name into a module. The one being checked cannot vouch for itself."""
+        imports = _bindings(self._tree, module.file).get((module.scope, name), ())
+        return [each for each in imports if each != self._asking]
 
     def _through_imports(self, module: _Module, spelled: str, names: Sequence[str]) -> Verdict:
         name, scope = names[0], dotted(*module.scope)
@@ -194,11 +213,11 @@ class _Walk:
         if len(self._visited) > _LONGEST_CHAIN:
             return None
         step = [(module.file, dotted(scope, name))]
-        if bound := [each for each in outline.imports if self._binds(each, module, name)]:
+        if bound := self._bound(module, name):
             if len(names) == 1 or len(bound) > 1 or not is_new:
                 return Resolved(tuple(step))
             return after(step, self.follow(module, [*_segments(bound[0]), *names[1:]]))
-        globs = [each for each in outline.imports if self._binds(each, module, EVERYTHING)]
+        globs = self._bound(module, EVERYTHING)
         paths = ([*_segments(each), *names] for each in globs if is_new)
         starred = self._tree.each(partial(self.follow, module), paths)
         if scope in outline.open_scopes:

@@ -19,6 +19,7 @@ class Place(NamedTuple):
     names: tuple[str, ...] = ()
 
 
+@kept
 def manifest_of(tree: Tree, path: str) -> Manifest | None:
     return next(iter(tree.manifests(tree.above(path, "Cargo.toml")[:1])), None)
 
@@ -69,6 +70,7 @@ def library_name(manifest: Manifest) -> str:
     return manifest.modules[0] if manifest.modules else (manifest.name or "").replace("-", "_")
 
 
+@kept
 def crate_named(tree: Tree, path: str, name: str) -> Place | None:
     """The package's own library, or a dependency on a folder of this repository."""
     manifest = manifest_of(tree, path)
@@ -83,6 +85,7 @@ def crate_named(tree: Tree, path: str, name: str) -> Place | None:
     return Place(root) if root else None
 
 
+@kept
 def _local_crates(tree: Tree, path: str) -> dict[str, str]:
     own, *workspaces = tree.manifests(tree.above(path, "Cargo.toml"))
     shared = {

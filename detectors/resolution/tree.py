@@ -40,6 +40,7 @@ class Tree:
         self.repo = repo
         self.side = side
         self.results: dict[Hashable, Any] = {}
+        self._outlines: dict[str, Outline] = {}
 
     @cached_property
     def files(self) -> Mapping[str, Entry]:
@@ -79,11 +80,14 @@ class Tree:
         return [manifest for answer in answers if (manifest := settled(answer))]
 
     def outlines(self, paths: Iterable[str]) -> list[Outline]:
-        answers = [self._outline(path) for path in paths]
-        return [(settled(answer) or (_UNREADABLE,))[0] for answer in answers]
+        return self.each(self.outline, paths)
 
     def outline(self, path: str) -> Outline:
-        return self.outlines([path])[0]
+        if path not in self._outlines:
+            is_readable = not self.is_opaque(path)
+            found = settled(self.repo.facts(self.side, path, Outline)) if is_readable else None
+            self._outlines[path] = found[0] if found else _UNREADABLE
+        return self._outlines[path]
 
     def each(self, work: Callable[[S], T], items: Iterable[S]) -> list[T]:
         """Work on every item even if one must wait, so that their questions share a round."""
@@ -96,9 +100,6 @@ class Tree:
         if waiting:
             raise waiting
         return results
-
-    def _outline(self, path: str) -> Answer[tuple[Outline, ...]]:
-        return Found(()) if self.is_opaque(path) else self.repo.facts(self.side, path, Outline)
 
 
 @memo

@@ -1,6 +1,7 @@
 """Finds a word in a file's bytes and then asks the tree what it is, which spares a walk."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -19,17 +20,19 @@ class Words:
         self._searches = 0
         self._index: dict[bytes, list[int]] | None = None
 
-    def offsets(self, word: str) -> Iterator[int]:
+    def offsets(self, word: str, within: range | None = None) -> Iterator[int]:
         """Where a word stands whole."""
+        within = range(len(self._file.source)) if within is None else within
         self._searches += 1
-        if self._searches > _SEARCHES_BEFORE_INDEX and word.isascii() and word.isidentifier():
-            return iter(self._indexed().get(word.encode(), ()))
-        return self._search(word.encode())
+        if self._searches <= _SEARCHES_BEFORE_INDEX or not (word.isascii() and word.isidentifier()):
+            return self._search(word.encode(), within)
+        found = self._indexed().get(word.encode(), [])
+        return iter(found[bisect_left(found, within.start) : bisect_left(found, within.stop)])
 
-    def nodes(self, word: str) -> Iterator[tuple[int, Node]]:
+    def nodes(self, word: str, within: range | None = None) -> Iterator[tuple[int, Node]]:
         """Each offset of a word, with the token that holds it: an identifier, a comment..."""
         length = len(word.encode())
-        for offset in self.offsets(word):
+        for offset in self.offsets(word, within):
             root = self._file.syntax.root
             yield offset, root.descendant_for_byte_range(offset, offset + length) or root
 
@@ -39,10 +42,10 @@ class Words:
             if node.type == keyword and (parent := node.parent) is not None:
                 yield parent
 
-    def _search(self, word: bytes) -> Iterator[int]:
+    def _search(self, word: bytes, within: range) -> Iterator[int]:
         source = self._file.source
-        end = 0
-        while word and (start := source.find(word, end)) >= 0:
+        end = within.start
+        while word and (start := source.find(word, end, within.stop)) >= 0:
             end = start + len(word)
             joined_before = start > 0 and source[start - 1] in _WORD_BYTES
             if not joined_before and (end == len(source) or source[end] not in _WORD_BYTES):

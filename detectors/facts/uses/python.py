@@ -4,6 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from tree_sitter import Node
 
@@ -83,30 +84,31 @@ def _unused_among(
 ) -> Iterator[Import]:
     """Of the imports that bind one name, those that no use needs."""
     paths = {i: tuple(i.module.split(".")[1:]) for i in group if _binds_its_root(i)}
-    waiting = {imported: _reach(file, imported) for imported in group}
-    for offset, node in words.nodes(binding):
-        if not _is_use(file, offset, node, binding):
-            continue
-        chain = chain_at(file, offset + len(binding.encode()))
-        # `import a.b` also binds `a`, so a use that no other import explains needs it.
-        explained = chain and any(chain[: len(path)] == path for path in paths.values())
-        for imported, reach in list(waiting.items()):
-            path = paths.get(imported, ())
-            if offset in reach and (not explained or chain[: len(path)] == path[: len(chain)]):
-                del waiting[imported]
-        if not waiting:
-            return
-    yield from waiting
+    distinct = set(paths.values())
+    is_global = any(i.in_function for i in group) and f"global {binding}" in file.text
+
+    @cache
+    def is_needed(reach: range, path: tuple[str, ...]) -> bool:
+        for offset, node in words.nodes(binding, reach):
+            if _is_use(file, offset, node, binding):
+                chain = chain_at(file, offset + len(binding.encode())) if path else ()
+                # `import a.b` also binds `a`, so a use that no other import explains needs it.
+                is_explained = any(chain[:n] in distinct for n in range(len(chain) + 1))
+                if not is_explained or chain[: len(path)] == path[: len(chain)]:
+                    return True
+        return False
+
+    for imported in group:
+        is_local = imported.in_function and not is_global
+        reach = (
+            _scope_of(file.syntax.node_at(imported.span)) if is_local else range(len(file.source))
+        )
+        if not is_needed(reach, paths.get(imported, ())):
+            yield imported
 
 
 def _binds_its_root(imported: Import) -> bool:
     return imported.name is None and imported.module.partition(".")[0] == imported.binding
-
-
-def _reach(file: Facts, imported: Import) -> range:
-    if imported.in_function and f"global {imported.binding}" not in file.text:
-        return _scope_of(file.syntax.node_at(imported.span))
-    return range(len(file.source))
 
 
 def _scope_of(node: Node) -> range:
