@@ -68,9 +68,11 @@ def paths_above(repo: Repo, ecosystem: Ecosystem, path: str) -> list[str]:
     return [each for folder in folders_above(path) for each in homes.get(folder, ())]
 
 
-def scope_of(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
+def scope_of(repo: Repo, ecosystem: Ecosystem, path: str, *, with_ci: bool = True) -> Scope:
+    """Without `with_ci`, what only a workflow installs is left out, as it is for users."""
     homes = _by_home(repo, ecosystem)
-    return _scope(repo, ecosystem, next((f for f in folders_above(path) if f in homes), ""))
+    home = next((folder for folder in folders_above(path) if folder in homes), "")
+    return _scope(repo, ecosystem, home, with_ci)
 
 
 @memo
@@ -89,12 +91,17 @@ def _precedence(path: str) -> tuple[int, bool, int, str]:
 
 
 @memo
-def _scope(repo: Repo, ecosystem: Ecosystem, folder: str) -> Scope:
+def _scope(repo: Repo, ecosystem: Ecosystem, folder: str, with_ci: bool) -> Scope:
     scope = Scope(ecosystem)
     paths = paths_above(repo, ecosystem, join(folder, "_"))
     answers = {path: manifest_at(repo, Side.HEAD, path) for path in paths}
+    paths = [path for path in paths if with_ci or not _is_for_ci(path)]
     around = [answer.value for answer in answers.values() if isinstance(answer, Found)]
-    governing = [p for p, a in answers.items() if not isinstance(a, Found) or _governs(a.value)]
+    governing = [
+        path
+        for path, answer in answers.items()
+        if not _is_for_ci(path) and (not isinstance(answer, Found) or answer.value.governs)
+    ]
     if not governing:
         return scope
     scope.manifest = governing[0]
@@ -114,10 +121,9 @@ def _scope(repo: Repo, ecosystem: Ecosystem, folder: str) -> Scope:
     return scope
 
 
-def _governs(manifest: Manifest) -> bool:
-    """A workflow's own requirements, kept in an annex, do not make a repository a project."""
-    annex = folder_of(manifest.path).removeprefix(home_of(manifest.path))
-    return manifest.governs and "/." not in f"/{annex}"
+def _is_for_ci(manifest: str) -> bool:
+    """Whether it lies in a hidden annex, such as `.github/`."""
+    return "/." in "/" + folder_of(manifest).removeprefix(home_of(manifest))
 
 
 def _gather(repo: Repo, scope: Scope, paths: Iterable[str]) -> list[Manifest]:

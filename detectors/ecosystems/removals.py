@@ -1,5 +1,6 @@
 """The dependencies that a change takes out of a manifest while some file still imports them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,9 +12,10 @@ from detectors.ecosystems.names import canonical
 from detectors.ecosystems.providers import Wanted, provider_of
 from detectors.ecosystems.undeclared import search_for
 from detectors.facts.imports import Import
+from detectors.languages import language_of
 from detectors.model import Found, Gap, Side, Status, Unknown
 from detectors.needs import Ecosystem
-from detectors.repo import Repo, memo
+from detectors.repo import Repo
 from detectors.resolution import Origin, origin_of
 
 if TYPE_CHECKING:
@@ -56,9 +58,22 @@ def still_imported(repo: Repo) -> Iterator[StillImported | Gap]:
     paths = [p for p in found.value if not is_fixture(p)] if isinstance(found, Found) else []
     if len(paths) > _MOST_FILES:
         yield Gap("", f"only {_MOST_FILES} files were checked for imports of removed dependencies")
+    by_root = defaultdict(list)
     for removal in removals:
-        uses = [use for path in paths[:_MOST_FILES] for use in _uses(repo, removal, path)]
-        yield from uses[:1]
+        for module in removal.modules:
+            by_root[removal.ecosystem, _root(module)].append(removal)
+    first: dict[Removal, StillImported] = {}
+    for path in paths[:_MOST_FILES]:
+        ecosystem = Ecosystem.PYPI if language_of(path).family == "python" else Ecosystem.NPM
+        for imported, wanted in _old_imports(repo, ecosystem, path):
+            for removal in by_root.get((ecosystem, _root(wanted.package)), ()):
+                if _is_stranded(repo, removal, path, imported, wanted):
+                    first.setdefault(removal, StillImported(removal, path, wanted))
+    yield from first.values()
+
+
+def _root(module: str) -> str:
+    return module.partition(".")[0].lower()
 
 
 def _removals(repo: Repo, file: "Examination") -> Iterator[Removal]:
@@ -87,19 +102,17 @@ def _lines_by_name(repo: Repo, side: Side, path: str) -> dict[str, int]:
     return {canonical(ecosystem, each.alias or each.name): each.line for each in installed}
 
 
-def _uses(repo: Repo, removal: Removal, path: str) -> Iterator[StillImported]:
+def _is_stranded(repo: Repo, removal: Removal, path: str, imported: Import, wanted: Wanted) -> bool:
+    """Whether the removed entry supplied an import, and nothing else does."""
     provider, home = provider_of(removal.ecosystem), home_of(removal.manifest)
-    if not path.endswith(provider.SUFFIXES) or (home and not path.startswith(f"{home}/")):
-        return
-    for imported, wanted in _old_imports(repo, removal.ecosystem, path):
-        if provider.is_among(wanted, frozenset({removal.name})):
-            scope = scope_of(repo, removal.ecosystem, path)
-            is_third_party = origin_of(repo, path, imported) is Origin.THIRD_PARTY
-            if is_third_party and not scope.gaps and not provider.is_declared(wanted, scope):
-                yield StillImported(removal, path, wanted)
+    is_below = not home or path.startswith(f"{home}/")
+    if not is_below or not provider.is_among(wanted, frozenset({removal.name})):
+        return False
+    scope = scope_of(repo, removal.ecosystem, path)
+    is_third_party = origin_of(repo, path, imported) is Origin.THIRD_PARTY
+    return is_third_party and not scope.gaps and not provider.is_declared(wanted, scope)
 
 
-@memo
 def _old_imports(repo: Repo, ecosystem: Ecosystem, path: str) -> list[tuple[Import, Wanted]]:
     """Imports that the change adds have a finding of their own, and optional ones need none."""
     answer, file = repo.facts(Side.HEAD, path, Import), repo.files.get(path)

@@ -126,7 +126,8 @@ def _is_left_out_of_builds(repo: Repo, path: str) -> bool:
 
 @memo
 def _file_scope(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
-    scope = scope_of(repo, ecosystem, path)
+    is_shipped = repo.files[path].role is Role.SOURCE and not path.startswith(".")
+    scope = scope_of(repo, ecosystem, path, with_ci=not is_shipped)
     if ecosystem is not Ecosystem.PYPI or not has_script_metadata(repo, path):
         return scope
     # A script with metadata runs in an environment of its own.

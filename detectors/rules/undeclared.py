@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, repo_rule
-from detectors.ecosystems.governance import home_of
+from detectors.ecosystems.governance import home_of, scope_of
 from detectors.ecosystems.known import conventions
 from detectors.ecosystems.locks import locked
 from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
@@ -106,6 +106,11 @@ def _excuse(repo: Repo, package: Undeclared) -> str | None:
         return "A test runner is often installed apart."
     if all(_is_aside(use, package) for use in package.uses) and provider.known_as(wanted):
         return "It is a well-known package, imported only on the side or on a condition."
+    path = package.uses[0].path
+    if path != package.manifest and provider.is_declared(
+        wanted, scope_of(repo, package.ecosystem, path)
+    ):
+        return "Only a workflow's requirements list it."
     return _only_locked(repo, package.ecosystem, package.manifest, wanted)
 
 

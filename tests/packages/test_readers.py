@@ -75,6 +75,18 @@ def test_sample_as_windows_saves_it(path, encoding):
     assert described(read(path, decode(saved))) == SAMPLES[path]["declares"]
 
 
+def test_a_lone_carriage_return_ends_an_entry_but_not_a_line():
+    assert described(read("requirements.txt", "# a\rb\rc\nd")) == ["1 b", "1 c", "2 d"]
+
+
+@pytest.mark.parametrize(
+    ("address", "own_index"),
+    [("https://example.org/simple", ()), ("https://index.example.org/simple", ("*",))],
+)
+def test_only_a_stock_source_is_public(address, own_index):
+    assert read("Pipfile", f'[[source]]\nurl = "{address}"\n').own_index == own_index
+
+
 @pytest.mark.parametrize("path", SETTINGS_FILES)
 def test_settings_name_an_index_of_their_own(path):
     assert read(path, SETTINGS_FILES[path]).own_index in (("*",), ("@acme/*",))

@@ -79,7 +79,7 @@ UV = {
     [
         {"requirements.txt": "-r lists/base.txt", "lists/base.txt": "rich\n-r ../requirements.txt"},
         {"requirements/base.txt": "rich"},
-        {"requirements.txt": "attrs", ".github/ci/requirements.txt": "rich"},
+        {"requirements.txt": "attrs", "docker/requirements.txt": "rich"},
         {
             "pyproject.toml": DYNAMIC + '[tool.setuptools.dynamic]\ndependencies.file = "d.txt"',
             "d.txt": "rich",
@@ -141,6 +141,7 @@ def test_a_package_is_reported_once_for_each_manifest():
         ({"a.py": "from torch import nn\n"}, []),
         ({"old.py": "# import torch\nimport torchvision\n"}, ["a.py:1"]),
         ({"x/old.py": "import torch\n", "x/requirements.txt": "torch"}, ["a.py:1"]),
+        ({".github/requirements-test.txt": "torch"}, ["a.py:1 signal"]),
         ({"uv.lock": '[[package]]\nname = "torch"\n'}, ["a.py:1 signal"]),
     ],
 )

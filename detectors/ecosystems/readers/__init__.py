@@ -1,6 +1,7 @@
 """One reader for each kind of manifest. They run in a worker process, and run nothing they read."""
 
 from importlib import import_module
+from itertools import accumulate
 
 from detectors.ecosystems.kinds import REQUIREMENTS, SCRIPT, kind_of
 from detectors.facts.manifests import Manifest
@@ -18,9 +19,17 @@ def read(path: str, text: str) -> Manifest:
     module, _, function = kind.reader.partition(":")
     reader = getattr(import_module(f"{__name__}.{module}"), function)
     try:
-        manifest: Manifest = reader(path, text)
+        manifest: Manifest = reader(path, text.replace("\r", "\n"))
     except Malformed as error:
         return Manifest(path, kind.ecosystem, problem=str(error))
     except RecursionError:
         return Manifest(path, kind.ecosystem, problem="it is nested too deeply")
-    return manifest
+    return _on_git_lines(manifest, text) if "\r" in text else manifest
+
+
+def _on_git_lines(manifest: Manifest, text: str) -> Manifest:
+    """Package managers break lines at a lone carriage return too, but git does not."""
+    ends = (character == "\n" for character in text if character in "\r\n")
+    lines = list(accumulate(ends, initial=1))
+    moved = (each._replace(line=lines[each.line - 1]) for each in manifest.dependencies)
+    return manifest._replace(dependencies=tuple(moved))

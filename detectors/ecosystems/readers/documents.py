@@ -109,7 +109,7 @@ def read_yaml(text: str) -> Value:
         return converted[id(node)]
 
     # YAML also breaks lines at these, which git does not.
-    text = re.sub("[\r\x85\u2028\u2029]", " ", text)
+    text = re.sub("[\x85\u2028\u2029]", " ", text)
     try:
         root = next(yaml.compose_all(text, yaml.SafeLoader), None)
     except (yaml.YAMLError, ValueError, OverflowError) as error:

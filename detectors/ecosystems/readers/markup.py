@@ -53,7 +53,7 @@ def read_xml(text: str) -> Element:
     parser.CharacterDataHandler = lambda piece: open_elements[-1].pieces.append(piece)
     parser.EntityDeclHandler = refuse_entities
     try:
-        parser.Parse(text.replace("\r", " ").encode(), True)
+        parser.Parse(text.encode(), True)
     except expat.ExpatError as error:
         raise Malformed(f"it is not valid XML (line {error.lineno})") from None
     return open_elements[0].children[0]

@@ -47,7 +47,7 @@ def read(path: str, text: str) -> Manifest:
 def _parse(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text.replace("\r", " "))
+            return ast.parse(text)
     except (SyntaxError, ValueError, MemoryError):
         raise Malformed("it could not be parsed as Python") from None
 
