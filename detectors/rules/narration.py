@@ -45,7 +45,7 @@ _SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment|co
     flags=[Example("a.py", "def tick(count):\n    # Increment count by 1\n    count += 1\n", [2])],
     allows=[
         Example("a.py", "def tick(count):\n    # The header takes a row too.\n    count += 1\n"),
-        Example("a.js", "// Load the config\nlet config = load();\ncheck(config);\nuse(config);\n"),
+        Example("a.js", "// Build the config\nlet config = load();\nmerge(config, flags);\n"),
     ],
 )
 def restating_comment(file: Facts) -> Iterator[Hit]:
@@ -56,7 +56,8 @@ def restating_comment(file: Facts) -> Iterator[Hit]:
         passage, span = narration.passage, narration.passage.span
         is_local = next(functions_around(file, span.line), None) is not None
         is_exact = _reads_aloud(narration, statement)
-        if (_heads_a_section(file, statement) and not is_exact) or _documents(statement, is_local):
+        is_label = narration.echo is not Echo.ALL and _heads_a_section(file, statement)
+        if is_label or _documents(statement, is_local):
             continue
         # In tests such comments label the arranging, acting and asserting.
         if file.role is Role.TEST and (not is_exact or statement.kind is StatementKind.CALL):

@@ -42,6 +42,11 @@ def test_reading_an_operator_aloud_is_a_prompt(path, function):
     assert not restatements(path, function.format("Increment n, since rows start at one"))
 
 
+def test_a_restatement_that_may_label_what_follows_is_a_signal():
+    text = "def f():\n    # Close the file\n    file.close()\n    lock.release()\n"
+    assert [finding.tier for finding in restatements("a.py", text)] == [Tier.SIGNAL]
+
+
 @pytest.mark.parametrize(
     ("comment", "code"),
     [
@@ -60,6 +65,8 @@ def test_reading_an_operator_aloud_is_a_prompt(path, function):
         ("Check if the list is empty", "if not rows:\n        return"),
         ("Import the json module", "import json"),
         ("Returns the total", "return total"),
+        ("Create an empty list of results", "results = []"),
+        ("Free the buffer", "free(buffer)"),
         ("Add 1 to count", "count = count + 1"),
     ],
 )
@@ -70,7 +77,7 @@ def test_restatements(comment, code):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        ("a.py", "def f():\n    # Close the file\n    file.close()\n    lock.release()\n"),
+        ("a.py", "def f():\n    # Build the plan\n    plan = start()\n    plan.add(step)\n"),
         ("a.py", "# Load the config\ndef load_config():\n    pass\n"),
         ("a.py", "def f():\n    # Sort by age\n    rows.sort(key=second)\n"),
         ("a.go", "package a\n\n// Close the file.\nfunc CloseFile() {}\n"),
