@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from detectors.attributes import matcher
-from detectors.paths import folder_of, folders_above
+from detectors.paths import folder_of, folders_above, join
 from detectors.resolution.tree import Tree, name_of
 from detectors.text import split_lines
 
@@ -24,7 +24,7 @@ _NAMES_TARGETS = ("CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel", "Carg
 def may_appear(tree: Tree, stem: str, endings: Sequence[str]) -> bool:
     """Whether a missing module may be generated, compiled, git-ignored or behind a link.
 
-    `stem` is its path without an extension; `endings` would complete that path.
+    `stem` is its path without an extension; `endings` would complete it, the likeliest first.
     """
     existing = next(folder for folder in folders_above(stem) if folder in tree.folders)
     new_part = stem[len(existing) :].lstrip("/")
@@ -34,7 +34,10 @@ def may_appear(tree: Tree, stem: str, endings: Sequence[str]) -> bool:
         return True
     ignore_files, build_files = tree.above(stem, ".gitignore"), tree.above(stem, *_BUILD_FILES)
     tree.texts([*ignore_files, *build_files])
-    if any(is_ignored(tree, stem + ending) for ending in endings):
+    usual, *others = endings
+    # A rule for every `*.js` says that the output is ignored, and nothing about this module.
+    singled_out = (e for e in others if not is_ignored(tree, join(folder_of(stem), f"any{e}")))
+    if any(is_ignored(tree, stem + ending) for ending in (usual, *singled_out)):
         return True
     return any(_mentions(tree, build_file, stem) for build_file in build_files)
 

@@ -218,4 +218,8 @@ def _may_be_made(tree: Tree, target: str) -> bool:
         )
         if is_source or re.search(_PLACEHOLDER, other):
             return True
-    return may_appear(tree, target, ("", ".ts", ".js", "/index.js"))
+    stem = target.rpartition(".")[0] if name.endswith(CODE_ENDINGS) else target
+    endings: tuple[str, ...] = (*CODE_ENDINGS, ".d.ts", "/index.ts", "/index.js", ".json", "")
+    if not is_code:
+        endings = ("", *endings)
+    return may_appear(tree, stem, endings)

@@ -82,7 +82,8 @@ def missing_name(repo: Repo) -> Iterator[Hit | Gap]:
             yield item
         elif item.missing.within:
             missing = item.missing
-            seen = f"{quote(missing.within)} has no {quote(missing.name)}"
+            place = "This package" if missing.within == "." else quote(missing.within)
+            seen = f"{place} has no {quote(missing.name)}"
             if missing.is_standard:
                 seen += " since Python 2" if missing.is_retired else " in any version of Python 3"
             yield _hit(repo, item, item.reference.span, f"{seen}.")

@@ -1,6 +1,7 @@
 """Definitions that a change removes from under the code that uses them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from detectors.catalog import Example, Hit, repo_rule
@@ -15,6 +16,8 @@ from detectors.resolution.tree import Unsettled
 from detectors.text import quote
 
 _MOST_NAMED = 5
+#: One deletion is one fault, however many files it breaks.
+_MOST_IMPORTERS = 10
 _BREAKING_TITLE = r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥"
 
 _BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
@@ -37,7 +40,7 @@ _LIBRARY = {"pyproject.toml": '[project]\nname = "app"\n', "app/__init__.py": ""
 def removed_symbol(repo: Repo) -> Iterator[Hit | Gap]:
     stale, gaps = stale_references(repo)
     yield from gaps
-    at_imports: dict[tuple[str, str], Hit] = {}
+    at_imports: dict[str, dict[str, Hit]] = defaultdict(dict)
     for step, users in stale.items():
         removal = removals(repo)[step]
         if removal.definition is not None and removal.file.change.status is Status.MODIFIED:
@@ -47,8 +50,12 @@ def removed_symbol(repo: Repo) -> Iterator[Hit | Gap]:
             yield Hit(_former_place(removal), message, key=name, path=removal.file.path)
             continue
         for user in users:
-            at_imports.setdefault((user.path, removal.file.path), _at_import(removal, user))
-    yield from at_imports.values()
+            at_imports[removal.file.path].setdefault(user.path, _at_import(removal, user))
+    for by_importer in at_imports.values():
+        first, *others = by_importer.values()
+        if len(others) >= _MOST_IMPORTERS:
+            first = first._replace(message=f"{first.message} So do {len(others)} other files.")
+        yield from [first, *others][:_MOST_IMPORTERS]
 
 
 def _at_import(removal: Removal, user: Stale) -> Hit:
@@ -101,9 +108,11 @@ def dropped_export(repo: Repo) -> Iterator[Hit | Gap]:
     if _is_declared_breaking(repo.proposal):
         return
     stale, _ = stale_references(repo)
+    breaking = {path for path, _ in stale}
     dropped: dict[Tier, list[tuple[Removal, str]]] = {Tier.PROMPT: [], Tier.SIGNAL: []}
     for step, removal in removals(repo).items():
-        if not removal.name or step in stale or (step[0], "") in stale:
+        is_gone = removal.file.change.status is not Status.MODIFIED
+        if not removal.name or step in stale or (is_gone and step[0] in breaking):
             continue
         try:
             library = library_of(repo, removal)

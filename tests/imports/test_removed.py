@@ -97,6 +97,13 @@ def test_a_module_may_become_a_package():
     assert not places(report_on(head, base | PYPROJECT, delete=["app/kit.py"]))
 
 
+def test_one_deletion_does_not_flood_the_report():
+    base = {"kit.py": "old = 1\n"} | {f"a{n:02}.py": "import kit\n" for n in range(30)}
+    found = messages(report_on({}, base, delete=["kit.py"]))
+    assert len(found) == 10
+    assert found[0].endswith("So do 29 other files.")
+
+
 def test_a_namesake_from_another_module_is_no_user():
     base = {"kit.py": "old = 1\n", "other.py": "old = 2\n", "a.py": "from other import old\n"}
     assert not places(report_on({"kit.py": "new = 1\n"}, base))

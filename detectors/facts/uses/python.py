@@ -74,7 +74,8 @@ def unused(file: Facts) -> list[Import]:
         imported
         for binding, group in by_binding.items()
         for imported in _unused_among(file, words, binding, group)
-        if not _has_other_purpose(file, imported)
+        # Importing one name in several ways is what a shim does for other modules.
+        if not (imported.conditional and len(group) > 1) and not _has_other_purpose(file, imported)
     ]
     return [] if found and _exempts_itself(file) else found
 
