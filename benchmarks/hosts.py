@@ -46,7 +46,7 @@ class Host:
 
     @property
     def is_usable(self) -> bool:
-        plain = self.text.endswith("\n") and not re.search("[\r\ufeff\ufffd]", self.text)
+        plain = self.text.endswith("\n") and not re.search("[\r\ufffd]", self.text)
         generated = skip_by_header(self.text, language_of(self.path, self.text))
         return plain and not generated
 
@@ -59,6 +59,14 @@ class Host:
 
     def matches(self, pattern: str) -> list[re.Match[str]]:
         return list(re.finditer(pattern, self.text, re.MULTILINE))
+
+    def code_matches(self, pattern: str) -> list[re.Match[str]]:
+        """The matches that are not part of an example in a comment or a docstring."""
+        return [m for m in self.matches(pattern) if self._is_code(self.line_at(m.start()))]
+
+    def _is_code(self, line: int) -> bool:
+        node = self.facts.syntax.root.descendant_for_point_range((line - 1, 0), (line - 1, 1))
+        return node is not None and "comment" not in node.type and "string" not in node.type
 
     def definitions(self) -> list[Function]:
         """The named, outermost functions that have their lines to themselves."""

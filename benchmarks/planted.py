@@ -17,6 +17,7 @@ from typing import NamedTuple
 from benchmarks.hosts import hosts_in
 from benchmarks.planting import PLACES, Fault, Plant, plant
 from bot.errors import InputError
+from bot.fetch import Runner
 from bot.pool import Pool
 from bot.scan import scan
 from bot.sources import Comparison
@@ -106,7 +107,7 @@ def registry_for(fault: Fault) -> StandInRegistry | None:
     return StandInRegistry(None) if fault.category is Category.UNKNOWN_PACKAGE else None
 
 
-def try_fault(fault: Fault, planted: Plant, pool: Pool) -> Trial:
+def try_fault(fault: Fault, planted: Plant, pool: Runner) -> Trial:
     comparison = Comparison((Change(planted.host.path, Status.MODIFIED),))
     source = LocalSource(comparison, planted.host.tree, PlantedTree(planted))
     report = scan(source, pool, Config(package_lookups=True), registries=registry_for(fault))

@@ -120,7 +120,7 @@ def _statement_lines(host: Host) -> list[int]:
 
 def _start(fault: Fault, host: Host, random: Random) -> Iterator[Plant]:
     """On the first line."""
-    if not host.text.startswith("#!"):
+    if not host.text.startswith(("#!", "\ufeff")):
         yield Plant(host, [_insertion(1, fault.text)])
 
 
@@ -149,7 +149,7 @@ def _entry(fault: Fault, host: Host, random: Random) -> Iterator[Plant]:
 def _imports(fault: Fault, host: Host, random: Random) -> Iterator[Plant]:
     """Among the imports. The detail is a statement that uses it, and goes in a function."""
     if len(host.kin) >= _PROJECT_FILES or fault.category is Category.UNUSED_IMPORTS:
-        for match in host.matches(patterns()["imports"][fault.kind])[:1]:
+        for match in host.code_matches(patterns()["imports"][fault.kind])[:1]:
             yield from _import_with_use(host, match, fault.text, fault.detail)
 
 
@@ -163,7 +163,7 @@ def _own_import(fault: Fault, host: Host, random: Random) -> Iterator[Plant]:
 
 
 def _own_imports(fault: Fault, host: Host) -> Iterator[tuple[re.Match[str], list[Host]]]:
-    for match in host.matches(patterns()["own-import"][fault.kind]):
+    for match in host.code_matches(patterns()["own-import"][fault.kind]):
         module = f"{match['module']}.{match['name']}" if fault.kind == "java" else match["module"]
         if files := host.files_of(module):
             yield match, files
@@ -240,13 +240,13 @@ def _with_locals_renamed(code: str) -> str:
 
 def _before_test(fault: Fault, host: Host, random: Random) -> Iterator[Plant]:
     """Above a test: a marker for it, or another test."""
-    for match in host.matches(patterns()["test"][fault.kind]):
+    for match in host.code_matches(patterns()["test"][fault.kind]):
         yield Plant(host, [_before(host, host.line_at(match.start()), fault.text)])
 
 
 def _in_test(fault: Fault, host: Host, random: Random) -> Iterator[Plant]:
     """As a test's first statement."""
-    for match in host.matches(patterns()["test"][fault.kind]):
+    for match in host.code_matches(patterns()["test"][fault.kind]):
         if host.lines[line := host.line_at(match.end())].strip():
             yield Plant(host, [_before(host, line + 1, fault.text)])
 
