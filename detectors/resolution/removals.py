@@ -121,6 +121,8 @@ def _is_importable(file: Examination, outline: Outline, name: str, definition: D
         return not name.startswith("tests.") and (definition.shared or has_children)
     if family == "java":
         return definition.shared
+    if family == "javascript":
+        return definition.public
     return not name.startswith("__") and len(name) > 1
 
 

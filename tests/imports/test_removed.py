@@ -73,6 +73,14 @@ def test_dropping_a_wildcard_re_export_is_reported():
     assert places(report_on({"app/__init__.py": "x = 1\n"}, base)) == ["app/__init__.py:1"]
 
 
+def test_a_module_may_be_left_with_no_export():
+    base = {
+        "kit.ts": 'import "x";\nexport const old = 1;\n',
+        "a.ts": 'import { old } from "./kit";',
+    }
+    assert places(report_on({"kit.ts": 'import "x";\n'}, base)) == ["kit.ts:1"]
+
+
 def test_dropping_a_default_export_is_reported():
     base = {"kit.ts": "export default 1;\n", "a.ts": 'import one from "./kit";\n'}
     assert places(report_on({"kit.ts": "export const one = 1;\n"}, base)) == ["kit.ts:1"]

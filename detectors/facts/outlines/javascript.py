@@ -1,5 +1,6 @@
 """The names that a JavaScript or TypeScript module exports."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -9,10 +10,13 @@ from detectors.facts.imports import Import
 from detectors.facts.imports.javascript import name_of, specifiers_in
 from detectors.facts.imports.words import Words, child_of_type, field_text, is_field, text_of
 from detectors.facts.outlines import Definition, Outline
+from detectors.model import Span
 from detectors.syntax import span_of
 
 #: The name under which an export stands that cannot be listed.
 _UNKNOWN = ""
+#: How a file with no `export` or `exports` may offer names all the same.
+_OTHER_WAYS = r"\b(?:module|define|declare|goog|System)\b|(?m:^this\.)|\(this\b"
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
 
 
@@ -23,11 +27,14 @@ def outline(file: Facts) -> Outline:
     definitions: dict[str, Definition] = {}
     for name, node in declared + assigned:
         definitions.setdefault(name, Definition(span_of(node), public=True))
-    is_open = definitions.pop(_UNKNOWN, None) is not None or not (statements or assigned)
+    is_open = definitions.pop(_UNKNOWN, None) is not None
+    is_open |= not (statements or assigned) and re.search(_OTHER_WAYS, file.text) is not None
     # A declaration file exports even what it does not mark, and a compiler adds to a component.
     is_open |= ".d." in file.path.rpartition("/")[2] or file.language.embedded
-    if assigned:
-        definitions.setdefault("default", Definition(span_of(assigned[0][1])))
+    if assigned or not statements:
+        # What is not an ES module is its own default export.
+        place = span_of(assigned[0][1]) if assigned else Span(1, 1)
+        definitions.setdefault("default", Definition(place))
     passed_on = tuple(imported for imported in file.all(Import) if imported.exported_as)
     is_whole = file.has_errors and _has_read_every_export(file, statements)
     return Outline(definitions, passed_on, frozenset({""} if is_open else ()), is_whole=is_whole)

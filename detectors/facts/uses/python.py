@@ -49,7 +49,7 @@ _READS_STRINGS_AS_NAMES = (
     r"|usefixtures|getfixturevalue|lazy_fixture|eval|exec|timeit|relationship|ForeignKey)$"
 )
 _DOC_LINK = r"(?m)(?:(?:>>>|^\s*\.\.\.) .*|:\w+:`[^`\n]*|\[`?|[LC]\{)\Z"
-_CHECKS_FIRST = "AttributeError|version_info|PY2|PY3|implementation"
+_CHECKS_FIRST = "AttributeError|version_info|PY2|PY3|sys.implementation"
 _SCOPES = ("function_definition", "lambda")
 _DECLARES = (
     *("parameters", "lambda_parameters", "typed_parameter", "pattern_list", "tuple_pattern"),
