@@ -1,5 +1,7 @@
 """The configuration of a repository and of its owner, from their default branches."""
 
+import asyncio
+
 from bot.config import PATH, Loaded, load
 from bot.github import blobs
 from bot.github.client import Client
@@ -22,5 +24,5 @@ async def load_config(gh: Client, repository: Repository) -> Loaded:
             files.append((label, answer.value))
         elif isinstance(answer, Unknown) and answer is not blobs.INVISIBLE:
             unread.append(f"{label} could not be read: {answer.reason}")
-    loaded = load(files)
+    loaded = await asyncio.to_thread(load, files)  # It compiles the custom rules.
     return Loaded(loaded.config, (*unread, *loaded.problems))

@@ -13,6 +13,7 @@ from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, W
 from sqlalchemy import Engine, create_engine, event, make_url
 
 from bot.jobs.model import Job
+from bot.store.database import prepare_sqlite, scrub
 
 T = TypeVar("T")
 
@@ -102,8 +103,7 @@ class Queue:
     async def delete(self, scope: str) -> None:
         """Delete jobs in any state. One that is running stops before its next write."""
         await self._delete(workflow_id_prefix=scope)
-        if self.file:
-            await self._call(self._empty_log)
+        await self._call(scrub, self.engine)
 
     async def prune(self) -> None:
         await self._delete(status=_FINISHED, end_time=(datetime.now(UTC) - _KEPT_FOR).isoformat())
@@ -112,11 +112,6 @@ class Queue:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._client.destroy()
         self.engine.dispose()
-
-    def _empty_log(self) -> None:
-        """SQLite's write-ahead log still holds the deleted rows."""
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def _delete(self, **filters: Any) -> None:
         while found := await self._list(limit=_BATCH, **filters):
@@ -151,7 +146,8 @@ def _sqlite_engine(url: str) -> Engine:
     return engine
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    prepare_sqlite(connection, record)
+    # DBOS sets these two on its own engines, and relies on them.
+    connection.execute("PRAGMA foreign_keys = ON")
     connection.isolation_level = "IMMEDIATE"
-    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
-        connection.execute(f"PRAGMA {pragma}")

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, exists, select
 
 from bot.store import tables
-from bot.store.database import Database
+from bot.store.database import Database, scrub
 from bot.store.scans import removal_lock
 
 _DAY = 86_400
@@ -27,6 +27,7 @@ def forget(database: Database, installation: int, repository_id: int | None) -> 
             repository_id=repository_id or 0,
             at=database.now(connection),
         )
+    scrub(database.engine)
 
 
 def prune(database: Database, retention_days: float) -> int:

@@ -88,6 +88,13 @@ def storable(text: str, limit: int = 1000) -> str:
     return text[:limit].replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
+def scrub(engine: Engine) -> None:
+    """Empty SQLite's write-ahead log, which still holds the rows that were just deleted."""
+    if engine.name == "sqlite":
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def _postgresql_engine(url: str) -> Engine:
     defaults = {"connect_timeout": _CONNECT_SECONDS, "tcp_user_timeout": 15_000}
     chosen = make_url(url).query
@@ -106,11 +113,11 @@ def _sqlite_engine(url: str) -> Engine:
     engine = create_engine(
         url, connect_args={"timeout": _SQLITE_WAIT_SECONDS}, hide_parameters=True
     )
-    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "connect", prepare_sqlite)
     return engine
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+def prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `Database.write` begins transactions itself.
     connection.execute("PRAGMA secure_delete = ON")
     deadline = time.monotonic() + _SQLITE_WAIT_SECONDS

@@ -64,8 +64,8 @@ async def test_removal_deletes_what_was_stored(w, pull):
 
     await w.done(await w.send("installation", event(kept, "deleted")))
     assert (await report_status(w, w.runs(kept)[0]), stored_jobs(w, kept)) == (404, 0)
-    on_disk = b"".join(file.read_bytes() for file in w.data.glob("jobs.db*"))
-    assert kept.as_json()["html_url"].encode() not in on_disk
+    on_disk = b"".join(file.read_bytes() for file in w.data.iterdir())
+    assert f"/{kept.full_name}".encode() not in on_disk
 
 
 async def test_deletion_stops_a_scan_under_way(w, pull):

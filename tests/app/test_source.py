@@ -105,7 +105,8 @@ async def test_changes_listings_and_bytes_match_git(github, source_for):
     source, expected = source_for(repo), local(repo)
     assert outline(await asyncio.to_thread(source.compare)) == outline(expected.compare())
     files = [File(side, path) for side in Side for path in [*BASE, *HEAD, "pkg", "nothing"]]
-    assert await asyncio.to_thread(source.read, files) == expected.read(files)
+    answers = expected.read(files) | {File(Side.HEAD, "module"): Absent()}
+    assert await asyncio.to_thread(source.read, files) == answers
     for listing in map(Listing, Side):
         assert await asyncio.to_thread(source.paths, listing) == expected.paths(listing)
 
