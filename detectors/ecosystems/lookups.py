@@ -15,8 +15,6 @@ from detectors.text import quote
 
 #: Any of a repository's manifests may name a member, so all are read; past this many, none is.
 _MOST_MANIFESTS = 1_000
-#: In these, a parent, a catalogue or a settings file anywhere can choose the index.
-_ONE_BUILD = (Ecosystem.MAVEN, Ecosystem.NUGET)
 _NAMES_SHOWN = 5
 _OWN_INDEX = Unknown("the repository sets an index of its own")
 
@@ -103,10 +101,14 @@ def _around(
     repo: Repo, ecosystem: Ecosystem, path: str, everything: Mapping[str, Manifest]
 ) -> list[Manifest]:
     """The manifests whose choice of an index can hold for this one's dependencies."""
-    if ecosystem in _ONE_BUILD:
+    # Shared build files, such as a parent, a catalogue or settings, reach modules in any folder.
+    shared = [
+        p for p, each in everything.items() if ecosystem is Ecosystem.MAVEN and not each.governs
+    ]
+    if ecosystem is Ecosystem.NUGET or path in shared:
         return list(everything.values())
     including = [each.path for each in everything.values() if path in each.includes]
-    paths = list(dict.fromkeys([path, *including, *paths_above(repo, ecosystem, path)]))
+    paths = list(dict.fromkeys([path, *including, *shared, *paths_above(repo, ecosystem, path)]))
     seen, found = set(paths), []
     for each in paths:
         answer = repo.facts(Side.HEAD, each, Manifest)

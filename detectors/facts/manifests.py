@@ -46,7 +46,7 @@ class Manifest(NamedTuple):
     #: It says that it is not to be published.
     private: bool = False
     dependencies: tuple[Dependency, ...] = ()
-    #: False for a file that has no say on dependencies, such as one with only a tool's settings.
+    #: False for a file that is no package's own, such as a tool's settings or a Maven parent.
     governs: bool = True
     #: Glob patterns for the folders of its workspace's members, from the repository's top.
     members: tuple[str, ...] = ()

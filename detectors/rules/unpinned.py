@@ -18,8 +18,9 @@ _GITHUBS_OWN = ("actions", "github")
 #: Branches that their actions document as the way to choose a release or a toolchain.
 _CHANNEL = r"stable|beta|nightly|releases?/.*"
 _SCRIPT = (
-    r"(?i)\.(?:sh|bash|zsh|ksh|fish|ps1|bat|cmd|mk|ya?ml|toml|tf|hcl|tpl)$"
+    r"(?i)\.(?:sh|bash|zsh|ksh|fish|ps1|bat|cmd|mk|ya?ml|tf|hcl|tpl)$"
     r"|(?:^|[/.])(?:dockerfile|containerfile|(?:gnu)?makefile|justfile|jenkinsfile|vagrantfile"
+    r"|(?:mise|netlify|pixi|pyproject)\.toml"
     r"|earthfile|procfile|package\.json|devcontainer\.json)(?:[.-][^/]*)?$"
 )
 _WORKFLOW = ".github/workflows/ci.yml"

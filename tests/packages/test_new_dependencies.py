@@ -84,6 +84,11 @@ def test_an_explicit_index_keeps_only_its_own_packages_back():
     assert scan({"pyproject.toml": manifest})[1] == ["tidy-kit"]
 
 
+def test_a_sibling_module_s_repository_keeps_nothing_back():
+    base = {"b/build.gradle": "maven { url 'https://x.dev' }", "settings.gradle": "google()"}
+    assert scan({"a/build.gradle": "group = 'g'\napi 'g:kit:1'"}, base)[1] == ["g:kit"]
+
+
 def test_switched_off_is_said_once():
     head = {"requirements.txt": "a1\nb1\nc1", "package.json": NPM_KIT}
     report, asked = scan(head, package_lookups=None)

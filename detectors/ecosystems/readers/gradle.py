@@ -17,19 +17,22 @@ _CONFIGURATION = re.compile(
 _NOTATION = re.compile(r"""["']([^"':\s]++:[^"':@\s]++)(?::([^"':@\s]*+))?""")
 _NAMED = re.compile(r"""\b(group|name|version)\s*+[:=]\s*+["']([^"']*+)""")
 _GROUP = re.compile(r"""^[ \t]*+group[ \t=]++["']([\w.-]++)""", re.MULTILINE)
-_OWN_REPOSITORY = re.compile(r"\b(?:maven|ivy|flatDir|mavenLocal|jcenter|includeBuild)\s*+[({'\"]")
+_OWN_REPOSITORY = re.compile(r"\b(?:maven|ivy|flatDir|mavenLocal|jcenter)\s*+[({]")
 
 
 def read(path: str, text: str) -> Manifest:
     code = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     lines = enumerate(code.split("\n"), 1)
     found = (dependency for number, line in lines for dependency in _declared(line, number))
-    own_groups = tuple(f"{group}:*" for group in _GROUP.findall(code))
+    group = _GROUP.search(code)
+    *_, folder, name = f"/{path}".split("/")
     return Manifest(
         path,
         Ecosystem.MAVEN,
         dependencies=tuple(filter(None, found)),
-        own_index=("*",) if _OWN_REPOSITORY.search(code) else own_groups,
+        name=f"{group[1]}:{folder}" if group else None,
+        governs=name.startswith("build.gradle"),
+        own_index=("*",) if _OWN_REPOSITORY.search(code) else (),
     )
 
 
@@ -37,7 +40,7 @@ def read_catalog(path: str, text: str) -> Manifest:
     document = read_toml(text)
     libraries = document.get("libraries").entries().values()
     found = (_library(spec, document.get("versions")) for spec in libraries)
-    return Manifest(path, Ecosystem.MAVEN, dependencies=tuple(filter(None, found)))
+    return Manifest(path, Ecosystem.MAVEN, dependencies=tuple(filter(None, found)), governs=False)
 
 
 def _declared(line: str, number: int) -> Iterator[Dependency | None]:

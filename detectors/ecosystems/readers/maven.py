@@ -27,15 +27,15 @@ def read(path: str, text: str) -> Manifest:
         found = artifact(name, value(element, "version"), element.child("artifactid").line)
         if found and value(element, "scope") != "system":
             dependencies.append(found)
-    repositories = (each for each in project.find("repositories", "pluginrepositories"))
+    repositories = project.find("repositories", "pluginrepositories")
     return Manifest(
         path,
         Ecosystem.MAVEN,
         name=f"{group}:{project.child('artifactid').text}",
         dependencies=tuple(dependencies),
         members=tuple(beside(path, module.text) for module in project.find("module")),
-        # A project's own group holds its sibling modules.
-        own_index=("*",) if any(each.children for each in repositories) else (f"{group}:*",),
+        governs=project.child("packaging").text != "pom",
+        own_index=("*",) if any(each.children for each in repositories) else (),
     )
 
 
