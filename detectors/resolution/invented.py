@@ -19,6 +19,8 @@ from detectors.resolution.references import (
 from detectors.resolution.verdicts import Missing, Resolved
 from detectors.text import split_lines
 
+#: Finding the nearest real name compares with every choice, so only this many get one.
+_MOST_SUGGESTIONS = 200
 #: The author has told a checker that this line does not resolve.
 _ACKNOWLEDGED = (
     r"@ts-(?:ignore|expect-error)|(?:type|pyright|ty): ?ignore|no-unresolved|no-missing-|E0401"
@@ -46,6 +48,10 @@ def inventions(repo: Repo) -> list[Invention | Gap]:
     found = [item for path in paths for item in _in_file(repo, path)]
     suspects = [item for item in found if isinstance(item, Invention)]
     gaps = [item for item in found if isinstance(item, Gap)]
+    suspects[_MOST_SUGGESTIONS:] = (
+        each._replace(missing=each.missing._replace(choices=()))
+        for each in suspects[_MOST_SUGGESTIONS:]
+    )
     return [*dict.fromkeys(gaps), *_unless_supplied_elsewhere(repo, suspects)]
 
 

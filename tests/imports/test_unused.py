@@ -11,6 +11,7 @@ UNUSED_IMPORTS = [
     ("a.py", "import os  # noqa: E402\nx = 1\n", [1]),
     ("a.py", "import os\nfrom typing import Literal\nx: dict = {'os': Literal}\n", [1]),
     ("a.py", "try:\n    import os\nexcept KeyError:\n    raise\n", [2]),
+    ("pkg/__init__.py", "import sched\nfrom .a import B\n", [1]),
     ("pkg/__init__.py", "def f():\n    import os\n", [2]),
     ("a.ts", 'import { a, type B } from "m";\nexport const x = { y: a.B }; // B\n', [1]),
     ("a.ts", 'import * as all from "m";\nexport const x = "all";\n', [1]),

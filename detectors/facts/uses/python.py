@@ -171,12 +171,16 @@ def _has_other_purpose(file: Facts, imported: Import) -> bool:
     binding = imported.binding or ""
     if imported.guarded or imported.exported_as or binding == "_":
         return True
-    if not imported.in_function and re.search(_GATHERS_NAMES, file.path):
+    is_standard = imported.module.partition(".")[0] in sys.stdlib_module_names
+    # No package offers a module of the standard library as its own.
+    is_tool = is_standard and not imported.conditional and file.path.endswith("__init__.py")
+    is_tool &= imported.name is None or imported.module == "typing"
+    if not (imported.in_function or is_tool) and re.search(_GATHERS_NAMES, file.path):
         return True
     dotted = f"{imported.module}.{imported.name}" if imported.name else imported.module
     if re.search(_WORKS_BY_IMPORT, dotted):
         return True
-    if imported.module.partition(".")[0] not in sys.stdlib_module_names:
+    if not is_standard:
         if re.search(rf"(?:^|\.){_REGISTERS}$", dotted):
             return True
         if file.path.endswith("env.py") and "model" in imported.module:
@@ -201,6 +205,8 @@ def _is_attribute_or_probe(statement: Node) -> bool:
 def _exempts_itself(file: Facts) -> bool:
     if re.search(_OPTS_OUT, file.text, re.MULTILINE):
         return True
+    if file.path.endswith("__init__.py"):
+        return False  # Its re-exports are already left out, one by one.
     code = (node for node in file.syntax.root.named_children if node.type != "comment")
     return all("import" in node.type or text_of(node)[:1] in "\"'" for node in code)
 
