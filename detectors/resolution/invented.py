@@ -12,6 +12,7 @@ from detectors.paths import folder_of
 from detectors.repo import Repo, memo
 from detectors.resolution.references import (
     Reference,
+    edited_programs,
     identities_on_base,
     is_specimen,
     references_in,
@@ -44,7 +45,7 @@ class Invention(NamedTuple):
 
 @memo
 def inventions(repo: Repo) -> list[Invention | Gap]:
-    paths = (path for path, file in repo.files.items() if _is_checked(file))
+    paths = (file.path for file in edited_programs(repo) if _is_checked(file))
     found = [item for path in paths for item in _in_file(repo, path)]
     suspects = [item for item in found if isinstance(item, Invention)]
     gaps = [item for item in found if isinstance(item, Gap)]

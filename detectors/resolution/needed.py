@@ -8,7 +8,7 @@ from detectors.model import Found, Side, Status
 from detectors.paths import join
 from detectors.repo import Repo, memo
 from detectors.resolution import Resolved, family_of, resolve
-from detectors.resolution.references import references_in
+from detectors.resolution.references import edited_programs, references_in
 from detectors.resolution.rust_crates import children_folder, places_of
 from detectors.resolution.tree import Tree, Unsettled, kept, name_of, tree_of
 
@@ -43,7 +43,7 @@ def _is_passed_on(repo: Repo, path: str, imported: Import) -> bool:
 def _taken(repo: Repo) -> set[tuple[str, str]]:
     """Each name that the changed Python files ask a module for, with that module's last part."""
     pairs: set[tuple[str, str]] = set()
-    for file in repo.files.values():
+    for file in edited_programs(repo):
         if file.language.family == "python" and file.change.status is not Status.DELETED:
             found = references_in(repo, Side.HEAD, file.path)
             for _, imported, members in found.value if isinstance(found, Found) else ():

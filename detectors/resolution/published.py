@@ -11,7 +11,7 @@ from detectors.paths import folder_of, folders_above, join
 from detectors.repo import Repo, memo
 from detectors.resolution import javascript, javascript_aliases, resolve, rust_crates
 from detectors.resolution.python_roots import is_package
-from detectors.resolution.references import references_in
+from detectors.resolution.references import edited_programs, references_in
 from detectors.resolution.removals import Removal, removal_behind, removals
 from detectors.resolution.tree import Tree, inside, kept, name_of, tree_of
 from detectors.resolution.verdicts import Missing, Resolved, Step
@@ -63,7 +63,7 @@ def _imported_across_modules(repo: Repo) -> set[Step]:
     """A file that imported a removed name, and no longer does, is among the changed ones."""
     words = {each.name for each in removals(repo).values()}
     steps = set()
-    for file in repo.files.values():
+    for file in edited_programs(repo):
         if file.role is Role.TEST or file.language.family not in ("python", "javascript"):
             continue
         found = references_in(repo, Side.BASE, file.change.base_path)

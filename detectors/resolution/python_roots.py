@@ -8,7 +8,7 @@ from detectors.ecosystems.known import popular, python_modules
 from detectors.ecosystems.names import canonical
 from detectors.needs import Ecosystem
 from detectors.paths import folder_of, folders_above, join
-from detectors.resolution.tree import Tree, kept
+from detectors.resolution.tree import Tree, kept, name_of
 
 MODULE_ENDINGS = (".py", ".pyi", ".pyx", ".so", ".pyd")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -57,7 +57,7 @@ def usual_roots(tree: Tree, folder: str) -> list[str]:
 
 def is_project_root(tree: Tree, root: str) -> bool:
     """Whether installing some project of the repository puts this folder on the path."""
-    homes = [root, folder_of(root)] if root.rpartition("/")[2] in _SOURCE_FOLDERS else [root]
+    homes = [root, folder_of(root)] if name_of(root) in _SOURCE_FOLDERS else [root]
     return any(join(home, name) in tree.files for home in homes for name in _PROJECT_FILES)
 
 
@@ -72,7 +72,13 @@ def roots_of(tree: Tree, folder: str, name: str) -> tuple[list[str], list[str]]:
         if is_project_root(tree, root) and is_package(tree, join(root, name)) and root not in usual
     ]
     sure = usual + installed
-    others = [r for r in held if r not in sure and (r == folder or not is_package(tree, r))]
+    # A stray `src/__init__.py` does not stop `src` from being put on the path.
+    others = [
+        root
+        for root in held
+        if root == folder or name_of(root) in _SOURCE_FOLDERS or not is_package(tree, root)
+        if root not in sure
+    ]
     return sure, others
 
 

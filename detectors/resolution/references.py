@@ -1,11 +1,13 @@
 """The imports of a file and the names that it reaches through them, as one kind of thing."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from detectors.examine import Examination
 from detectors.facts.imports import Import
 from detectors.facts.uses import Member
-from detectors.model import Answer, Found, Side, Span, Unknown
+from detectors.model import Answer, ChangeKind, Found, Side, Span, Status, Unknown
 from detectors.repo import Repo, memo
 from detectors.resolution import resolve
 from detectors.resolution.verdicts import Verdict
@@ -52,6 +54,14 @@ def _is_optional(imported: Import) -> bool:
 def identities_on_base(repo: Repo, base_path: str) -> set[object]:
     old = references_in(repo, Side.BASE, base_path)
     return {each.identity for each in old.value} if isinstance(old, Found) else set()
+
+
+def edited_programs(repo: Repo) -> Iterator[Examination]:
+    """The changed files, but for those where only comments or layout were edited."""
+    for file in repo.files.values():
+        is_same = file.kind in (ChangeKind.DOCS, ChangeKind.FORMAT)
+        if not (is_same and file.change.status is Status.MODIFIED):
+            yield file
 
 
 def is_specimen(path: str) -> bool:

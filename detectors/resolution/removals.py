@@ -15,6 +15,7 @@ from detectors.paths import folder_of, folders_above, skip_by_path
 from detectors.repo import Repo, memo
 from detectors.resolution.references import (
     Reference,
+    edited_programs,
     identities_on_base,
     is_specimen,
     references_in,
@@ -26,6 +27,11 @@ from detectors.resolution.verdicts import Missing, Resolved, Step
 _MOST_CANDIDATES = 600
 #: Files that are imported by their folder's name.
 _FOLDER_MODULES = ("__init__", "index", "mod")
+_MODULE_FORMS = {
+    "javascript": ('/{}"', "/{}'", "/{}.", "/{}/index", '/{}/"', "/{}/'", 'm "{}"', "m '{}'"),
+    "rust": ("{}::", "::{}", "mod {};"),
+    "go": ('/{}"',),
+}
 _RUN_BY_A_TOOL = r"(?i)test|benchmark|example|fuzz"
 
 
@@ -45,6 +51,13 @@ class Removal(NamedTuple):
         by_folder = stem in _FOLDER_MODULES or self.file.language.family == "go"
         return name_of(folder_of(path)) or stem if by_folder else stem
 
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """What to search for. A module's name is often a common word, but not in these forms."""
+        is_module = self.name in ("", "default")
+        forms = _MODULE_FORMS.get(self.file.language.family) if is_module else None
+        return tuple(form.format(self.word) for form in forms or ["{}"])
+
 
 class Stale(NamedTuple):
     """A reference that held on the base and fails on the head."""
@@ -57,7 +70,7 @@ class Stale(NamedTuple):
 @memo
 def removals(repo: Repo) -> Mapping[Step, Removal]:
     """By base path and name. Something that moved to a file beside it in Go is not removed."""
-    files = [file for file in repo.files.values() if is_resolved(file.language)]
+    files = [file for file in edited_programs(repo) if is_resolved(file.language)]
     found = (each for file in files if not is_specimen(file.path) for each in _from(repo, file))
     kept_in_go = {
         (folder_of(file.path), name)
@@ -172,7 +185,8 @@ def _candidates(repo: Repo, words: set[str], failures: list[Unknown]) -> list[st
         e for each in languages().values() if each.family in families for e in each.extensions
     )
     repo.paths(Side.HEAD)
-    found = repo.get(Search(tuple(sorted(words)), tuple(sorted(endings))))
+    spellings = {form for each in removed if _needs_its_own_word(each) for form in each.spellings}
+    found = repo.get(Search(tuple(sorted(spellings)), tuple(sorted(endings))))
     if not isinstance(found, Found):
         failures += [found] if isinstance(found, Unknown) else []
         # The changed files are at hand whatever became of the search.

@@ -12,7 +12,7 @@ from detectors.facts.uses import UnusedImport
 from detectors.model import Category, Found, Side, Span, Status, Tier, Unknown
 from detectors.repo import Repo
 from detectors.resolution.needed import may_be_needed
-from detectors.resolution.references import is_specimen
+from detectors.resolution.references import edited_programs, is_specimen
 from detectors.text import quote, split_lines
 
 
@@ -41,7 +41,7 @@ from detectors.text import quote, split_lines
     ],
 )
 def unused_import(repo: Repo) -> Iterator[Hit]:
-    for file in repo.files.values():
+    for file in edited_programs(repo):
         if file.change.status is Status.DELETED or not exists_in(UnusedImport, file.language):
             continue
         unused = repo.facts(Side.HEAD, file.path, UnusedImport)

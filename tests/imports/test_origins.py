@@ -16,6 +16,8 @@ FILES = (
     | {
         "app/__init__.py": "",
         "docker/Dockerfile": "",
+        "api/src/__init__.py": "",
+        "api/src/serve.py": "",
         "tools/shared/loose.py": "",
         "package.json": json.dumps({"name": "web"}),
         "tsconfig.json": json.dumps({"compilerOptions": {"baseUrl": "src"}}),
@@ -42,6 +44,7 @@ def answer(files, need):
         ("a.py", "import app.anything", Origin.FIRST_PARTY),
         ("a.py", "import docker", Origin.THIRD_PARTY),
         ("a.py", "import loose", Origin.UNKNOWN),
+        ("a.py", "import serve", Origin.UNKNOWN),
         ("src/a.ts", 'import "fs/promises"', Origin.STANDARD),
         ("src/a.ts", 'import "store"', Origin.FIRST_PARTY),
         ("src/a.ts", 'import "web/sub"', Origin.FIRST_PARTY),
