@@ -19,6 +19,7 @@ from detectors.needs import Ecosystem
 
 #: Folders that distributions ship by mistake.
 _STRAYS = {"tests", "test", "docs", "examples", "scripts", "src", "utils", "benchmarks", "build"}
+_STRAYS |= {"main", "app", "config", "common", "setup", "tools", "lib", "core", "cli", "models"}
 _MODULES = """
     select d.name, m.name from distributions d
     join top_level_module_names m on m.distribution_id = d.id

@@ -19,7 +19,7 @@ from detectors.paths import role_of
 from detectors.repo import Repo
 from detectors.text import count, quote
 
-_SIDE_FOLDER = r"(?:^|/)(?:\.\w+|bench(?:es|marks?)?|notebooks?|tools|scripts?|dev)/"
+_SIDE_FOLDER = r"(?:^|/)(?:\.\w+|bench(?:es|marks?)?|notebooks?)/"
 _PYTHON = {"requirements.txt": "PyYAML>=6\n"}
 _IMPORTER = {"load.py": "import yaml\n"}
 _NODE = {"package.json": '{"dependencies": {"zod": "^3.0.0"}}\n'}
@@ -122,7 +122,7 @@ def _only_locked(repo: Repo, ecosystem: Ecosystem, manifest: str, wanted: Wanted
 
 
 def _is_aside(use: Use, package: Undeclared) -> bool:
-    """Examples and tools often ask their reader to install more, unless they have a manifest."""
+    """Examples and benchmarks with no manifest of their own often ask for more installs."""
     if package.ecosystem in (Ecosystem.GO, Ecosystem.CARGO):
         return False  # These do not compile without the declaration.
     within = use.path.removeprefix(home_of(package.manifest))
