@@ -1,6 +1,7 @@
 """The `hunkwise` command. Each subcommand imports what it needs, so that `scan` starts quickly."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -93,9 +94,13 @@ def _add_scan_options(scan: argparse.ArgumentParser) -> None:
 
 
 def _scan(options: argparse.Namespace) -> int:
+    # A scan builds few cycles and the process ends with it, so collecting them is wasted time.
+    gc.disable()
     from bot.commands.scan import run
 
-    return run(options)
+    status = run(options)
+    gc.freeze()
+    return status
 
 
 def _serve(options: argparse.Namespace) -> int:

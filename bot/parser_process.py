@@ -58,6 +58,7 @@ def serve(channel: socket.socket) -> None:
     import_module("detectors.catalog").rules()
     gc.freeze()
     gc.set_threshold(100_000)
+    gc.enable()
     with suppress(EOFError, ConnectionError):
         send(channel, b"ready")
         while True:

@@ -26,8 +26,8 @@ _START_SECONDS = 60.0
 #: A task's limit is on CPU time. This many times as long on the clock ends one that sits idle.
 _CLOCK_FACTOR = 6
 _CACHE_BYTES = 64 * 2**20
-#: Under this much input, starting a second process costs more than it saves.
-_BYTES_PER_PROCESS = 300_000
+#: Each process compiles its own queries and patterns, which less input than this does not repay.
+_BYTES_PER_PROCESS = 1_000_000
 #: What a child may know of the environment. The App's secrets are not among these.
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "TMPDIR")
 OUT_OF_TIME = Unknown(f"the scan reached its limit of {limits.SECONDS_PER_SCAN:.0f} s")

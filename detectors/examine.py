@@ -144,16 +144,16 @@ def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Sighting | Gap]:
             continue
         if rule.runs_on(head.language):
             try:
-                yield from list(_run_rule(rule, file))
+                seen = list(rule.check(head if rule.reach is Reach.FILE else file))
+                yield from list(_placed(rule, seen, file)) if seen else ()
             except MemoryError:
                 raise
             except Exception as error:  # One rule's fault must not cost the others' findings.
                 yield rule_failure(rule, head.path, error)
 
 
-def _run_rule(rule: Rule, file: ChangedFile) -> Iterator[Sighting | Gap]:
+def _placed(rule: Rule, seen: list[Hit | Gap], file: ChangedFile) -> Iterator[Sighting | Gap]:
     head = file.head
-    seen = list(rule.check(head if rule.reach is Reach.FILE else file))
     yield from (item for item in seen if isinstance(item, Gap))
     hits = [item for item in seen if isinstance(item, Hit)]
     if rule.reach is Reach.FILE:
@@ -173,14 +173,14 @@ def _shared_facts(
     active: Iterable[Rule], file: ChangedFile
 ) -> dict[tuple[Side, type], tuple[Any, ...]]:
     head = None if file.change.status is Status.DELETED else file.head
+    across = [rule for rule in active if rule.reach is Reach.REPO]
+    wanted = (
+        (Side.HEAD, head, dict.fromkeys(kind for rule in across for kind in rule.requires)),
+        (Side.BASE, file.base, dict.fromkeys(k for rule in across for k in rule.requires_base)),
+    )
     return {
         (side, kind): facts.all(kind)
-        for rule in active
-        if rule.reach is Reach.REPO
-        for side, facts, kinds in (
-            (Side.HEAD, head, rule.requires),
-            (Side.BASE, file.base, rule.requires_base),
-        )
+        for side, facts, kinds in wanted
         for kind in kinds
         if facts is not None and exists_in(kind, facts.language)
     }

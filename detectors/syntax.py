@@ -34,7 +34,7 @@ def span_of(node: Node) -> Span:
     """The one place where tree-sitter's rows, which count from 0, become lines."""
     row, (end_row, end_column) = node.start_point[0], node.end_point
     last = end_row if end_column == 0 and end_row > row else end_row + 1
-    return Span(row + 1, last, node.start_byte, node.end_byte)
+    return Span(row + 1, last, *node.byte_range)
 
 
 def span_over(nodes: Sequence[Node]) -> Span:

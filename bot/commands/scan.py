@@ -1,6 +1,5 @@
 """`hunkwise scan`: choose the source and the configuration, scan, and write the report."""
 
-import gc
 import os
 import sys
 from argparse import Namespace
@@ -22,7 +21,6 @@ from scoring.verdict import Conclusion
 
 
 def run(options: Namespace) -> int:
-    gc.set_threshold(100_000)  # A scan builds few cycles, and the process ends with it.
     if [options.patch, options.description_file, options.config].count("-") > 1:
         raise InputError("only one option can read standard input")
     source = _source(options)

@@ -167,9 +167,13 @@ def _diff(git: Git, revisions: list[str], base: Tree, head: CommitTree | None) -
         edits = _edits(next(sections, None))
         if letters == "T":  # A change of type is printed as a deletion and then an addition.
             edits, status = _edits(next(sections, None)), Status.ADDED
-        if isinstance(base, CommitTree) and status is not Status.ADDED:
+        if (
+            isinstance(base, CommitTree)
+            and status is not Status.ADDED
+            and old_mode not in OPAQUE_MODES
+        ):
             base.ids[old_path] = old_id
-        if head is not None and status is not Status.DELETED:
+        if head is not None and status is not Status.DELETED and new_mode not in OPAQUE_MODES:
             head.ids[path] = new_id
         opaque = OPAQUE_MODES.get(old_mode if status is Status.DELETED else new_mode)
         yield Change(path, status, old_path if path != old_path else None, edits, opaque)

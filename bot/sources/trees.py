@@ -34,7 +34,9 @@ class CommitTree:
         entries = {}
         for row in records(self._git.run("ls-tree", "-r", "-z", "-l", "--full-tree", self._commit)):
             about, _, path = row.partition("\t")
-            mode, _, self.ids[path], size = about.split()
+            mode, kind, self.ids[path], size = about.split()
+            if kind != "blob":
+                del self.ids[path]
             entries[path] = Entry(int(size) if size.isdigit() else 0, mode in OPAQUE_MODES)
         return entries
 

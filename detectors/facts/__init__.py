@@ -77,7 +77,8 @@ class Facts:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+        lengths = map(len, self.source.split(b"\n"))
+        return list(accumulate(map((1).__add__, lengths), initial=0))
 
 
 class ChangedFile(NamedTuple):

@@ -48,6 +48,10 @@ def _is_too_deep(file: Facts) -> bool:
 
 
 def _indent_levels(lines: list[str], margin: re.Pattern[str]) -> int:
+    """How deeply lines are indented; 0 where no margin is wide enough to pass the limit."""
+    margins = (margin.match(line) for line in lines if len(line) > limits.NESTING_LEVELS)
+    if not any(found and found.end() >= limits.NESTING_LEVELS for found in margins):
+        return 0
     open_columns: list[int] = []
     deepest = 0
     for line in lines:

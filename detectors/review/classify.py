@@ -1,9 +1,12 @@
 """What kind of change a file underwent, from its syntax trees before and after."""
 
+import re
+from collections.abc import Iterable
+
 from detectors.facts import ChangedFile, Facts
 from detectors.model import ChangeKind, Role, Status
 from detectors.paths import is_project_note
-from detectors.review.trees import prose_of, same_program
+from detectors.review.trees import same_program
 
 
 def classify(file: ChangedFile) -> ChangeKind:
@@ -21,12 +24,19 @@ def classify(file: ChangedFile) -> ChangeKind:
     if base is not None and _is_comparable(base, head) and same_program(base, head):
         if change.status is Status.RENAMED:
             return ChangeKind.MOVED
-        reworded = list(prose_of(base)) != list(prose_of(head))
-        return ChangeKind.DOCS if reworded else ChangeKind.FORMAT
+        # The code's words are the same on both sides, so any that differ are prose.
+        before = _words(base, (edit.old for edit in file.lines.edits))
+        after = _words(head, (edit.new for edit in file.lines.edits))
+        return ChangeKind.FORMAT if before == after else ChangeKind.DOCS
     if head.role is Role.TEST:
         return ChangeKind.TEST
     is_code = head.language.kind == "code" or change.fragment is not None
     return ChangeKind.CODE if is_code else ChangeKind.OTHER
+
+
+def _words(file: Facts, runs: Iterable[range]) -> list[str]:
+    lines = (line for run in runs for line in file.lines[run.start - 1 : run.stop - 1])
+    return sorted(re.findall(r"\w+", "\n".join(lines)))
 
 
 def _is_comparable(base: Facts, head: Facts) -> bool:

@@ -38,6 +38,13 @@ def read_owners(repo: Repo) -> Owners:
 
 
 def _matches(pattern: str, path: str) -> bool:
+    if pattern == "*":
+        return True
+    if not _WILD.search(pattern):  # Most lines are plain, and compiling one costs more than this.
+        inner = pattern.strip("/")
+        haystack = f"/{path}" if pattern.endswith("/") else f"/{path}/"
+        is_anchored = "/" in pattern.removesuffix("/")
+        return haystack.startswith(f"/{inner}/") if is_anchored else f"/{inner}/" in haystack
     # Unlike gitignore, CODEOWNERS does not let `docs/*` reach into the folders below `docs`.
     if pattern.endswith("/*") and "**" not in pattern:
         depth = pattern.lstrip("/").count("/")

@@ -1,7 +1,6 @@
 """Whether two syntax trees are the same program. When in doubt, they are not."""
 
 import re
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -9,7 +8,7 @@ from detectors.facts import Facts
 from detectors.syntax import Syntax
 
 #: Comments that a compiler, an interpreter, a bundler or a test runner acts on.
-_DIRECTIVE = re.compile(
+_DIRECTIVE = (
     rb"#!|#.{0,20}\bcoding[:=]|#\s*(?:frozen_string_literal|cython|distutils|syntax|escape)\s*[:=]"
     rb"|#\s?(?:SBATCH|PBS|cloud-config)|# /// |# +(?:dependencies|requires-python) ="
     rb"|//(?:go:|export |line |extern )|// ?\+\w|// (?:Unordered )?[Oo]utput:|//> using"
@@ -18,14 +17,17 @@ _DIRECTIVE = re.compile(
     rb"|__NO_SIDE_EFFECTS__|webpack[A-Z]\w+:|#cgo |#include |@ORM\\|@Route\b|@dataProvider\b)"
 )
 #: Lists in which a last comma changes nothing. A Python subscript or a macro is not one.
-_LISTS = re.compile(
-    r"(?:argument_list|arguments|parameters|parameter_list|list|set|dictionary|tuple|object|array"
-    r"|named_imports|export_clause|import_from_statement|object_pattern|object_type|enum_body"
-    r"|literal_value|array_expression|use_list|field_initializer_list|field_declaration_list"
-    r"|enum_variant_list|array_initializer|array_creation_expression|table_constructor|hash)$"
-)
+_LISTS = {
+    "argument_list", "arguments", "parameters", "parameter_list", "list", "set", "dictionary",
+    "tuple", "object", "array", "named_imports", "export_clause", "import_from_statement",
+    "object_pattern", "object_type", "enum_body", "literal_value", "array_expression", "use_list",
+    "field_initializer_list", "field_declaration_list", "enum_variant_list", "array_initializer",
+    "array_creation_expression", "table_constructor", "hash",
+}  # fmt: skip
+#: Not an f-string, which runs code.
+_DOCSTRING = re.compile(rb"[rRuU]?['\"]")
 #: Nodes in which the white space between children is part of the output.
-_MARKUP = re.compile(r"(?:jsx_element|element|text_interpolation)$")
+_MARKUP = {"jsx_element", "element", "text_interpolation"}
 #: Families whose grammars give grouping parentheses, and either kind of quote, no meaning.
 _LENIENT = {"python", "javascript"}
 _PLAIN_STRING = re.compile(rb"""([A-Za-z]*)(?:"([^"'\\\n]*)"|'([^"'\\\n]*)')""")
@@ -33,7 +35,7 @@ _PLAIN_STRING = re.compile(rb"""([A-Za-z]*)(?:"([^"'\\\n]*)"|'([^"'\\\n]*)')""")
 
 class _Side:
     def __init__(self, syntax: Syntax) -> None:
-        self.syntax = syntax
+        self.has_docstrings = "docstring" in syntax.language.captures
         self.source = syntax.source
         self.comments_are_code = b'import "C"' in self.source  # cgo compiles them.
         self.lenient = syntax.language.family in _LENIENT
@@ -44,12 +46,11 @@ class _Side:
 
     def is_prose(self, node: Node) -> bool:
         if node.is_extra and "comment" in node.type:
-            return not self.comments_are_code and not _DIRECTIVE.match(self.text(node))
-        if node.type != "expression_statement" or node.child_count != 1:
+            return not self.comments_are_code and not re.match(_DIRECTIVE, self.text(node))
+        if not self.has_docstrings or node.type != "expression_statement":
             return False
-        # A docstring, unless it is an f-string, which runs code.
-        docstring = self.syntax.covering("docstring", node.start_byte)
-        return docstring is not None and b"f" not in self.text(docstring.children[0]).lower()
+        is_string = node.child_count == 1 and node.children[0].type == "string"
+        return is_string and _DOCSTRING.match(self.source, node.start_byte) is not None
 
     def parts(self, node: Node) -> list[Node | bytes]:
         """A node's children that matter, and any text between them that no child covers."""
@@ -64,7 +65,7 @@ class _Side:
 
     def _between(self, node: Node, start: int, end: int) -> list[Node | bytes]:
         text = self.source[start:end]
-        if text and not _MARKUP.match(node.type):
+        if text and node.type not in _MARKUP:
             text = text.strip(b" \t\n\\")
         elif node.type == "jsx_element" and b"\n" in text:
             text = text.strip()
@@ -78,7 +79,7 @@ class _Side:
                 after = after.next_sibling
             closes = after is not None and after.type in ")]}"
             is_hole = before is None or not before.is_named
-            return closes and not is_hole and _LISTS.match(node.type) is not None
+            return closes and not is_hole and node.type in _LISTS
         if kind == ";":
             return self.optional_semicolons and node.type not in (
                 "for_statement",
@@ -145,10 +146,3 @@ def _paired(old: list[Node | bytes], new: list[Node | bytes]) -> list[tuple[Node
         elif before != after:
             return None
     return pairs
-
-
-def prose_of(file: Facts) -> Iterator[bytes]:
-    """The words of a file's comments and docstrings, however they are wrapped."""
-    syntax = file.syntax
-    for node in (*syntax.nodes("comment"), *syntax.nodes("docstring")):
-        yield from re.findall(rb"[^\s#/*\"']+", syntax.source[node.start_byte : node.end_byte])

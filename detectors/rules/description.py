@@ -29,21 +29,18 @@ _SIZEABLE_FILES = 5
 _FEWEST_WORDS = 3
 #: A template that was left mostly as it came needs this many words beside it.
 _FEWEST_WORDS_IN_TEMPLATE = 5
-_TEMPLATE = re.compile(
-    r"(?:\.github/|docs/)?pull_request_template(?:\.(?:md|txt)|/[^/]+\.md)?", re.IGNORECASE
-)
+_TEMPLATE = r"(?:\.github/|docs/)?pull_request_template(?:\.(?:md|txt)|/[^/]+\.md)?"
 _MOST_TEMPLATES = 10
-_DOCS_TITLE = re.compile(
-    r"\s*(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
+_DOCS_TITLE = (
+    r"(?i)\s*(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
     r"|(?:docs?|documentation)(?:\([^)]*\))?\s*:|(?:chore|fix)\(docs?\):"
     r"|(?:(?:update|fix|improve|add|clarify)\w* (?:(?:a |some )?typos? in )?(?:the )?)?"
-    r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?)(?: only| updates?)?\.?\s*$)",
-    re.IGNORECASE,
+    r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?)(?: only| updates?)?\.?\s*$)"
 )
 #: A title that goes on to own up to other work is not a docs title.
-_OTHER_WORK = re.compile(r"(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)", re.IGNORECASE)
+_OTHER_WORK = r"(?i)(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)"
 #: Where a project keeps the code that builds its docs, or its site.
-_DOCS_TOOLING = re.compile(r"(?:^|/)(?:\.?(?:web)?site|www|\.vitepress|\.storybook)/|\.stories\.")
+_DOCS_TOOLING = r"(?:^|/)(?:\.?(?:web)?site|www|\.vitepress|\.storybook)/|\.stories\."
 
 _LARGE = "".join(f"LIMIT_{number} = load({number})\n" for number in range(_SIZEABLE_LINES))
 _FORM = "## What does this do?\n\nFixes issue # or discussion # if any.\n\n- [ ] Tests added\n"
@@ -121,15 +118,15 @@ def empty_description(repo: Repo) -> Iterator[Hit]:
     ],
 )
 def docs_title_over_code(repo: Repo) -> Iterator[Hit]:
-    title = repo.proposal.title or ""
-    if repo.whole_tree or not _DOCS_TITLE.match(title) or _OTHER_WORK.search(title):
+    title = None if repo.whole_tree else repo.proposal.title
+    if not title or not re.match(_DOCS_TITLE, title) or re.search(_OTHER_WORK, title):
         return
     lines = {
         path: size
         for path, size in _program_changes(repo).items()
         if (demand := repo.files[path].demand)
         and demand.alters_logic
-        and not _DOCS_TOOLING.search(path)
+        and not re.search(_DOCS_TOOLING, path)
         and "doc" not in re.sub("docker|document(?!ation)", "", path.lower())
     }
     if lines:
@@ -175,7 +172,8 @@ def _program_changes(repo: Repo) -> dict[str, int]:
 def _templates(repo: Repo) -> list[str]:
     listing = repo.paths(Side.BASE)
     paths = listing.value if isinstance(listing, Found) else ()
-    found = sorted(path for path in paths if _TEMPLATE.fullmatch(path))[:_MOST_TEMPLATES]
+    is_template = re.compile(_TEMPLATE, re.IGNORECASE).fullmatch
+    found = sorted(filter(is_template, paths))[:_MOST_TEMPLATES]
     return [settled_text(repo, path) or "" for path in found]
 
 
