@@ -72,8 +72,8 @@ _ENDINGS = {
     GENERATED: """_pb2.py _pb2.pyi _pb2_grpc.py .pb.go .pb.gw.go .pb.cc .pb.h .pb.swift _pb.js
         _pb.ts _pb.d.ts _pb.rb _gen.go .g.cs .designer.cs .g.dart .freezed.dart .snap .pbxproj""",
     BINARY: """.png .jpg .jpeg .gif .webp .avif .ico .icns .bmp .tif .tiff .pdf .zip .gz .tgz .bz2
-        .xz .zst .7z .tar .jar .war .whl .class .so .dylib .dll .exe .wasm .pyc .woff .woff2 .ttf .otf
-        .eot .mp3 .mp4 .mov .webm .wav .ogg .flac .npy .npz .pt .pkl .onnx .safetensors .parquet
+        .xz .zst .7z .tar .jar .war .whl .class .so .dylib .dll .exe .wasm .pyc .woff .woff2 .ttf
+        .otf .eot .mp3 .mp4 .mov .webm .wav .ogg .flac .npy .npz .pt .pkl .onnx .safetensors .parquet
         .sqlite .sqlite3 .docx .xlsx .pptx""",
 }
 _GENERATED_NAMES = (".generated.", "_generated.", ".gen.")
