@@ -63,6 +63,7 @@ async def test_jobs_wait_for_a_worker_and_sqlite_takes_only_one(world):
     await world.opened(repo)
     await world.worker()
     assert (await world.completed(repo)).places == [("a.py", 4)]
+    assert len(world.github.requests) <= 11
     assert await world.exit_of(world.start("worker")) == 2
     assert "SQLite allows only one" in world.log
 
