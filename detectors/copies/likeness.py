@@ -7,7 +7,8 @@ from typing import NamedTuple
 from detectors.facts.bodies import SHORTEST_BODY, Body
 from detectors.model import Tier
 
-_TOKEN = r'("_*"|\d[\w.]*)|(\.|->|::)?\s*([^\W\d][\w]*)(\s?[(!]|)|([^\s,;])'
+_TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
+_ANNOTATION = r"(?m)^([ \t]*+(?:(?:let|const|var|val|mut) )*+[\w.]++)(: [^=\n]++)(?==)"
 _CONTROL = frozenset({
     "if", "for", "while", "switch", "match", "case", "when", "try", "foreach", "loop", "unless",
     "guard",
@@ -19,6 +20,10 @@ _KEYWORDS = _CONTROL | {
 }  # fmt: skip
 _FEWEST_TOKENS = 45
 _TABLE_SHARE = 0.6
+#: A near copy may differ in one line, and in one more for every so many.
+_LINES_PER_CHANGE = 12
+#: In these languages one function serves any type, so other annotations are no reason for two.
+_UNTYPED = (".py", ".ts", ".tsx", ".php")
 _CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize", "new")
 #: Methods that every type of a kind writes in the same way.
 _PROTOCOL = (
@@ -42,6 +47,8 @@ class Reading(NamedTuple):
     literals: tuple[bytes, ...]
     #: The words of its parameter list that are no variables of the body.
     types: frozenset[str]
+    #: Its lines of more than brackets, without their variables and literals.
+    lines: Counter[str]
 
 
 class Place(NamedTuple):
@@ -56,20 +63,27 @@ def read(body: Body) -> Reading:
     parameters = set(re.findall(r"\w+", body.parameters)) - {body.name}
     # A word that only ever stands before a dot, as `json` does, is a module or a field.
     local = parameters.union(re.findall(r"\b\w++(?!\.)", body.code))
-    for token in re.finditer(_TOKEN, body.code):
+    code = re.sub(_ANNOTATION, lambda match: match[1] + " " * len(match[2]), body.code)
+    plain: list[str] = []
+    for token in re.finditer(_TOKEN, code):
         literal, access, word, call, mark = token.groups()
         if literal:
             literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
             outline.append('"')
+            plain.append("_")
         elif mark or word in _KEYWORDS:
-            outline.append(mark or word)
+            outline += [] if mark == "\n" else [mark or word]
+            plain.append(mark or word)
         elif access or (word != body.name and (call or word[0].isupper() or word not in local)):
             names.append(word)
             outline.append(f"{access}name{call.strip()}")
+            plain.append(word)
         else:
             outline.append(variables.setdefault(word, len(variables)))
+            plain.append("_")
     types = frozenset(parameters - variables.keys() - _KEYWORDS)
-    return Reading(tuple(outline), tuple(names), tuple(literals), types)
+    lines = Counter(line for line in "".join(plain).split("\n") if line.strip("{}()[]"))
+    return Reading(tuple(outline), tuple(names), tuple(literals), types, lines)
 
 
 def length_of(body: Body) -> int:
@@ -89,26 +103,56 @@ def is_substantial(place: Place, reading: Reading) -> bool:
 
 
 def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
-    """How strongly to report two bodies of one outline, if at all."""
-    names = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
-    values = {
-        pair for pair in zip(ours.literals, theirs.literals, strict=True) if pair[0] != pair[1]
-    }
-    if len(names) > 1 or len(values) > 3 or _are_variants(copy, original):
+    """How strongly to report one body as a repeat of another, if at all."""
+    is_exact = ours.outline == theirs.outline and ours.names == theirs.names
+    values = _changed_values(ours, theirs)
+    if len(values) > 3 or not (is_exact or _is_near(ours, theirs)):
         return None
     body = copy.body
-    if re.search(_ACKNOWLEDGED, body.source):
+    if _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source):
         return None
     if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
         return None
     is_same_method = bool(body.owner) and body.name == original.body.name
-    has_logic = not _CONTROL.isdisjoint(ours.outline) or len(set(ours.names)) >= SHORTEST_BODY - 2
-    is_for_other_types = bool(ours.types and theirs.types) and ours.types != theirs.types
-    is_plain = has_logic and not (names or is_for_other_types or len(values) > 2)
+    is_short = length_of(body) < 2 * SHORTEST_BODY
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
-    if is_same_method and (values or length_of(body) < 2 * SHORTEST_BODY):
+    if is_same_method and (values or is_short or not is_exact):
+        return Tier.SIGNAL
+    # Short neighbours that differ in their literals, or in a step, are parallel on purpose.
+    if copy.path == original.path and is_short and not is_exact:
+        return Tier.SIGNAL
+    if copy.path == original.path and is_short and len({*ours.literals} - {*theirs.literals}) > 1:
+        return Tier.SIGNAL
+    has_logic = not _CONTROL.isdisjoint(ours.outline)
+    if is_exact:
+        is_plain = len(values) <= 2 and (has_logic or len(set(ours.names)) >= SHORTEST_BODY - 2)
+    else:
+        is_plain = len(values) <= 1 and has_logic and _is_mostly_shared(ours, theirs)
+    is_for_other_types = bool(ours.types and theirs.types) and ours.types != theirs.types
+    if is_for_other_types and not copy.path.endswith(_UNTYPED):
         return Tier.SIGNAL
     return Tier.PROMPT if is_plain else Tier.SIGNAL
+
+
+def _changed_values(ours: Reading, theirs: Reading) -> set[bytes]:
+    """The literals that only one has. A message in other words does the same work."""
+    first, second = ({v for v in each.literals if b" " not in v} for each in (ours, theirs))
+    return max(first - second, second - first, key=len)
+
+
+def _is_near(ours: Reading, theirs: Reading) -> bool:
+    if ours.outline == theirs.outline:
+        return len({p for p in zip(ours.names, theirs.names, strict=True) if p[0] != p[1]}) <= 1
+    shared = (ours.lines & theirs.lines).total()
+    changed = max(ours.lines.total(), theirs.lines.total()) - shared
+    return shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE
+
+
+def _is_mostly_shared(ours: Reading, theirs: Reading) -> bool:
+    """Whether one only adds a step to the other, or they share enough to outweigh a changed one."""
+    shared = ours.lines & theirs.lines
+    only_adds = shared in (ours.lines, theirs.lines)
+    return len(shared) >= (SHORTEST_BODY - 1 if only_adds else SHORTEST_BODY + 1)
 
 
 def _are_variants(one: Place, other: Place) -> bool:

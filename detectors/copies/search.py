@@ -21,10 +21,15 @@ _SOUGHT_PER_FOLDER = 200
 #: A body is compared with this many of the same shape, so that a crowd of them stays linear.
 _COMPARISONS = 20
 _NEW_SHARE = 0.8
+#: Near copies start, or end, with the same few calls, and have most of the others in common.
+_END_CALLS = 2
+_SHARED_CALLS = 0.7
 
 T = TypeVar("T")
 #: By folder and family of languages: for each thing sought, pieces of text that it holds.
 _Sought: TypeAlias = dict[tuple[str, str], list[list[str]]]
+#: A kind of file, and something that bodies in it may share: a shape, some calls, or a name.
+_Key: TypeAlias = tuple[str, object]
 
 
 class Copy(NamedTuple):
@@ -36,28 +41,42 @@ class Copy(NamedTuple):
 def copies(repo: Repo) -> Iterator[Copy | Gap]:
     new, standing = _changed_bodies(repo)
     neighbours, unread = _beside(repo, _sought_bodies(repo), Body)
-    earlier: dict[tuple[str, int], list[Place]] = defaultdict(list)
-    for place in (*standing, *map(Place._make, neighbours)):
-        earlier[_key(place)].append(place)
-    moved: Counter[tuple[str, int]] = Counter()
+    earlier: dict[_Key, list[Place]] = defaultdict(list)
+    for place in (*standing, *map(Place._make, neighbours)) if new else ():
+        for key in _keys(place):
+            earlier[key].append(place)
+    moved: Counter[_Key] = Counter()
     for place in new:
-        key = _key(place)
-        if copy := _best_copy(repo, place, earlier[key]):
-            moved[key] += 1
-            if moved[key] > _removed(repo)[key] - _first_arrivals(repo, earlier[key]):
-                yield copy
-        earlier[key].append(place)
+        keys = _keys(place)
+        alike = (other for key in keys for other in earlier[key][:_COMPARISONS])
+        if copy := _best_copy(repo, place, [p for p in alike if _may_repeat(place.body, p.body)]):
+            shape = keys[0]
+            moved[shape] += 1
+            if moved[shape] > _removed(repo)[shape] - _first_arrivals(repo, earlier[shape]):
+                is_old = _removed(repo)[shape[0], place.body.name] and not earlier[shape]
+                yield from () if is_old else [copy]
+        for key in keys:
+            earlier[key].append(place)
     if unread:
         yield Gap("", f"new functions were not compared with {count(unread, 'file')} beside them")
 
 
-def _key(place: Place) -> tuple[str, int]:
-    return place.path.rpartition(".")[2].removesuffix("x"), place.body.shape
+def _keys(place: Place) -> list[_Key]:
+    """Where to look for a body's original, its own shape first."""
+    kind, calls = place.path.rpartition(".")[2].removesuffix("x"), place.body.calls
+    ends = (calls[:_END_CALLS], calls[-_END_CALLS:]) if len(calls) > _END_CALLS else ()
+    return [(kind, trait) for trait in (place.body.shape, *ends)]
+
+
+def _may_repeat(one: Body, other: Body) -> bool:
+    most = max(len(one.calls), len(other.calls))
+    shared = len(set(one.calls).intersection(other.calls))
+    return one.shape == other.shape or shared >= _SHARED_CALLS * most
 
 
 def _first_arrivals(repo: Repo, earlier: list[Place]) -> int:
     """1 if the first body of a shape is itself new: it then accounts for one that was removed."""
-    file = repo.files.get(earlier[0].path)
+    file = repo.files.get(earlier[0].path) if earlier else None
     return int(file is not None and _is_new(file, earlier[0].body))
 
 
@@ -66,8 +85,7 @@ def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
         return None
     weaker = None
     for original in earlier[:_COMPARISONS]:
-        theirs = _reading(repo, original.body)
-        tier = tier_of(place, original, ours, theirs) if theirs.outline == ours.outline else None
+        tier = tier_of(place, original, ours, _reading(repo, original.body))
         if tier is Tier.PROMPT:
             return Copy(place, original, tier)
         weaker = weaker or (Copy(place, original, tier) if tier else None)
@@ -96,20 +114,23 @@ def _changed_bodies(repo: Repo) -> tuple[list[Place], list[Place]]:
 
 
 @memo
-def _removed(repo: Repo) -> Counter[tuple[str, int]]:
-    """How many bodies of each shape the change took away, so that as many may only have moved."""
-    removed: Counter[tuple[str, int]] = Counter()
+def _removed(repo: Repo) -> Counter[_Key]:
+    """How many bodies of each shape and name the change took away, so that as many may only have moved."""
+    removed: Counter[_Key] = Counter()
     for file in repo.files.values():
         if file.change.status is Status.ADDED or not any(len(run) > 3 for run in file.removed):
             continue
         before = repo.facts(Side.BASE, file.change.base_path, Body)
         if isinstance(before, Found):
             after = file.facts.get((Side.HEAD, Body), ())
-            shapes = Counter(_key(Place(file.path, body)) for body in before.value)
-            removed += shapes - Counter(
-                _key(Place(file.path, b)) for b in after if not _is_new(file, b)
-            )
+            kept = (body for body in after if not _is_new(file, body))
+            removed += _census(file.path, before.value) - _census(file.path, kept)
     return removed
+
+
+def _census(path: str, bodies: Iterable[Body]) -> Counter[_Key]:
+    shapes = ((_keys(Place(path, body))[0], body.name) for body in bodies)
+    return Counter(key for shape, name in shapes for key in (shape, (shape[0], name)))
 
 
 def doc_places(repo: Repo) -> Iterable[dict[str, Span]]:
@@ -147,13 +168,19 @@ def _beside(repo: Repo, sought: _Sought, kind: type[T]) -> tuple[list[tuple[str,
         text, language = repo.text(Side.HEAD, path), language_of(path)
         if not isinstance(text, Found):
             continue
-        # Parsing is the cost, and a file that lacks a piece of the text cannot hold the whole.
+        # Parsing is the cost, and a file that lacks the pieces of a text cannot hold the whole.
         wanted = sought[folder_of(path), language.family][:_SOUGHT_PER_FOLDER]
-        is_likely = any(all(piece in text.value for piece in pieces) for pieces in wanted)
+        is_likely = any(_holds_most(text.value, pieces) for pieces in wanted)
         if is_likely and not skip_by_header(text.value, language):
             facts = repo.facts(Side.HEAD, path, kind)
             found += ((path, fact) for fact in (facts.value if isinstance(facts, Found) else ()))
     return found, unread
+
+
+def _holds_most(text: str, pieces: list[str]) -> bool:
+    """A near copy has a few names of its own."""
+    lacking = (piece for piece in pieces if piece not in text)
+    return next(islice(lacking, min(len(pieces) // 3, 2), None), None) is None
 
 
 def _affordable(repo: Repo, sought: set[tuple[str, str]]) -> tuple[list[str], int]:

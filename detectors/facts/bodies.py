@@ -1,5 +1,6 @@
 """Function bodies and doc comments long enough that repeating them matters."""
 
+import re
 import string
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,6 +27,8 @@ class Body(NamedTuple):
     parameters: str
     #: Equal for copies, and for few others. It is cheap, and only says which to compare.
     shape: int
+    #: What it calls, once each and in order, spelled backwards. Near copies share most of them.
+    calls: tuple[str, ...]
     #: As masked code, and as written. The two are of one length.
     code: str
     source: bytes
@@ -58,7 +61,10 @@ def bodies(file: Facts) -> Iterator[Body]:
         source = file.source[body.start : body.end]
         listed = function.parameters or Span(0, 0, function.span.start, body.start)
         parameters = code_of(file)[listed.start : listed.end]
-        yield Body(function.span, function.name, function.owner, parameters, shape, code, source)
+        # Read backwards, a call starts with its bracket, which is far quicker to search for.
+        calls = tuple(dict.fromkeys(re.findall(r"\(!?(\w+)", code[::-1])))
+        name, owner = function.name, function.owner
+        yield Body(function.span, name, owner, parameters, shape, calls, code, source)
 
 
 @fact(LongDoc, where=lambda language: language.kind == "code" and has_comments(language))

@@ -52,8 +52,9 @@ def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
             continue
         (path, body), (origin, original) = copy.place, copy.original
         line = repo.files[path].lines.first_added(body.span) or body.span.line
+        verb = "repeats" if body.shape == original.shape else "nearly repeats"
         message = (
-            f"{quote(body.name)} repeats the {length_of(original)} lines of {quote(original.name)} "
+            f"{quote(body.name)} {verb} the {length_of(original)} lines of {quote(original.name)} "
             f"at {quote(f'{origin}:{original.span.line}', 200)}."
         )
         yield Hit(Span(line, body.span.end_line), message, tier=copy.tier, key=body.name, path=path)

@@ -6,18 +6,19 @@ from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, repo_rule, rule
 from detectors.facts import Facts
+from detectors.facts.assertions import Assertion, assertion_words, assertions_in, statements_at
 from detectors.facts.comments import Passage
 from detectors.facts.guards import GuardedAssertion
 from detectors.facts.masked import code_of
 from detectors.facts.statements import statements_in
-from detectors.facts.testcases import TestCase, holds_tests
+from detectors.facts.testcases import TestCase, case_at, holds_tests
 from detectors.model import Category, Span, Tier
 from detectors.repo import Repo
 from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
 from detectors.weakening.skips import explains, focus_marks, unexplained_skips
 from detectors.weakening.steps import lenient_steps, runs_commands
-from detectors.weakening.tautologies import cannot_fail
+from detectors.weakening.tautologies import cannot_fail, doubtful
 
 _FAILS_OUTRIGHT = (
     r"(?i)\bfail\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
@@ -25,7 +26,8 @@ _FAILS_OUTRIGHT = (
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
 #: These are empty on purpose: switched off, supplied by a framework, or testing their set-up.
 _MEANT_EMPTY = r"(?i)skip|ignore|disabled|abstract|override|scenario|contextLoads|compile|^x|todo"
-_BARE_RETURN = r"(?:if \(?[Tt]rue\)?:?[\s{]*)?return(?: None| Ok\(\(\)\))?[\s;}]*"
+_RETURNS_NOTHING = r"return(?: None| Ok\(\(\)\))?(?= *+(?:[\n;}]|\Z))"
+_BARE_RETURN = rf"(?:if \(?[Tt]rue\)?:?[\s{{]*)?{_RETURNS_NOTHING}[\s;}}]*"
 _ONLY_REPORTS = (
     r"(?:pass|nil|\(\)|\.\.\.|return;?)$|print|puts|echo|console\.|log|System\.|Console\."
     r"|\w+\.printStackTrace|traceback\.|warnings\."
@@ -48,8 +50,10 @@ _ONLY_REPORTS = (
     allows=[Example("test_pay.py", "def test_equality():\n    assert price == price\n")],
 )
 def vacuous_assertion(file: Facts) -> Iterator[Hit]:
-    tests = {span: test for test in file.all(TestCase) for span in test.assertions}
-    for span, test in tests.items():
+    offsets = assertion_words(file)
+    for span in statements_at(file, doubtful(code_of(file), offsets)) if offsets else ():
+        if (test := case_at(file, span.start)) is None:
+            continue
         text = file.source[span.start : span.start + len(_code(file, span).rstrip())]
         assertion = text.decode(errors="replace")
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
@@ -81,10 +85,10 @@ def _near(file: Facts, span: Span) -> str:
     ],
 )
 def empty_test(file: Facts) -> Iterator[Hit]:
-    passages = file.all(Passage) if file.all(TestCase) else ()
     for test in file.all(TestCase):
         if not re.compile(_EMPTY_BODY).fullmatch(code_of(file), test.body.start, test.body.end):
             continue
+        passages = file.all(Passage)
         first = bisect_left(passages, test.span.start, key=lambda passage: passage.span.start)
         last = bisect_right(passages, test.span.end_line, key=lambda passage: passage.span.line)
         is_explained = any(map(_excuses_emptiness, passages[first:last]))
@@ -116,11 +120,11 @@ def _excuses_emptiness(remark: Passage) -> bool:
 )
 def returns_early(file: Facts) -> Iterator[Hit]:
     for test in file.all(TestCase):
-        if not test.assertions:
+        if not re.compile(_RETURNS_NOTHING).search(code_of(file), test.body.start, test.body.end):
             continue
-        last = test.assertions[-1]
-        if code_of(file).find("return", test.body.start, last.start) < 0:
+        if not (assertions := assertions_in(file.all(Assertion), test.body)):
             continue
+        last = assertions[-1]
         for statement in statements_in(file, test.body):
             span = statement.span
             if span.end <= last.start and re.fullmatch(_BARE_RETURN, _code(file, span)):
@@ -219,7 +223,7 @@ _CHECKED_TWICE = (
     tier=Tier.PROMPT,
     requires=(TestCase,),
     fault="test",
-    summary="Assertions removed or commented out from a test that stays.",
+    summary="Assertions removed, commented out or loosened in a test that stays.",
     question="Does this no longer hold, or is it checked somewhere else?",
     why="The test keeps its name and its green mark, and checks less.",
     flags=[
@@ -243,8 +247,9 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
         for removal in removals(repo, file):
             first, *others = removal.assertions
             more = f" and {count(len(others), 'more assertion')}" if others else ""
-            verb = "comments out" if removal.commented_out else "removes"
-            message = f"This {verb} {quote(first)}{more} in the test {quote(removal.test)}."
+            left = f", leaving {quote(removal.weaker)}" if removal.weaker else ""
+            where = f"in the test {quote(removal.test)}"
+            message = f"This {removal.verb} {quote(first)}{more} {where}{left}."
             yield Hit(Span(removal.line, removal.line), message, key=removal.test, path=file.path)
 
 

@@ -1,4 +1,4 @@
-"""Assertions that a change takes out of a test that it keeps, with nothing in their place."""
+"""Assertions that a change takes out of a test that it keeps, with less or nothing in their place."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,19 +7,30 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.examine import Examination
-from detectors.facts.testcases import ASSERTION, TestCase
+from detectors.facts.assertions import Assertion, assertions_in, asserts
+from detectors.facts.testcases import TestCase
 from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status
 from detectors.repo import Repo, memo
 from detectors.text import split_lines, squash
+from detectors.weakening.loosening import loosens
 from detectors.weakening.tautologies import cannot_fail
 from detectors.wording.reasons import gives_reason
 
 _HINT = (
-    r"(?i)assert|expect|require|check|should|must|t\.(?:err|fat|fail|is)|verify|raises|refute|^\["
+    r"(?i)assert|expect|require|check|should|must|t\.(?:err|fat|fail|is)|verify|raises|refute"
+    r"|^\s*\["
 )
-_MAY_CHECK = rf"{_HINT}|valid|ensure|compare|snapshot|golden|\b(?:for|def|func)\b"
+_MAY_CHECK = (
+    rf"{_HINT}|valid|ensure|compare|snapshot|golden|test|match|wait_?(?:for|until)|eventually"
+    r"|\b(?:for|def|func|raise|throw|panic|unwrap)\b"
+)
 _COMMENT = r"\s*(?:#(?![\[a-z]+\()|//|/\*|\*|--)"
 _INERT = r"\s*(?:[{}();\s]*$|pass$|\.\.\.$|end\b|(?:print|console\.|t\.Log|System\.out|puts|_ = ))"
+_LITERAL = r""""[^"\n]*"|'[^'\n]*'|\d+|\s"""
+#: With this many new lines where assertions stood, a test is rewritten and not just cut.
+_REWRITE = 3
+#: An edit with more new assertions than this is not searched for looser forms of the old ones.
+_PAIRINGS = 20
 #: Too common for their removal to say that a feature went.
 _PLAIN = frozenset({
     "assert", "self", "this", "true", "false", "none", "null", "return", "result", "value", "error",
@@ -33,7 +44,9 @@ class Removal(NamedTuple):
     line: int
     test: str
     assertions: tuple[str, ...]
-    commented_out: bool
+    verb: str
+    #: The looser assertion that took their place, if any.
+    weaker: str = ""
 
 
 def removals(repo: Repo, file: Examination) -> Iterator[Removal]:
@@ -41,13 +54,16 @@ def removals(repo: Repo, file: Examination) -> Iterator[Removal]:
         return
     if not any(re.search(_HINT, line) for run in file.removed for line in run):
         return
-    before = repo.facts(Side.BASE, file.change.base_path, TestCase)
-    if not isinstance(before, Found):
-        return
-    sides = _Sides(file, _lines(repo, Side.BASE, file), _lines(repo, Side.HEAD, file))
-    for old, new in _survivors(file, before.value):
-        if len(new.assertions) < len(old.assertions) and sides.base and sides.head:
-            yield from sides.compare(repo, old, new)
+    match (
+        repo.facts(Side.BASE, file.change.base_path, TestCase),
+        repo.facts(Side.BASE, file.change.base_path, Assertion),
+        repo.facts(Side.HEAD, file.path, Assertion),
+    ):
+        case Found(tests), Found(before), Found(after):
+            sides = _Sides(repo, file, _lines(repo, Side.BASE, file), _lines(repo, Side.HEAD, file))
+            for old, new in _survivors(file, tests) if sides.base and sides.head else ():
+                had, has = assertions_in(before, old.body), assertions_in(after, new.body)
+                yield from sides.compare(_Test(old.span, had), _Test(new.span, has), new.name)
 
 
 def _survivors(
@@ -70,63 +86,109 @@ def _survivors(
             yield old, new
 
 
+class _Test(NamedTuple):
+    span: Span
+    assertions: list[Span]
+
+
 class _Sides(NamedTuple):
+    repo: Repo
     file: Examination
     base: list[str]
     head: list[str]
 
-    def compare(self, repo: Repo, old: TestCase, new: TestCase) -> Iterator[Removal]:
+    def compare(self, old: _Test, new: _Test, name: str) -> Iterator[Removal]:
+        if not (lost := self._lost(old, new, name)):
+            return
         edits = self._edits_in(old.span)
         added = [self.head[n - 1] for edit in edits for n in _within(edit.new, new.span)]
         comments = [line for line in added if re.match(_COMMENT, line)]
         if any(_is_explanation(comment) for comment in comments):
             return
-        kept = {squash(_text(self.head, span)) for span in new.assertions}
-        lost = [span for span in old.assertions if self.file.lines.first_removed(span)]
-        lost = [span for span in lost if squash(_text(self.base, span)) not in kept]
-        lost = [span for span in lost if not cannot_fail(_text(self.base, span).strip(), old.name)]
+        if len(new.assertions) >= len(old.assertions):
+            yield from self._loosened(self._unaccounted(lost, new), new, name)
+            return
         silenced = {
             squash(re.sub(_COMMENT, "", line, count=1)).removesuffix("*/") for line in comments
         }
-        commented = [span for span in lost if squash(self.base[span.line - 1]) in silenced]
-        if not commented:
-            lost = [] if self._is_reworked(edits, new) else self._unaccounted(repo, lost)
-        if spans := commented or lost:
-            texts = tuple(_text(self.base, span) for span in spans)
-            line = min(
-                max(self.file.lines.to_head(spans[0].line), new.span.line), new.span.end_line
-            )
-            yield Removal(line, new.name, texts, bool(commented))
+        verb = "comments out"
+        spans = [span for span in lost if squash(self.base[span.line - 1]) in silenced]
+        if not spans and not any(self._reworks(edit, new) for edit in edits):
+            verb, spans = "removes", self._unaccounted([*filter(self._is_gone, lost)], new)
+        if spans:
+            line = self.file.lines.to_head(spans[0].line)
+            line = min(max(line, new.span.line), new.span.end_line)
+            yield Removal(line, name, tuple(_text(self.base, span) for span in spans), verb)
+        else:
+            yield from self._loosened(self._unaccounted(lost, new), new, name)
+
+    def _lost(self, old: _Test, new: _Test, name: str) -> list[Span]:
+        """The assertions that could fail, and that the test no longer has as often."""
+        removed = [span for span in old.assertions if self.file.lines.first_removed(span)]
+        if not removed:
+            return []
+        fewer = Counter(squash(_text(self.base, span)) for span in old.assertions)
+        fewer -= Counter(squash(_text(self.head, span)) for span in new.assertions)
+        texts = ((span, _text(self.base, span).strip()) for span in removed)
+        return [span for span, text in texts if fewer[squash(text)] and not cannot_fail(text, name)]
+
+    def _loosened(self, lost: list[Span], new: _Test, name: str) -> Iterator[Removal]:
+        """The first that gave way to a looser one, where the test gained no other assertion."""
+        written = [span for span in new.assertions if self.file.lines.first_added(span)]
+        if not 0 < len(written) <= min(len(lost), _PAIRINGS):
+            return
+        before = [_text(self.base, span).strip() for span in lost]
+        after = [_text(self.head, span).strip() for span in written]
+        olds = [next((old for old in before if loosens(old, text)), "") for text in after]
+        if all(olds) and not any(cannot_fail(text, name) for text in after):
+            yield Removal(written[0].line, name, (olds[0],), "loosens", after[0])
 
     def _edits_in(self, span: Span) -> Sequence[Edit]:
         edits = self.file.lines.edits
         first = bisect_right(edits, span.line, key=lambda edit: edit.old.stop)
         return edits[first : bisect_left(edits, span.end_line + 2, key=lambda e: e.old.start)]
 
-    def _is_reworked(self, edits: Sequence[Edit], new: TestCase) -> bool:
-        """Whether the test gained code, which may check the same thing in another way."""
-        for edit in edits:
-            gone = squash("".join(self.base[edit.old.start - 1 : edit.old.stop - 1]))
-            for line in (self.head[n - 1] for n in _within(edit.new, new.span)):
-                if not (re.search(_HINT, gone) or re.search(_MAY_CHECK, line)):
-                    continue  # An edit to the set-up, away from the assertions.
-                # What is left of `assert run() == 1` once the check is stripped off is no rework.
-                is_remnant = squash(line).rstrip(";") in gone and not re.search(ASSERTION, line)
-                if not (is_remnant or re.match(_COMMENT, line) or re.match(_INERT, line)):
-                    return True
-        return False
+    def _reworks(self, edit: Edit, new: _Test) -> bool:
+        """Whether an edit brings code that may check the same thing in another way."""
+        gone = "\n".join(self.base[edit.old.start - 1 : edit.old.stop - 1])
+        shapes = {_shape(line) for line in gone.split("\n")}
+        remains = squash(gone)
+        written = [
+            line
+            for line in (self.head[n - 1] for n in _within(edit.new, new.span))
+            if not (re.match(_COMMENT, line) or re.match(_INERT, line) or _shape(line) in shapes)
+            # What is left of `assert run() == 1` once the check is stripped off is no rework.
+            if asserts(line) or squash(line).rstrip(";") not in remains
+        ]
+        is_rewrite = len(written) >= _REWRITE and asserts(gone)
+        return is_rewrite or any(re.search(_MAY_CHECK, line) for line in written)
 
-    def _unaccounted(self, repo: Repo, lost: list[Span]) -> list[Span]:
+    def _is_gone(self, assertion: Span) -> bool:
+        """Whether it went, as opposed to being given other numbers or strings."""
+        shape = _shape(self.base[assertion.line - 1])
+        edits = self._edits_in(assertion)
+        near = (n for edit in edits if assertion.line in edit.old for n in edit.new[:_PAIRINGS])
+        return all(_shape(self.head[n - 1]) != shape for n in near)
+
+    def _unaccounted(self, lost: list[Span], new: _Test) -> list[Span]:
         """Those that neither moved elsewhere nor went with the code that they tested."""
-        added = _added(repo)
+        added = _added(self.repo)
         lost = [
             span
             for span in lost
             if not added.issuperset(map(squash, self.base[span.line - 1 : span.end_line]))
         ]
+        if not lost:
+            return []
         edits = {edit for span in lost for edit in self._edits_in(span)}
-        gone = "\n".join(self.base[n - 1] for edit in edits for n in edit.old)
-        return [] if lost and _words(gone) & _retired_words(repo) else lost
+        gone = _words("\n".join(self.base[n - 1] for edit in edits for n in edit.old))
+        retired, thinned = _retired_words(self.repo)
+        dropped = (gone & thinned) - _words(_text(self.head, new.span))
+        return [] if gone & retired or dropped or len(gone & thinned) > 1 else lost
+
+
+def _shape(line: str) -> str:
+    return re.sub(_LITERAL, "", line)
 
 
 def _is_explanation(comment: str) -> bool:
@@ -166,17 +228,20 @@ def _added(repo: Repo) -> frozenset[str]:
 
 
 @memo
-def _retired_words(repo: Repo) -> frozenset[str]:
-    """The words that the change takes out of a file of the program, and does not put back."""
+def _retired_words(repo: Repo) -> tuple[set[str], set[str]]:
+    """The words that the change takes out of a file of the program: altogether, and in places."""
     retired: set[str] = set()
+    thinned: set[str] = set()
     for file in repo.files.values():
-        if file.role is Role.SOURCE and file.kind is not ChangeKind.TEST and file.lines.removed:
+        if file.role is not Role.SOURCE or file.kind is ChangeKind.TEST or not file.lines.removed:
+            continue
+        # In a file that holds its own tests, the assertions' words are among those removed.
+        own = file.facts.get((Side.HEAD, TestCase))
+        if not own or _lost_program_code(file, own):
             removed, added = (_words("\n".join(_edited(repo, side, file))) for side in Side)
-            own = file.facts.get((Side.HEAD, TestCase))
-            # In a file that holds its own tests, the assertions' words are among those removed.
-            kept = _words("\n".join(_lines(repo, Side.HEAD, file))) if own else added
-            retired |= removed - kept if not own or _lost_program_code(file, own) else set()
-    return frozenset(retired)
+            retired |= removed - _words("\n".join(_lines(repo, Side.HEAD, file)))
+            thinned |= set() if own else removed - added
+    return retired, thinned
 
 
 def _lost_program_code(file: Examination, tests: Sequence[TestCase]) -> bool:

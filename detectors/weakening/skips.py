@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
@@ -25,7 +25,7 @@ _TITLED = rf"""
 _ANNOTATION = r"""
     (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.
     (?:skip\b|xfail\b(?!\((?!\)|reason|strict=False))|skipif\(True\b)
-  | @(?:unittest\.)?(?:skip\b|skipIf\(True\b|skipUnless\(False\b)
+  | @(?:unittest\.)?(?:skip\b|expectedFailure\b|skipIf\(True\b|skipUnless\(False\b)
   | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b
   | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))
   | (?:\#\[test\]\ ?)?\#\[ignore\b | \[(?:\w+,\ ?)?Ignore\b | \[(?:Fact|Theory)\(Skip\b
@@ -38,19 +38,12 @@ _CALL = r"""
   | (?:skip|pending)(?=[ \t]*(?:$|"_*"[ \t]*$)) | (?:Assumptions\.)?assumeTrue\(false
 """
 _SKIP = rf"(?xm)^[ \t]*+(?:(?P<titled>{_TITLED})|(?P<annotation>{_ANNOTATION})|(?P<call>{_CALL}))"
+#: Every mark holds one of these, so only their lines need the pattern.
 _HINTS = (
-    "kip",
-    "gnore",
-    "isabled",
-    "DISABLED",
-    "SKIP",
-    "xfail",
-    "pending",
-    "fixme",
-    "Incom",
-    "Incon",
-)
-_PREFIXED = ("xit", "xtest", "xdescribe", "xcontext", "xspecify", "xscenario", "xexample", "false")
+    "skip", "Skip", "SKIP", "ignore", "Ignore", "isabled", "DISABLED", "enabled", "xfail", "pending",
+    "fixme", "cancel(\"", "Incom", "Incon", "expectedFailure", "assumeTrue", "xit(", "xit ", "xtest",
+    "xdescribe", "xcontext", "xspecify", "xscenario", "xexample",
+)  # fmt: skip
 _DETAILED = 50
 _DESCRIPTION = (
     r"(?i)\W*(?:tests?(?! (?:is|are|fails?|hangs?|needs?|requires?|takes?|times|only|disabled)\b)"
@@ -69,9 +62,7 @@ def explains(comment: str) -> bool:
 
 def unexplained_skips(file: Facts) -> Iterator[Span]:
     code = code_of(file)
-    if not any(hint in code for hint in (*_HINTS, *_PREFIXED)):
-        return
-    for match in re.finditer(_SKIP, code):
+    for match in _lines_matching(_SKIP, _HINTS, code):
         start = match.start(match.lastgroup or 0)
         end = match.end() if match["titled"] else statement_end(code, start)
         span = file.span_at(start, end)
@@ -88,9 +79,20 @@ def unexplained_skips(file: Facts) -> Iterator[Span]:
 
 
 def focus_marks(file: Facts) -> Iterator[Span]:
-    code = code_of(file)
-    if any(hint in code for hint in (".only", "fit", "fdescribe", "fcontext")):
-        yield from (file.span_at(*match.span(1)) for match in re.finditer(_FOCUS, code))
+    marks = _lines_matching(_FOCUS, (".only", "fit", "fdescribe", "fcontext"), code_of(file))
+    return (file.span_at(*match.span(1)) for match in marks)
+
+
+def _lines_matching(pattern: str, hints: Sequence[str], code: str) -> Iterator[re.Match[str]]:
+    """The matches at the start of the lines that hold a hint."""
+    starts = set()
+    for hint in hints:
+        offset = code.find(hint)
+        while offset >= 0:
+            starts.add(code.rfind("\n", 0, offset) + 1)
+            end = code.find("\n", offset)
+            offset = code.find(hint, end) if end >= 0 else -1
+    return filter(None, (re.compile(pattern).match(code, start) for start in sorted(starts)))
 
 
 def _is_reason(text: str) -> bool:

@@ -17,9 +17,10 @@ _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
   | cargo\ nextest | (?:make|MAKE\))\ check\b
   | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|GO\)|just
       |task|rake|rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson
-      |xcodebuild|manage\.py|artisan)
+      |zig|xcodebuild|manage\.py|artisan)
     (?:\ [^\s|&;]+){0,6}?\ (?:[\w-]{0,30}[:_.-])?(?:tests?|spec|e2e)(?![\w/.])
   | (?:mvnw?(?:\ [^\s|&;]+){0,6}?\ verify|gradlew?\ check)\b
+  | npm\ t(?![\w:-]) | gradlew?\ [\w:]{0,60}test\w*Test\b
   | (?:run[-_]?)?tests?\.sh\b
 )"""
 _NOT_A_RUN = (

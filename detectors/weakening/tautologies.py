@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-_TRUE = r"(?:[Tt]rue|TRUE|1|![Ff]alse)"
+_TRUE = r"(?:[Tt]rue|TRUE|1|!(?:[Ff]alse|None|0))"
 _FALSE = r"(?:[Ff]alse|FALSE|0)"
 _STRING = r"""(?:"[^"\\{$]*"|'[^'\\]*')"""
 _CONSTANT = rf"(?:None|null|nil|[Tt]rue|[Ff]alse|\d+|{_STRING})"
 #: No calls: two calls may differ, and comparing them tests something.
-_OPERAND = rf"(?P<x>(?:[\w$.]|\[[\w'\"]+\])++|{_STRING})"
+_OPERAND = rf"(?P<x>(?:[\w$.]|\[[\w'\"]*\])++|\{{\}}|{_STRING})"
 _ARITHMETIC = r"\d+[-+*]\d+"
 _END = r"(?:,.*)?\)*;?$"
 _TESTER = r"(?:t,)?"
@@ -28,10 +28,13 @@ _LENGTH = r"(?:len\([\w.]+\)|[\w.$]+\.(?:length|size\(\)|len\(\)|Count))"
 
 _ALWAYS = (
     rf"{_HOLDS}\(?{_TESTER}(?:{_STRING},(?!1))?{_TRUE}(?:,(?:f?[\"'`].*|Is\.True))?\)?;?$",
-    rf"{_HOLDS}\(?(?:{_ARITHMETIC}===?\d+|[1-9]>0|2>1|0<1|1<2|isinstance\([\w.]+,object\)){_END}",
+    rf"{_HOLDS}\(?(?:{_ARITHMETIC}===?\d+|[1-9]>0|2>1|0<1|1<2|1!=[02]|isinstance\([\w.]+,object\)){_END}",
     rf"{_EQUALS}\((?:{_ARITHMETIC},\d+|\d+,{_ARITHMETIC})\)",
     rf"{_SUBJECT}\({_ARITHMETIC}\){_IS}\(?\d+\)?;?$",
     r"assert(?:Is)?(?:None|Null)\((?:None|null)\)",
+    r"expect\((?:null\)\.toBeNull|undefined\)\.toBeUndefined|[1-9]\)\.toBeGreaterThan\(0)",
+    rf"expect\([^,]*\|\|true\)(?:\.toBeTruthy|{_IS}\(true)",
+    rf"{_HOLDS}\(?[Tt]rue\|\|",
     r"expect\(false\)\.not\.toBe\(true\)",
     r"expect\([\w.$]+\);?$",
     rf"{_FAILS}\(?{_TESTER}{_FALSE}{_END}",
@@ -60,7 +63,18 @@ _RECEIVER = r"^(?:await|try|self\.|\$this->|self::|static::|Assertions\.|Assert\
 _MARKS_SURVIVAL = (
     r"""(?i)["'].*\b(?:no|not|without) (?:an? )?(?:exception|throw|rais|crash|panic)"""
 )
+#: A value, a matcher and something else to match: nearly every `expect`, settled at a glance.
+_PLAINLY_REAL = (
+    r"expect\(((?!true|false|null|undefined)[a-z][^\n|]{0,200}?)\)"
+    r"\.(?:\w+\.)?to(?!BeGreaterThanOrEq)\w+\((?!\1\))"
+)
 _LONGEST = 300
+
+
+def doubtful(code: str, offsets: list[int]) -> list[int]:
+    """The assertions in masked code that are worth a closer look."""
+    is_real = re.compile(_PLAINLY_REAL).match
+    return [offset for offset in offsets if not is_real(code, offset)]
 
 
 def cannot_fail(assertion: str, test_name: str) -> bool:

@@ -95,3 +95,27 @@ def test_the_same_steps_for_another_type_are_no_prompt():
     ints = SOURCES["go"].replace("NAME", "count")
     floats = SOURCES["go"].replace("NAME", "ratio").replace("text int", "text float64")
     assert not repeats({"ratio.go": floats}, {"count.go": ints})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(text):", '(text: str) -> dict[str, str]:\n    """Read the groups."""'),
+        ("groups = {}", "groups: dict[str, str] = {}"),
+        ("bad line in groups", "this group has no value"),
+        ("    return groups", "    log.debug(groups)\n    return groups"),
+        ("    groups = {}", "    text = text.lower()\n    groups = {}"),
+    ],
+)
+def test_a_small_difference_does_not_hide_a_copy(old, new):
+    assert repeats({"groups.py": GROUPS.replace(old, new)}, {"users.py": USERS})
+
+
+def test_short_neighbours_with_other_literals_are_no_prompt():
+    assert not repeats({"parse.py": USERS + GROUPS.replace('"="', '":"')})
+
+
+def test_a_near_copy_that_is_only_moved_and_edited_is_not_new():
+    edited = GROUPS.replace("    return", "    log.debug(groups)\n    return")
+    base = {"users.py": USERS, "groups.py": GROUPS}
+    assert not repeats({"teams.py": edited}, base, delete=["groups.py"])
