@@ -43,7 +43,8 @@ def assertions(file: Facts) -> Iterator[Assertion]:
 
 def assertions_in(every: Sequence[Assertion], span: Span) -> list[Span]:
     first, last = (
-        bisect_left(every, edge, key=lambda each: each.span.start) for edge in (span.start, span.end)
+        bisect_left(every, edge, key=lambda each: each.span.start)
+        for edge in (span.start, span.end)
     )
     return [each.span for each in every[first:last]]
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -20,13 +21,17 @@ from detectors.facts.statements import (
     parts_of,
     unwrapped,
 )
+from detectors.languages import Kinds
 from detectors.model import Span
-from detectors.syntax import Syntax, span_over
+from detectors.syntax import Syntax, span_of, span_over
 
 _EXIT_KEYWORDS = ("return", "throw", "raise", "break", "continue", "goto", "next", "retry", "exit")
 #: The rest of a plain line, and then the end of its block.
 _LAST_IN_BLOCK = re.compile(rb"[^\n;{}]{0,300}+;?\s{0,300}+(?:\}|(?<=\s)(?:end|fi)\b)")
+_ENDS_BLOCK = re.compile(rb"\s*+\}")
 _TO_NEXT_LINE = re.compile(rb"[^\n;]{0,300}+(?<![(\[{,\\\"'])\n{1,9}+( *+)[^\s#]")
+_ENDLESS = re.compile(rb"while ?\(?[Tt]rue\)?\s*[:{]|(?:for|loop) \{")
+_NEVER = rb"(?:if|while) ?\(?[Ff]alse\)?(?=\s*+(?:[:{]|then\b|do\b)|\n)"
 _DEFAULT_CASE = re.compile(rb"(?:default|else)\b|case _:|\*\)")
 _LEAVES_SWITCH = re.compile(rb"\b(?:break|fallthrough)\b|;&")
 
@@ -37,6 +42,13 @@ class Unreachable(NamedTuple):
     span: Span
     statements: tuple[Statement, ...]
     after: Statement
+
+
+class DeadBranch(NamedTuple):
+    """A conditional or a loop whose condition is the constant `false`."""
+
+    span: Span
+    header: str
 
 
 class Nesting(NamedTuple):
@@ -61,6 +73,18 @@ def unreachable(file: Facts) -> Iterator[Unreachable]:
         if run.span.start >= covered and not any(word in run.after.text for word in redefined):
             covered = run.span.end
             yield run
+
+
+@fact(DeadBranch, where="branch")
+def dead_branches(file: Facts) -> Iterator[DeadBranch]:
+    source = file.source
+    end = 0
+    while (end := source.find(b"alse", end) + 1) > 0:
+        if source.endswith((b"if ", b"if (", b"if(", b"while ", b"while ("), 0, end - 2):
+            for node in file.syntax.between("branch", end - len("while (fa"), end):
+                header = re.compile(_NEVER).match(source, node.start_byte)
+                if header and not file.syntax.between("label", *node.byte_range):
+                    yield DeadBranch(span_of(node), header[0].decode())
 
 
 @fact(Nesting, where="branch")
@@ -97,15 +121,21 @@ def _is_else_if(syntax: Syntax, node: Node) -> bool:
 def _exit_words(syntax: Syntax) -> Iterator[int]:
     """Where the words that can open an exit stand. A search costs far less than a query."""
     source = syntax.source
-    spelled = [
-        word for kind, words in syntax.kinds.words.items() if kind in EXITS for word in words
-    ]
-    for word in {word.encode() for word in (*_EXIT_KEYWORDS, *spelled)}:
+    for word in _exit_spellings(syntax.kinds):
         start = -1
         while (start := source.find(word, start + 1)) >= 0:
             end = start + len(word)
             if source[start - 1 : start] in b" \t\n;{:)" and source[end : end + 1] in b" \t\n;(@}":
                 yield start
+
+
+@cache
+def _exit_spellings(kinds: Kinds) -> frozenset[bytes]:
+    types = " ".join(name for kind in EXITS for name in kinds.statements.get(kind, ()))
+    spelled = [word for kind in EXITS for word in kinds.words.get(kind, ())]
+    # A grammar names each exit after its keyword, as in `return_statement`.
+    keywords = (word for word in _EXIT_KEYWORDS if word in types)
+    return frozenset(word.encode() for word in (*keywords, *spelled))
 
 
 def _exits(syntax: Syntax, words: list[int]) -> Iterator[Node]:
@@ -129,15 +159,23 @@ def _is_plainly_last(syntax: Syntax, start: int) -> bool:
 
 
 def _closed_branches(syntax: Syntax, words: list[int]) -> Iterator[Node]:
-    """The conditionals, switches and `try` statements of which every arm exits."""
+    """The branching statements of which every arm exits, and the loops that have no end."""
+    source = syntax.source
     for node in syntax.nodes("branch"):
         (start, end), name = node.byte_range, node.type
-        exits = bisect_left(words, end) - bisect_left(words, start)
-        if exits < (1 if "try" in name else 2):
+        is_endless = _ENDLESS.match(source, start) and name != "call"
+        if is_endless:
+            if any(
+                source.find(word, start, end) >= 0 for word in (b"break", b"goto", b"continue ")
+            ):
+                continue
+        elif (
+            (name in syntax.kinds.conditionals and source.find(b"else", start, end) < 0)
+            or bisect_left(words, end) - bisect_left(words, start) < (1 if "try" in name else 2)
+            or _ENDS_BLOCK.match(source, end)
+        ):
             continue
-        if name in syntax.kinds.conditionals and syntax.source.find(b"else", start, end) < 0:
-            continue
-        if _always_exits(syntax, node):
+        if is_endless or _always_exits(syntax, node):
             statement = _as_statement(syntax, node)
             if statement and unwrapped(syntax.kinds, statement) == node:
                 yield statement

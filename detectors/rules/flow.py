@@ -1,20 +1,26 @@
 """Statements that cannot run, and control flow that is hard to follow."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
-from detectors.facts.flow import Nesting, Unreachable
+from detectors.facts.comments import Passage
+from detectors.facts.flow import DeadBranch, Nesting, Unreachable
 from detectors.facts.statements import EXITS, StatementKind
-from detectors.model import Category, Role, Tier
+from detectors.model import Category, Role, Span, Tier
 from detectors.text import quote, squash
+from detectors.wording.reasons import gives_reason
 
 _DEEPEST_PLAIN = 3
 _KNOWN_UNREACHABLE = (
     r"(?i)unreachable|not ?reached|never (?:be )?(?:reached|get here|happens?)|noqa|CS0162"
     r"|no cover|(?:satisf|appeas|placat|silenc)\w* (?:the )?(?:compiler|mypy|linter|type)"
 )
+#: Imports for a type checker or a bundler, and the `yield` that makes a generator.
+_FOR_THE_TOOLS = r"\b(?:import|require|yield|expectType\w*)\b|@ts-expect-error"
+_OPENING = 300
 _RETURNS_NOTHING = r"return ?(?:None|null|nil|undefined|NULL|nullptr)?;?"
 _RETURNS_CONSTANT = r"""return (?:-?\d+|[Tt]rue|[Ff]alse|None|null|nil|NULL|""|''|\[\]|\{\});?"""
 
@@ -59,12 +65,39 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
         first = run.statements[0].text
         opening = quote(run.after.text.partition("\n")[0].rstrip("{:; "), 60)
         cause = f"it follows {opening}"
-        if run.after.kind not in EXITS:
+        if run.after.kind is StatementKind.LOOP:
+            cause = f"nothing breaks out of {opening}"
+        elif run.after.kind not in EXITS:
             cause = f"every branch of {opening} leaves before it"
         shown = quote(first.partition("\n")[0], 60)
         is_fallback = run.after.kind not in EXITS and re.fullmatch(_RETURNS_CONSTANT, first)
         tier = Tier.SIGNAL if is_fallback else None
         yield Hit(run.span, f"{shown} can never run: {cause}.", tier=tier, key=squash(first))
+
+
+@rule(
+    id="never-true-branch",
+    category=Category.DEAD_CODE,
+    tier=Tier.PROMPT,
+    summary="Code is switched off with `if false`, and no comment says why.",
+    question="Was this switched off for a local run, or can it go?",
+    why="It reads as part of the behaviour and never happens.",
+    requires=(DeadBranch,),
+    fault="unreachable",
+    flags=[Example("app.js", "if (false) {\n  audit(order);\n}\n", [1])],
+    allows=[
+        Example("app.py", "if False:\n    from shop import Order\n"),
+        Example("app.js", "// Only the compiler checks these calls.\nif (false) {\n  pay(1);\n}\n"),
+    ],
+)
+def never_true_branch(file: Facts) -> Iterator[Hit]:
+    for span, header in file.all(DeadBranch):
+        passages = file.all(Passage)
+        index = bisect_left(passages, span.line - 1, key=lambda passage: passage.span.end_line)
+        near = (each for each in passages[index : index + 2] if each.span.line <= span.line + 1)
+        is_explained = any(gives_reason(each.text) and not each.is_doc for each in near)
+        if not is_explained and not re.search(_FOR_THE_TOOLS, file.text_of(span)[:_OPENING]):
+            yield Hit(Span(span.line, span.line), f"The code under {quote(header)} can never run.")
 
 
 @rule(
@@ -106,8 +139,10 @@ def _is_defensive(run: Unreachable) -> bool:
     first = run.statements[0]
     if len(run.statements) > 1:
         return False
-    if first.kind in (StatementKind.JUMP, StatementKind.ASSERT):
+    if first.kind is StatementKind.JUMP:
         return True
+    if first.kind is StatementKind.ASSERT:
+        return re.match(r"(?i)assert\W+(?:false|0)\b", first.text) is not None
     if first.kind is StatementKind.THROW:
         return run.after.kind is not StatementKind.RETURN or run.after.text == first.text
     if first.kind is not StatementKind.RETURN:
@@ -116,7 +151,8 @@ def _is_defensive(run: Unreachable) -> bool:
     after_call = run.after.kind is StatementKind.THROW and not re.match(
         "raise|throw", run.after.text
     )
-    return after_call or re.fullmatch(_RETURNS_NOTHING, first.text) is not None
+    is_doubted = run.after.kind is not StatementKind.RETURN
+    return after_call or (is_doubted and re.fullmatch(_RETURNS_NOTHING, first.text) is not None)
 
 
 def _is_acknowledged(file: Facts, run: Unreachable) -> bool:

@@ -36,6 +36,11 @@ _RELEASES = (
     r"\w{0,30}+(?:\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
     r"|\Adel "
 )
+#: When one of these fails unseen, data is lost.
+_WRITES = (
+    r"(?i)(?<![a-z])(?:save|write|send|commit|flush|insert|persist|publish|upload|charge"
+    r"|store|submit|sync|process)(?!(?-i:[a-z]))(?!\w{0,20}(?:log|line|metric|telemetry))\w{0,30}+\("
+)
 #: After a failed attempt to return, these show that there is another way to the answer.
 _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
 _ATTEMPT_BYTES = 600
@@ -70,7 +75,7 @@ _ASKS_WHETHER = (
     question="Which failure is expected here, and who would learn of any other?",
     why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage. "
     "It is only a signal in a test, around clean-up, logging or a first attempt of several, "
-    "and with a comment that only says “ignore”.",
+    "and, unless a write is lost, where it skips an item or a comment only says “ignore”.",
     requires=(Handler,),
     fault="handler",
     flags=[
@@ -203,13 +208,19 @@ def _concern(file: Facts, handler: Handler) -> Tier | None:
         return None
     if releases and (handler.in_cleanup or file.role is Role.TEST):
         return None
-    if re.search(_BARE_INTENT, comments) and not re.search(_TO_DO, comments):
+    loses_data = any(_writes(each) for each in guarded)
+    if re.search(_BARE_INTENT, comments) and not (re.search(_TO_DO, comments) or loses_data):
         return Tier.SIGNAL
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if re.match(r"except\s*:", file.text_of(handler.span)) and file.role is not Role.TEST:
         return Tier.PROMPT
-    is_minor = releases or handler.in_cleanup or _skips(handler) or file.role is Role.TEST
+    is_minor = releases or handler.in_cleanup or file.role is Role.TEST
+    is_minor = is_minor or (_skips(handler) and not loses_data)
     return Tier.SIGNAL if is_minor or _is_idiom(file, handler, guarded) else Tier.PROMPT
+
+
+def _writes(statement: Statement) -> bool:
+    return statement.kind is StatementKind.CALL and re.search(_WRITES, statement.text) is not None
 
 
 def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:

@@ -21,6 +21,10 @@ UNREACHABLE = [
     ("py", "return a\n»return a + 1"),
     ("py", "»return a; save()"),
     ("py", "sys.exit(1)\n»save()"),
+    ("py", "while True:\n    poll()\n»save()"),
+    ("py", "return a\n»assert a.ok"),
+    ("go", 'log.Fatal("no")\n»save()'),
+    ("c", "exit(1);\n»save();"),
     ("py", "return a\n»def misplaced(self):\n    save()"),
     ("py", "if a:\n    return 1\nelif b:\n    raise B\nelse:\n    return 2\n»save()"),
     ("py", "try:\n    return load()\nexcept OSError:\n    raise B\nfinally:\n    f()\n»save()"),
@@ -59,6 +63,8 @@ REACHABLE = [
     ("ts", "return f();\ntype B = 1;\ninterface C {}"),
     ("py", "raise NotImplementedError\nyield a"),
     ("py", "sys.exit(1)\nreturn a"),
+    ("py", "while True:\n    if poll():\n        break\nsave()"),
+    ("rb", "loop { a.next }\nsave"),
     ("py", "with suppress(B):\n    return load()\nsave()"),
     ("py", "for b in a:\n    return b\nelse:\n    return 1\nsave()"),
     ("py", "if a:\n    return 1\nelif b:\n    return 2\nsave()"),
@@ -93,6 +99,13 @@ def test_unreachable_code(extension, body):
     path = f"app.{extension}"
     found = places(scan_change({path: text}), "unreachable-code")
     assert found == [f"{path}:{line}" for line in marked]
+
+
+@pytest.mark.parametrize("extension", [*BRACED, "rs", "go", "swift"])
+def test_a_branch_that_is_never_taken(extension):
+    text, marked = in_function(extension, "»if (false) {\nsave();\n}\nif (false == a) { send(); }")
+    path = f"app.{extension}"
+    assert places(scan_change({path: text}), "never-true-branch") == [f"{path}:{marked[0]}"]
 
 
 def test_old_dead_code_is_not_blamed_on_an_edit_beside_it():

@@ -43,10 +43,12 @@ PROMPTS = [
     ("swift", "do { try save() }\n»catch let error as NSError {}"),
     ("scala", "try save()\ncatch {\n»case NonFatal(e) => ()\n}"),
     ("scala", "try save()\ncatch {\n»case _: Throwable =>\n}"),
-]
-SIGNALS = [
     ("py", PYTHON + "»except Exception:\n    pass  # ignore errors"),
     ("py", "for b in a:\n    try:\n        save()\n    »except Exception:\n        continue"),
+]
+SIGNALS = [
+    ("py", "try:\n    b = load()\n»except Exception:\n    pass  # ignore errors"),
+    ("py", "for b in a:\n    try:\n        c = load(b)\n    »except Exception:\n        continue"),
     ("py", "try:\n    import fast\n»except Exception:\n    pass"),
     ("js", "try { a.close(); }\n»catch {}"),
     ("js", "try { return local(); }\n»catch {}\nreturn remote();"),

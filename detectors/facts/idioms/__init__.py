@@ -1,6 +1,7 @@
 """Idioms of other languages that cannot work where they stand. Each family has a table here."""
 
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -17,7 +18,6 @@ from detectors.facts.idioms.scopes import (
     ancestors,
     is_field,
     text_of,
-    word_offsets,
 )
 from detectors.model import Span
 from detectors.syntax import span_of
@@ -45,7 +45,9 @@ def foreign_idioms(file: Facts) -> Iterator[ForeignIdiom]:
     scopes = Scopes(file.syntax, dialect, table)
     words = table["words"].intersection(file.source.translate(_WORD_BYTES).split())
     present = {word.decode() for word in words}
-    found = [*_names(scopes, present & table["roots"])]
+    roots = (word for word in present if word in table["roots"])
+    spelled = {word for word in roots if any(form in file.source for form in table["roots"][word])}
+    found = [*_names(scopes, spelled)]
     for word in present & table["lacking"]:
         found += _members(scopes, word)
     if found and not dialect.is_open(file.source):
@@ -56,10 +58,12 @@ def foreign_idioms(file: Facts) -> Iterator[ForeignIdiom]:
 def _table(family: str) -> dict[str, Any]:
     table = tomllib.loads(Path(__file__).with_name(f"{family}.toml").read_text("utf-8"))
     members = {member for lacks in table["members"].values() for member in lacks}
-    table["roots"] = {name.removesuffix("()").partition(".")[0] for name in table["names"]}
+    table["roots"] = defaultdict(list)
+    for name in table["names"]:
+        table["roots"][name.removesuffix("()").partition(".")[0]].append(name.rstrip(")").encode())
     table["lacking"] = {member.removesuffix("()") for member in members}
     table["called_only"] = table["lacking"] - members
-    table["words"] = {word.encode() for word in table["roots"] | table["lacking"]}
+    table["words"] = {word.encode() for word in (*table["roots"], *table["lacking"])}
     return table
 
 
@@ -107,10 +111,11 @@ def _accesses(scopes: Scopes, word: str) -> Iterator[tuple[Node, Node, Node]]:
     """Each use of a member: its name, the access, and the expression around that."""
     source = scopes.syntax.source
     followers = (b"(", b" = ") if word in scopes.table["called_only"] else (b"",)
-    for start in word_offsets(source, word.encode()):
-        end = start + len(word)
-        if source[start - 1 : start] == b"." and source.startswith(followers, end):
-            node = scopes.syntax.root.descendant_for_byte_range(start, end)
+    access, end = f".{word}".encode(), 0
+    while (dot := source.find(access, end)) >= 0:
+        end = dot + len(access)
+        if source.startswith(followers, end) and not source[end : end + 1].isalnum():
+            node = scopes.syntax.root.descendant_for_byte_range(dot + 1, end)
             member = node.parent if node and node.end_byte == end else None
             if node and member and member.type == scopes.dialect.member and member.parent:
                 yield node, member, member.parent

@@ -39,6 +39,8 @@ def _binding(node: Node) -> Binding | None:
     if kind == "assignment_expression" and is_field(node, parent, "left"):
         # The variable may belong to any scope around the assignment.
         return Binding(parent.child_by_field_name("right"), scope=list(ancestors(node))[-1])
+    if kind == "rest_pattern" and parent.parent and parent.parent.type != "object_pattern":
+        return Binding(kind="array")
     if kind in _PATTERNS or is_field(node, parent, _TARGET_FIELDS.get(kind, "label")):
         return Binding()
     if _is_definition(kind) and is_field(node, parent, "name"):

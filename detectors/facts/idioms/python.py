@@ -10,6 +10,7 @@ _PATTERNS = {
     "pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target",
     "dictionary_splat_pattern", "parameters", "lambda_parameters", "splat_pattern",
 }  # fmt: skip
+_COLLECTORS = {"list_splat_pattern": "tuple", "dictionary_splat_pattern": "dict"}
 _TARGET_FIELDS = {"for_statement": "left", "for_in_clause": "left", "default_parameter": "name"}
 _STATEMENTS = {"import_statement", "import_from_statement", "case_pattern", "type_parameter"}
 _SCOPES = frozenset({"function_definition", "lambda", "class_definition"})
@@ -35,6 +36,8 @@ def _binding(node: Node) -> Binding | None:
     if kind in _SCOPES and is_field(node, parent, "name"):
         above = list(ancestors(parent))
         return Binding(scope=next((a for a in above if a.type in _SCOPES), above[-1]))
+    if kind in _COLLECTORS and parent.parent and "parameter" in parent.parent.type:
+        return Binding(kind=_COLLECTORS[kind])
     if kind in _PATTERNS or is_field(node, parent, _TARGET_FIELDS.get(kind, "alias")):
         return Binding()
     return Binding() if _is_imported_or_captured(parent) or _is_narrowed(node) else None

@@ -16,6 +16,7 @@ _SEARCHES = 40
 #: How many assignments and calls a type is followed through.
 _STEPS = 6
 _HEADER_BYTES = 10_000
+_GIVEN_VALUE = rb"[?! ]*+(?::|=(?![=>]))"
 
 
 class Binding(NamedTuple):
@@ -25,6 +26,8 @@ class Binding(NamedTuple):
     annotation: Node | None = None
     #: The node that the name lives in, where that is not the nearest scope around it.
     scope: Node | None = None
+    #: The built-in type that the syntax itself gives, as to `*args`.
+    kind: str | None = None
 
 
 class Dialect(NamedTuple):
@@ -73,6 +76,7 @@ class Scopes:
         self._offsets: dict[str, list[int]] = {}
         self._bindings: dict[tuple[int, str], list[Binding]] = {}
         self._contradicted: dict[tuple[int, str], bool] = {}
+        self._declared: dict[str, bool] = {}
         self._types: dict[tuple[int, str], str | None] = {}
 
     def occurrences(self, name: str, within: Node) -> Iterator[Node]:
@@ -101,7 +105,10 @@ class Scopes:
             return self._result_of(node.named_children[0], steps - 1)
         if node.type == self.dialect.member:
             return self._field_type(node, steps - 1)
-        scope = self._scope_of(text_of(node), node) if node.type == "identifier" else None
+        if node.type in ("binary_operator", "binary_expression", "subscript"):
+            return self._sequence_type(node, steps - 1)
+        is_declared = node.type == "identifier" and self._is_declared(text_of(node))
+        scope = self._scope_of(text_of(node), node) if is_declared else None
         if scope is None:
             return None
         key = scope.id, text_of(node)
@@ -126,6 +133,25 @@ class Scopes:
             known = (member in idioms or self.dialect.may_have(kind, member) for member in members)
             self._contradicted[key] = not all(known)
         return self._contradicted[key]
+
+    def _is_declared(self, name: str) -> bool:
+        """Whether the text anywhere gives a name a value or a type. This is far cheaper to ask."""
+        if name not in self._declared:
+            source, size = self.syntax.source, len(name.encode())
+            is_given = re.compile(_GIVEN_VALUE).match
+            self._declared[name] = any(
+                is_given(source, start + size) or source.endswith((b"*", b"..."), 0, start)
+                for start in self._offsets_of(name)
+            )
+        return self._declared[name]
+
+    def _sequence_type(self, node: Node, steps: int) -> str | None:
+        """A slice of a sequence, or the sum of two of one type, is of that type."""
+        first, last = node.named_children[0], node.named_children[-1]
+        is_sum = text_of(node.child_by_field_name("operator")) == "+"
+        kind = self.type_of(first, steps) if is_sum or last.type == "slice" else None
+        is_kept = kind == "string" or (kind == "list" and not is_sum)
+        return kind if is_kept and (not is_sum or self.type_of(last, steps) == kind) else None
 
     def _members_used(self, name: str, scope: Node, receiver: str) -> Iterator[str]:
         for node in self.occurrences(name, scope):
@@ -172,6 +198,8 @@ class Scopes:
         return self._types[key]
 
     def _bound_type(self, binding: Binding, name: str, steps: int) -> str | None:
+        if binding.kind:
+            return binding.kind
         if binding.annotation is None:
             kept = self._keeps_type(binding.value, name)
             return "nothing" if kept else self.type_of(binding.value, steps)
@@ -217,7 +245,7 @@ class Scopes:
         if name not in self._offsets:
             if len(self._offsets) >= _SEARCHES:
                 return self._index.get(name.encode(), [])
-            self._offsets[name] = list(word_offsets(self.syntax.source, name.encode()))
+            self._offsets[name] = list(_word_offsets(self.syntax.source, name.encode()))
         return self._offsets[name]
 
     @cached_property
@@ -228,7 +256,7 @@ class Scopes:
         return index
 
 
-def word_offsets(source: bytes, word: bytes) -> Iterator[int]:
+def _word_offsets(source: bytes, word: bytes) -> Iterator[int]:
     """Where a word stands with no letter or digit beside it."""
     offset = source.find(word) if word else -1
     while offset >= 0:
