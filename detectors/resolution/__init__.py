@@ -3,10 +3,9 @@
 Each family of languages has a module here with the two functions of `_Resolver`.
 """
 
-from importlib import import_module
 from typing import Protocol, cast
 
-from detectors.facts.imports import Import
+from detectors.facts.imports import Import, hooks_of
 from detectors.languages import language_of
 from detectors.model import Side, Unknown
 from detectors.repo import Repo
@@ -49,4 +48,4 @@ def family_of(repo: Repo, path: str) -> str:
 
 
 def _resolver(repo: Repo, path: str) -> _Resolver:
-    return cast(_Resolver, import_module(f"{__name__}.{family_of(repo, path) or 'python'}"))
+    return cast(_Resolver, hooks_of(__name__, family_of(repo, path) or "python"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from detectors.attributes import matcher
 from detectors.paths import folder_of, folders_above, join
-from detectors.resolution.tree import Tree, name_of
+from detectors.resolution.tree import Tree, kept, name_of
 from detectors.text import split_lines
 
 _MADE_BY_TOOLS = (
@@ -44,10 +44,23 @@ def may_appear(tree: Tree, stem: str, endings: Sequence[str]) -> bool:
 
 def is_ignored(tree: Tree, path: str) -> bool:
     ignore_files = tree.above(path, ".gitignore")
-    for ignore_file, text in zip(ignore_files, tree.texts(ignore_files), strict=True):
-        if matcher(split_lines(text))(path[len(folder_of(ignore_file)) :].lstrip("/")):
+    tree.texts(ignore_files)
+    for ignore_file in ignore_files:
+        # Compiling a pattern is dear, and few of a file's could match.
+        lines = [
+            line for line, parts in _patterns(tree, ignore_file) if all(p in path for p in parts)
+        ]
+        if lines and matcher(lines)(path[len(folder_of(ignore_file)) :].lstrip("/")):
             return True
     return False
+
+
+@kept
+def _patterns(tree: Tree, ignore_file: str) -> list[tuple[str, list[str]]]:
+    """Each line of an ignore file, with the pieces of text that a path must hold to match it."""
+    lines = split_lines(tree.texts([ignore_file])[0])
+    patterns = (line for line in lines if line.strip() and not line.startswith("#"))
+    return [(line, re.split(r"\[.*|[\s*?/!\\]", line)) for line in patterns]
 
 
 def _mentions(tree: Tree, build_file: str, stem: str) -> bool:

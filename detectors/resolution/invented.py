@@ -9,7 +9,7 @@ from detectors.facts.imports import is_resolved
 from detectors.model import Found, Gap, Role, Side, Span, Status, Unknown
 from detectors.needs import Search
 from detectors.paths import folder_of
-from detectors.repo import Repo, memo
+from detectors.repo import PENDING, Repo, memo
 from detectors.resolution.references import (
     Reference,
     edited_programs,
@@ -45,8 +45,11 @@ class Invention(NamedTuple):
 
 @memo
 def inventions(repo: Repo) -> list[Invention | Gap]:
-    paths = (file.path for file in edited_programs(repo) if _is_checked(file))
-    found = [item for path in paths for item in _in_file(repo, path)]
+    found, misses = [], repo.misses
+    for file in filter(_is_checked, edited_programs(repo)):
+        found += _in_file(repo, file.path)
+        if repo.misses != misses and repo.paths(Side.HEAD) is PENDING:
+            return []  # Every other file would wait for the listing too.
     suspects = [item for item in found if isinstance(item, Invention)]
     gaps = [item for item in found if isinstance(item, Gap)]
     suspects[_MOST_SUGGESTIONS:] = (

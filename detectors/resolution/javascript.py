@@ -45,7 +45,7 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
     if not re.match(_PACKAGE_NAME, specifier) or _is_surely_aliased(tree, path, specifier):
         return Origin.UNKNOWN
     keys = "|".join(map(re.escape, (package, package.partition("/")[0])))
-    is_key = re.search(
+    is_key = package.partition("/")[0] in bundlers and re.search(
         rf"(?:[\s{{\"'^](?:{keys})[\"']?\s*:|(?:find:\s*|\^)[\"']?(?:{keys})\b)", bundlers
     )
     return Origin.UNKNOWN if is_key else Origin.THIRD_PARTY
@@ -186,14 +186,17 @@ def files_at(tree: Tree, target: str) -> list[str]:
 def _completions(tree: Tree, target: str) -> list[str]:
     folder, name = folder_of(target), name_of(target)
     stem = name.rpartition(".")[0] if name.endswith(CODE_ENDINGS) else name
-    completed = rf"{re.escape(stem)}{_VARIANT}\.\w+"
     names = [
         each
         for each in by_stem(tree, folder).get(name.partition(".")[0], ())
-        if each == name or (re.fullmatch(completed, each) and not each.endswith(_INERT))
+        if each == name or (each.startswith(stem) and _is_ending(each[len(stem) :]))
     ]
     paths = [path for each in names if (path := join(folder, each)) in tree.files]
     return [path for path in paths if path.endswith(CODE_ENDINGS)] or paths
+
+
+def _is_ending(rest: str) -> bool:
+    return re.fullmatch(rf"{_VARIANT}\.\w+", rest) is not None and not rest.endswith(_INERT)
 
 
 def _missing(tree: Tree, specifier: str, targets: Sequence[str]) -> Missing | None:

@@ -12,7 +12,7 @@ from detectors.needs import Search
 from detectors.paths import folder_of, folders_above, join
 from detectors.resolution import python_stdlib
 from detectors.resolution.generated import may_appear
-from detectors.resolution.python_roots import is_only_ours, is_package, roots_of
+from detectors.resolution.python_roots import holders, is_only_ours, is_package, roots_of
 from detectors.resolution.tree import Tree, Unsettled, by_stem, inside, kept, name_of, tree_of
 from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
 
@@ -42,6 +42,8 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
 
 
 def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -> Verdict:
+    if _is_third_party(tree, imported.module):
+        return None
     named = (imported.name,) if imported.name and imported.name != EVERYTHING else ()
     verdict = _Walk(tree, path).follow(path, imported.module, (*named, *members))
     if not isinstance(verdict, Missing) or not verdict.within:
@@ -49,6 +51,15 @@ def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -
     if verdict.is_retired and not re.search(r"\bf[\"']|\) -> ", tree.texts([path])[0]):
         return None  # Nothing shows that the file is not Python 2.
     return verdict._replace(unless=_assignments_to(verdict))
+
+
+@kept
+def _is_third_party(tree: Tree, module: str) -> bool:
+    """Whether nothing of its name is, or was, in the repository or the standard library."""
+    top = module.partition(".")[0]
+    if not top or python_stdlib.is_standard(top):
+        return False
+    return top not in holders(tree) and top not in _deleted_names(tree)
 
 
 def _assignments_to(missing: Missing) -> Search:
@@ -112,11 +123,11 @@ class _Walk:
 
     def _look_in(self, stem: str, spelled: str, names: tuple[str, ...]) -> Verdict:
         tree, name = self._tree, names[0]
-        sources, inner = _sources(tree, stem), join(stem, name)
+        inner = join(stem, name)
         is_submodule = _exists(tree, inner)
         if is_submodule and len(names) == 1:
             return self._descend(stem, spelled, [name], ())
-        outlines = dict(zip(sources, tree.outlines(sources), strict=True))
+        outlines = _outlines_at(tree, stem)
         for source, outline in outlines.items():
             if self._binds(source, outline, name, is_submodule):
                 return Resolved(((source, name),))
@@ -183,9 +194,9 @@ def _bindings(tree: Tree, source: str) -> dict[str, list[Import]]:
 
 @kept
 def _offered_by(tree: Tree, stem: str) -> set[str]:
-    sources = _sources(tree, stem)
-    defined = (name for outline in tree.outlines(sources) for name in outline.definitions)
-    imported = (name for source in sources for name in _bindings(tree, source))
+    outlines = _outlines_at(tree, stem)
+    defined = (name for outline in outlines.values() for name in outline.definitions)
+    imported = (name for source in outlines for name in _bindings(tree, source))
     return {*_submodules(tree, stem), *defined, *imported}
 
 
@@ -193,9 +204,16 @@ def _dotted(module: str, name: str) -> str:
     return module + name if module.endswith(".") else f"{module}.{name}"
 
 
+@kept
 def _sources(tree: Tree, stem: str) -> list[str]:
     base = join(stem, "__init__") if is_package(tree, stem) else stem
     return [base + ending for ending in (".py", ".pyi") if base + ending in tree.files]
+
+
+@kept
+def _outlines_at(tree: Tree, stem: str) -> dict[str, Outline]:
+    sources = _sources(tree, stem)
+    return dict(zip(sources, tree.outlines(sources), strict=True))
 
 
 def _namesakes(tree: Tree, stem: str) -> list[str]:
@@ -203,6 +221,7 @@ def _namesakes(tree: Tree, stem: str) -> list[str]:
     return [name for name in names if not name.endswith(_INERT)]
 
 
+@kept
 def _exists(tree: Tree, stem: str) -> bool:
     return bool(_namesakes(tree, stem))
 

@@ -64,7 +64,9 @@ def is_project_root(tree: Tree, root: str) -> bool:
 @kept
 def roots_of(tree: Tree, folder: str, name: str) -> tuple[list[str], list[str]]:
     """The roots that hold a name: those that a folder's files surely see, and all the others."""
-    held = holders(tree).get(name, [])
+    held = holders(tree).get(name)
+    if not held:
+        return [], []
     usual = [root for root in usual_roots(tree, folder) if root in held]
     installed = [
         root

@@ -34,6 +34,7 @@ class Reference(NamedTuple):
         return resolve(repo, side, path, self.imported, self.members)
 
 
+@memo
 def references_in(repo: Repo, side: Side, path: str) -> Answer[list[Reference]]:
     """Those that the file counts on: an import that is allowed to fail is left out."""
     imports, members = repo.facts(side, path, Import), repo.facts(side, path, Member)

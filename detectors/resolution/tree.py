@@ -1,8 +1,9 @@
 """One side of the repository, for code that cannot go on without its answers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from detectors.ecosystems.manifests import manifest_at
 from detectors.facts.manifests import Manifest
@@ -14,7 +15,7 @@ from detectors.repo import Repo, memo
 
 S = TypeVar("S")
 T = TypeVar("T")
-P = ParamSpec("P")
+Arguments = TypeVarTuple("Arguments")
 
 _UNREADABLE = Outline({}, open_scopes=frozenset({""}), redirects=True)
 
@@ -39,7 +40,7 @@ class Tree:
     def __init__(self, repo: Repo, side: Side) -> None:
         self.repo = repo
         self.side = side
-        self.results: dict[Hashable, Any] = {}
+        self.results: dict[Hashable, dict[Hashable, Any]] = defaultdict(dict)
         self._outlines: dict[str, Outline] = {}
 
     @cached_property
@@ -107,16 +108,15 @@ def tree_of(repo: Repo, side: Side) -> Tree:
     return Tree(repo, side)
 
 
-def kept(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[Tree, P], T]:
+def kept(function: Callable[[Tree, *Arguments], T]) -> Callable[[Tree, *Arguments], T]:
     """Remember a function's results. Any that it returns is final, since waiting raises."""
 
     @wraps(function)
-    def remembered(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = (function, args, *kwargs.items())
-        if key not in tree.results:
-            tree.results[key] = function(tree, *args, **kwargs)
-        result: T = tree.results[key]
-        return result
+    def remembered(tree: Tree, /, *args: *Arguments) -> T:
+        results: dict[Hashable, T] = tree.results[function]
+        if args not in results:
+            results[args] = function(tree, *args)
+        return results[args]
 
     return remembered
 

@@ -58,5 +58,5 @@ def among(verdicts: Iterable[Verdict]) -> Verdict:
 def after(steps: Iterable[Step], verdict: Verdict) -> Verdict:
     """A verdict that was reached by way of some steps."""
     if isinstance(verdict, Resolved):
-        return verdict._replace(trail=(*steps, *verdict.trail))
+        return Resolved((*steps, *verdict.trail), verdict.kind)
     return verdict

@@ -10,7 +10,7 @@ from detectors.facts import exists_in
 from detectors.facts.imports import Import
 from detectors.facts.uses import UnusedImport
 from detectors.model import Category, Found, Side, Span, Status, Tier, Unknown
-from detectors.repo import Repo
+from detectors.repo import Repo, memo
 from detectors.resolution.needed import may_be_needed
 from detectors.resolution.references import edited_programs, is_specimen
 from detectors.text import quote, split_lines
@@ -50,25 +50,26 @@ def unused_import(repo: Repo) -> Iterator[Hit]:
 
 
 def _newly_unused(repo: Repo, file: Examination, unused: tuple[UnusedImport, ...]) -> Iterator[Hit]:
-    before = repo.facts(Side.BASE, file.change.base_path, UnusedImport)
-    if isinstance(before, Unknown):
-        return
-    old = {_shown(each.imported) for each in before.value} if isinstance(before, Found) else set()
-    last_removed: dict[str, int] | None = None
     for imported, fix in unused:
         shown = _shown(imported)
-        if shown in old or may_be_needed(repo, file.path, imported):
-            continue
-        hit = Hit(imported.span, "", tier=_tier(imported), key=shown, path=file.path)
         if file.lines.first_added(imported.span):
-            yield hit._replace(message=f"{quote(shown)} is imported but never used.", fix=fix)
-            continue
-        if last_removed is None:
-            last_removed = _removed_words(repo, file)
-        if line := last_removed.get(imported.binding or ""):
+            hit = Hit(imported.span, f"{quote(shown)} is imported but never used.", fix=fix)
+        elif line := _removed_words(repo, file.path).get(imported.binding or ""):
             seen = f"This edit removes the last use of {quote(shown)}"
-            message = f"{seen}, which line {imported.span.line} still imports."
-            yield hit._replace(span=Span(line, line), message=message)
+            hit = Hit(Span(line, line), f"{seen}, which line {imported.span.line} still imports.")
+        else:
+            continue
+        old = _unused_on_base(repo, file.change.base_path)
+        if old is not None and shown not in old and not may_be_needed(repo, file.path, imported):
+            yield hit._replace(tier=_tier(imported), key=shown, path=file.path)
+
+
+@memo
+def _unused_on_base(repo: Repo, base_path: str) -> set[str] | None:
+    before = repo.facts(Side.BASE, base_path, UnusedImport)
+    if isinstance(before, Unknown):
+        return None
+    return {_shown(each.imported) for each in before.value} if isinstance(before, Found) else set()
 
 
 def _shown(imported: Import) -> str:
@@ -87,8 +88,10 @@ def _tier(imported: Import) -> Tier | None:
     return Tier.SIGNAL if is_loaded else None
 
 
-def _removed_words(repo: Repo, file: Examination) -> dict[str, int]:
+@memo
+def _removed_words(repo: Repo, path: str) -> dict[str, int]:
     """Each word on a removed line, with the head line where the last of them stood."""
+    file = repo.files[path]
     text = repo.text(Side.BASE, file.change.base_path)
     if not isinstance(text, Found):
         return {}

@@ -4,8 +4,9 @@ A query cannot say what an import binds, so each family of languages has a modul
 """
 
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, Protocol
 
 from detectors.facts import Facts, fact
 from detectors.languages import Language
@@ -54,10 +55,13 @@ def is_resolved(language: Language) -> bool:
     return language.family in RESOLVED_FAMILIES and language.grammar is not None
 
 
-def _hooks(file: Facts) -> _Hooks:
-    return cast(_Hooks, import_module(f"{__name__}.{file.language.family}"))
+@cache
+def hooks_of(package: str, family: str) -> Any:
+    """A package's module for one family of languages, loaded at first use."""
+    return import_module(f"{package}.{family}")
 
 
 @fact(Import, where=is_resolved)
 def imports(file: Facts) -> Iterable[Import]:
-    return _hooks(file).imports(file)
+    hooks: _Hooks = hooks_of(__name__, file.language.family)
+    return hooks.imports(file)

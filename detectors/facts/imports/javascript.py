@@ -86,7 +86,7 @@ def _bound(whole: Import, part: Node) -> Iterator[Import]:
     elif part.type == "named_imports":
         for item, name, alias in specifiers_in(part):
             type_only = whole.type_only or child_of_type(item, "type") is not None
-            yield whole._replace(span=span_of(item), name=name, binding=alias, type_only=type_only)
+            yield Import(span_of(item), whole.span, whole.module, name, alias, type_only=type_only)
 
 
 def specifiers_in(clause: Node) -> Iterator[tuple[Node, str, str]]:

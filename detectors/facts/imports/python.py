@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,49 +9,41 @@ from detectors.facts import Facts
 from detectors.facts.imports import EVERYTHING, Import
 from detectors.facts.imports.words import Words, child_of_type, field_text, lineage, text_of
 from detectors.syntax import span_of
-from detectors.text import squash
 
 _CATCHES_ABSENCE = r"Import|NotFound|NotAvailable|NotInstalled|Attribute|\b(?:Base)?Exception\b"
 _EXPECTS_FAILURE = r"(?i)suppress|raises|import|optional"
 _BRANCHES = ("if_statement", "elif_clause", "case_clause", "conditional_expression")
 
 
-class Setting(NamedTuple):
-    """What surrounds a piece of code. The fields are those of `Import`."""
-
-    guarded: bool
-    conditional: bool
-    type_only: bool
-    in_function: bool
-
-
 def imports(file: Facts) -> Iterator[Import]:
     for statement in Words(file).headed_by("import"):
-        if statement.type in ("import_statement", "import_from_statement"):
-            yield from () if statement.has_error else _imports_in(statement)
+        is_import = statement.type in ("import_statement", "import_from_statement")
+        if is_import and not statement.has_error:
+            yield from _imports_in(statement)
 
 
 def _imports_in(statement: Node) -> Iterator[Import]:
-    source = squash(field_text(statement, "module_name")).replace("\\", "")
-    span = span_of(statement)
-    whole = Import(span, span, source, **setting_of(statement)._asdict())
-    if child_of_type(statement, "wildcard_import"):
-        yield whole._replace(name=EVERYTHING)
-    for item in statement.children_by_field_name("name"):
-        alias = field_text(item, "alias")
-        name = squash(field_text(item, "name") if alias else text_of(item))
-        yield whole._replace(
-            span=span_of(item),
-            module=source or name,
-            name=name if source else None,
-            binding=alias or name.partition(".")[0],
-            exported_as=alias if alias == name else None,
-        )
+    source = _dotted(statement.child_by_field_name("module_name"))
+    whole, setting = span_of(statement), _setting_of(statement)
+    items = statement.children_by_field_name("name")
+    if not items:
+        yield Import(whole, whole, source, EVERYTHING, None, None, *setting)
+    for item in items:
+        alias = field_text(item, "alias") if item.type == "aliased_import" else ""
+        name = _dotted(item.child_by_field_name("name") if alias else item)
+        module, taken = (source, name) if source else (name, None)
+        binding, exported_as = alias or name.partition(".")[0], alias if alias == name else None
+        yield Import(span_of(item), whole, module, taken, binding, exported_as, *setting)
 
 
-def setting_of(node: Node) -> Setting:
+def _dotted(name: Node | None) -> str:
+    return "".join(text_of(name).replace("\\", "").split())
+
+
+def _setting_of(node: Node) -> tuple[bool, bool, bool, bool]:
+    """What surrounds a statement, in the order of `Import`'s fields."""
     guarded = conditional = type_only = in_function = False
-    for parent, child in lineage(node):
+    for parent, child in lineage(node) if node.start_point[1] else ():
         kind = parent.type
         if kind in ("function_definition", "lambda"):
             in_function = True
@@ -68,7 +59,7 @@ def setting_of(node: Node) -> Setting:
                 type_only = True
             elif not condition.startswith("__name__"):
                 conditional = True
-    return Setting(guarded, conditional, type_only, in_function)
+    return guarded, conditional, type_only, in_function
 
 
 def _catches_absence(attempt: Node) -> bool:

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from detectors.facts import Facts
+from detectors.model import Span
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 #: Each search reads the whole file, so past this many an index of every word is cheaper.
 _SEARCHES_BEFORE_INDEX = 200
+_NOWHERE = Span(0, 0)
 
 
 class Words:
@@ -29,12 +31,14 @@ class Words:
         found = self._indexed().get(word.encode(), [])
         return iter(found[bisect_left(found, within.start) : bisect_left(found, within.stop)])
 
-    def nodes(self, word: str, within: range | None = None) -> Iterator[tuple[int, Node]]:
+    def nodes(
+        self, word: str, within: range | None = None, outside: Span = _NOWHERE
+    ) -> Iterator[tuple[int, Node]]:
         """Each offset of a word, with the token that holds it: an identifier, a comment..."""
-        length = len(word.encode())
+        length, root = len(word.encode()), self._file.syntax.root
         for offset in self.offsets(word, within):
-            root = self._file.syntax.root
-            yield offset, root.descendant_for_byte_range(offset, offset + length) or root
+            if not outside.start <= offset < outside.end:
+                yield offset, root.descendant_for_byte_range(offset, offset + length) or root
 
     def headed_by(self, keyword: str) -> Iterator[Node]:
         """The parent of each token that is this keyword."""
@@ -78,7 +82,7 @@ def lineage(node: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def text_of(node: Node | None) -> str:
-    return "" if node is None or node.text is None else node.text.decode(errors="replace")
+    return "" if node is None else (node.text or b"").decode(errors="replace")
 
 
 def field_text(node: Node, field: str) -> str:
@@ -90,4 +94,7 @@ def is_field(parent: Node, field: str, child: Node) -> bool:
 
 
 def child_of_type(node: Node, *types: str) -> Node | None:
-    return next((child for child in node.children if child.type in types), None)
+    for child in node.children:
+        if child.type in types:
+            return child
+    return None

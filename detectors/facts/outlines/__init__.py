@@ -1,11 +1,10 @@
 """What a module offers to the files that import it."""
 
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from detectors.facts import Facts, fact
-from detectors.facts.imports import Import, is_resolved
+from detectors.facts.imports import Import, hooks_of, is_resolved
 from detectors.model import Span
 
 
@@ -41,7 +40,7 @@ class _Hooks(Protocol):
 
 @fact(Outline, where=is_resolved)
 def outlines(file: Facts) -> Iterator[Outline]:
-    found = cast(_Hooks, import_module(f"{__name__}.{file.language.family}")).outline(file)
+    found = cast(_Hooks, hooks_of(__name__, file.language.family)).outline(file)
     if file.has_errors and not found.is_whole:
         scopes = frozenset({"", *found.definitions})
         found = found._replace(open_scopes=scopes, redirects=True)

@@ -1,6 +1,5 @@
 """The names that a JavaScript or TypeScript module exports."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -8,7 +7,14 @@ from tree_sitter import Node
 from detectors.facts import Facts
 from detectors.facts.imports import Import
 from detectors.facts.imports.javascript import name_of, specifiers_in
-from detectors.facts.imports.words import Words, child_of_type, field_text, is_field, text_of
+from detectors.facts.imports.words import (
+    Words,
+    child_of_type,
+    field_text,
+    has_line,
+    is_field,
+    text_of,
+)
 from detectors.facts.outlines import Definition, Outline
 from detectors.model import Span
 from detectors.syntax import span_of
@@ -16,7 +22,10 @@ from detectors.syntax import span_of
 #: The name under which an export stands that cannot be listed.
 _UNKNOWN = ""
 #: How a file with no `export` or `exports` may offer names all the same.
-_OTHER_WAYS = r"\b(?:module|define|declare|goog|System)\b|(?m:^this\.)|\(this\b"
+_OTHER_WAYS = {
+    **{word: rf"\b{word}\b" for word in ("module", "define", "declare", "goog", "System")},
+    "this": r"^this\.|\(this\b",
+}
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
 
 
@@ -28,7 +37,8 @@ def outline(file: Facts) -> Outline:
     for name, node in declared + assigned:
         definitions.setdefault(name, Definition(span_of(node), public=True))
     is_open = definitions.pop(_UNKNOWN, None) is not None
-    is_open |= not (statements or assigned) and re.search(_OTHER_WAYS, file.text) is not None
+    if not (statements or assigned):
+        is_open = any(has_line(file, word, way) for word, way in _OTHER_WAYS.items())
     # A declaration file exports even what it does not mark, and a compiler adds to a component.
     is_open |= ".d." in file.path.rpartition("/")[2] or file.language.embedded
     if assigned or not statements:

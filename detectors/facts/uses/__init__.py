@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from detectors.facts import Facts, fact
-from detectors.facts.imports import RESOLVED_FAMILIES, Import, is_resolved
+from detectors.facts.imports import RESOLVED_FAMILIES, Import, hooks_of, is_resolved
 from detectors.languages import Language
 from detectors.model import Fix, Span
 
@@ -43,7 +42,7 @@ class _Hooks(Protocol):
 
 
 def _hooks(file: Facts) -> _Hooks:
-    return cast(_Hooks, import_module(f"{__name__}.{file.language.family}"))
+    return cast(_Hooks, hooks_of(__name__, file.language.family))
 
 
 def _has_hooks(language: Language) -> bool:

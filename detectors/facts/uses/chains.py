@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate
@@ -13,7 +12,7 @@ from detectors.facts import Facts
 from detectors.facts.imports import Import
 from detectors.facts.imports.words import Words
 from detectors.facts.uses import Member, follows
-from detectors.syntax import span_of
+from detectors.model import Span
 
 
 @cache
@@ -29,9 +28,11 @@ def chain_at(file: Facts, offset: int) -> tuple[str, ...]:
 
 def unambiguous(imports: Iterable[Import]) -> list[Import]:
     """One import for each binding that means the same thing wherever the file binds it."""
-    distinct = {(i.binding, i.module, i.name): i for i in imports if i.binding}
-    meanings = Counter(binding for binding, _, _ in distinct)
-    return [imported for (binding, _, _), imported in distinct.items() if meanings[binding] == 1]
+    meanings: dict[str, dict[tuple[str, str | None], Import]] = {}
+    for imported in imports:
+        if imported.binding:
+            meanings.setdefault(imported.binding, {})[imported.module, imported.name] = imported
+    return [each for found in meanings.values() if len(found) == 1 for each in found.values()]
 
 
 def members_through(
@@ -45,35 +46,62 @@ def members_through(
     `shadow_of` is given the binding's word where no dot follows it. If the word is being declared
     anew there, it returns the offsets over which that declaration hides the import.
     """
-    words, root = Words(file), file.syntax.root
+    words, root, source = Words(file), file.syntax.root, file.source
     for imported in imports:
         binding = imported.binding or ""
         width = len(binding.encode())
-        uses, shadows, assigned = [], [], set()
-        for offset in words.offsets(binding):
-            if follows(file, offset, b".") and not follows(file, offset, b"..."):
-                continue
-            if names := chain_at(file, offset + width):
-                uses.append((offset, names))
-                if file.source.startswith(f".{'.'.join(names)} = ".encode(), offset + width):
-                    assigned.add(names[-1])
-            elif not imported.statement.start <= offset < imported.statement.end:
-                node = root.descendant_for_byte_range(offset, offset + width) or root
-                shadows.append(shadow_of(node) if "identifier" in node.type else None)
-        is_hidden = _within(shadow for shadow in shadows if shadow)
-        seen = set()
-        for offset, names in uses:
-            if names in seen or not assigned.isdisjoint(names) or is_hidden(offset):
-                continue
-            node = root.descendant_for_byte_range(offset, offset + width) or root
-            if node.byte_range == (offset, offset + width) and is_plain_use(node):
-                seen.add(names)
-                text = ".".join((binding, *names))
-                span = span_of(node)._replace(end=offset + len(text.encode()))
-                yield Member(span, imported, names, text)
+        chains, bare = _occurrences(file, words, imported)
+        if not chains:
+            continue
+        nodes = (root.descendant_for_byte_range(at, at + width) or root for at in bare)
+        shadows = [shadow_of(node) for node in nodes if "identifier" in node.type]
+        is_hidden = _within([shadow for shadow in shadows if shadow])
+        assigned = {
+            chain.rpartition(b".")[2].decode()
+            for chain, offsets in chains.items()
+            for offset in offsets
+            if source.startswith(b" = ", offset + width + len(chain))
+        }
+        found = []
+        for chain, offsets in chains.items():
+            text = binding + chain.decode()
+            names = tuple(text.split(".")[1:])
+            for offset in offsets if assigned.isdisjoint(names) else ():
+                end = offset + width
+                node = root.descendant_for_byte_range(offset, end) or root
+                if (
+                    node.byte_range == (offset, end)
+                    and not is_hidden(offset)
+                    and is_plain_use(node)
+                ):
+                    line = node.start_point[0] + 1
+                    span = Span(line, line, offset, end + len(chain))
+                    found.append(Member(span, imported, names, text))
+                    break
+        yield from sorted(found)
 
 
-def _within(ranges: Iterable[range]) -> Callable[[int], bool]:
+def _occurrences(
+    file: Facts, words: Words, imported: Import
+) -> tuple[dict[bytes, list[int]], list[int]]:
+    """The offsets of a binding by the chain that follows it, and those where none does."""
+    source, binding, match = file.source, imported.binding or "", _chain().match
+    width, statement = len(binding.encode()), imported.statement
+    chains: dict[bytes, list[int]] = {}
+    bare = []
+    for offset in words.offsets(binding):
+        if source[offset - 1 : offset] == b"." and not follows(file, offset, b"..."):
+            continue
+        if chain := match(source, offset + width):
+            chains.setdefault(chain[0], []).append(offset)
+        elif not statement.start <= offset < statement.end:
+            bare.append(offset)
+    return chains, bare
+
+
+def _within(ranges: list[range]) -> Callable[[int], bool]:
+    if not ranges:
+        return range(0).__contains__
     ordered = sorted((each.start, each.stop) for each in ranges)
     starts = [start for start, _ in ordered]
     reach = [0, *accumulate((stop for _, stop in ordered), max)]
@@ -81,4 +109,4 @@ def _within(ranges: Iterable[range]) -> Callable[[int], bool]:
 
 
 def parent_type(node: Node) -> str:
-    return node.parent.type if node.parent else ""
+    return parent.type if (parent := node.parent) else ""

@@ -37,22 +37,23 @@ def unused(file: Facts) -> list[Import]:
         for imported in file.all(Import)
         if (name := imported.binding)
         and not (imported.guarded or name.startswith("_") or name == "should")
-        and not any(_is_use(file, imported, *place) for place in words.nodes(name))
+        and not _is_named(file, words, imported, name)
         and not _is_used_implicitly(file, imported, name)
     ]
     return [] if found and re.search(_OPTS_OUT, file.text) else found
 
 
-def _is_use(file: Facts, imported: Import, offset: int, node: Node) -> bool:
-    if imported.statement.start <= offset < imported.statement.end and (
-        not imported.is_call or imported.span.start <= offset < imported.span.end
-    ):
-        return False
+def _is_named(file: Facts, words: Words, imported: Import, name: str) -> bool:
+    own = imported.span if imported.is_call else imported.statement
+    return any(_is_use(file, name, *place) for place in words.nodes(name, outside=own))
+
+
+def _is_use(file: Facts, name: str, offset: int, node: Node) -> bool:
     if node.type == "comment":
         before = text_before(file, offset, node.start_byte)
         is_doc = file.source.startswith((b"/**", b"/*:"), node.start_byte) or "@jsx" in before
         return is_doc and re.search(_DOC_TYPE, before) is not None
-    if node.type not in _REFERENCES or text_of(node) != imported.binding:
+    if node.type not in _REFERENCES or text_of(node) != name:
         return False
     return parent_type(node) != "import_specifier"
 

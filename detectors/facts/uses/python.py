@@ -3,8 +3,7 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Container, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -84,28 +83,27 @@ def _unused_among(
     file: Facts, words: Words, binding: str, group: Sequence[Import]
 ) -> Iterator[Import]:
     """Of the imports that bind one name, those that no use needs."""
-    paths = {i: tuple(i.module.split(".")[1:]) for i in group if _binds_its_root(i)}
-    distinct = set(paths.values())
     is_global = any(i.in_function for i in group) and f"global {binding}" in file.text
-
-    @cache
-    def is_needed(reach: range, path: tuple[str, ...]) -> bool:
-        for offset, node in words.nodes(binding, reach):
-            if _is_use(file, offset, node, binding):
-                chain = chain_at(file, offset + len(binding.encode())) if path else ()
-                # `import a.b` also binds `a`, so a use that no other import explains needs it.
-                is_explained = any(chain[:n] in distinct for n in range(len(chain) + 1))
-                if not is_explained or chain[: len(path)] == path[: len(chain)]:
-                    return True
-        return False
-
-    for imported in group:
+    paths = [tuple(i.module.split(".")[1:]) if _binds_its_root(i) else None for i in group]
+    distinct = set(paths)
+    needed: dict[tuple[range | None, tuple[str, ...] | None], bool] = {}
+    for imported, path in zip(group, paths, strict=True):
         is_local = imported.in_function and not is_global
-        reach = (
-            _scope_of(file.syntax.node_at(imported.span)) if is_local else range(len(file.source))
-        )
-        if not is_needed(reach, paths.get(imported, ())):
+        reach = _scope_of(file.syntax.node_at(imported.span)) if is_local else None
+        if (reach, path) not in needed:
+            needed[reach, path] = any(
+                not path or _needs(chain_at(file, offset + len(binding.encode())), path, distinct)
+                for offset, node in words.nodes(binding, reach, outside=imported.statement)
+                if _is_use(file, offset, node, binding)
+            )
+        if not needed[reach, path]:
             yield imported
+
+
+def _needs(chain: tuple[str, ...], path: tuple[str, ...], imported: Container[object]) -> bool:
+    """`import a.b` also binds `a`, so a use that no other import explains needs it."""
+    is_explained = any(chain[:n] in imported for n in range(len(chain) + 1))
+    return not is_explained or chain[: len(path)] == path[: len(chain)]
 
 
 def _binds_its_root(imported: Import) -> bool:
@@ -129,8 +127,7 @@ def _is_use(file: Facts, offset: int, node: Node, name: str) -> bool:
         )
     if node.type == "string_content":
         return _is_use_in_string(file, offset, node, name)
-    parent = node.parent
-    if node.type != "identifier" or parent is None or text_of(node) != name:
+    if node.type != "identifier" or text_of(node) != name or (parent := node.parent) is None:
         return False
     if parent.type == "keyword_argument":
         return not is_field(parent, "name", node)
@@ -214,8 +211,8 @@ def _exempts_itself(file: Facts) -> bool:
 def members(file: Facts) -> Iterator[Member]:
     # `import a` and `import a.b` bind the same thing.
     rooted = (
-        imported._replace(module=imported.binding or "") if _binds_its_root(imported) else imported
-        for imported in file.all(Import)
+        i._replace(module=i.binding or "") if i.module != i.binding and _binds_its_root(i) else i
+        for i in file.all(Import)
     )
     modules = [i for i in unambiguous(rooted) if not (i.name or "")[:1].isupper()]
     probed = set(re.findall(r"attr\([\w. ]{1,80},\s*[\"'](\w+)", file.text))
