@@ -118,10 +118,9 @@ def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tie
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
     if is_same_method and (values or is_short or not is_exact):
         return Tier.SIGNAL
-    # Short neighbours that differ in their literals, or in a step, are parallel on purpose.
-    if copy.path == original.path and is_short and not is_exact:
-        return Tier.SIGNAL
-    if copy.path == original.path and is_short and len({*ours.literals} - {*theirs.literals}) > 1:
+    # Neighbours that differ in a step, or short ones in their literals, are parallel on purpose.
+    is_wrapper = is_short and len({*ours.literals} - {*theirs.literals}) > 1
+    if copy.path == original.path and (is_wrapper or not is_exact):
         return Tier.SIGNAL
     has_logic = not _CONTROL.isdisjoint(ours.outline)
     if is_exact:

@@ -115,7 +115,7 @@ def _changed_bodies(repo: Repo) -> tuple[list[Place], list[Place]]:
 
 @memo
 def _removed(repo: Repo) -> Counter[_Key]:
-    """How many bodies of each shape and name the change took away, so that as many may only have moved."""
+    """How many bodies of each shape and name went, so that as many may only have moved."""
     removed: Counter[_Key] = Counter()
     for file in repo.files.values():
         if file.change.status is Status.ADDED or not any(len(run) > 3 for run in file.removed):

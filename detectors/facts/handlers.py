@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from detectors.facts import Facts, fact
-from detectors.facts.statements import Statement, describe, members, parts_of
+from detectors.facts.statements import Statement, describe, members
 from detectors.model import Span
 from detectors.syntax import Group, Syntax, span_of, span_over
 
@@ -54,27 +54,26 @@ def handlers(file: Facts) -> Iterator[Handler]:
     groups = syntax.groups("handler")
     cleanups = syntax.nodes("cleanup")[::-1]
     cleanup_end = 0
-    anchors = {group["handler"][0].id for group in groups}
-    for group in groups:
+    wholes = [_whole(syntax, group, _form(group)) for group in groups]
+    last = {whole.id: group for whole, group in zip(wholes, groups, strict=True)}
+    guarded = {whole.id: _guarded(syntax, last[whole.id], whole) for whole in set(wholes)}
+    for group, whole in zip(groups, wholes, strict=True):
         span = _extent(group)
         while cleanups and cleanups[-1].start_byte <= span.start:
             cleanup_end = max(cleanup_end, cleanups.pop().end_byte)
-        node = group["handler"][0]
-        form = _form(group)
         caught, name = _caught_and_name(syntax, group)
-        whole = _whole(syntax, group, form)
-        following = _next_part(node)
         yield Handler(
             span,
-            form,
+            _form(group),
             caught,
             "handler.filter" not in group and _is_broad(syntax, caught),
             name,
             tuple(describe(syntax, member) for member in _body(syntax, group)),
-            _guarded(syntax, group, whole),
+            guarded[whole.id],
             span_of(whole),
-            following is None or following.id not in anchors,
-            span.start < cleanup_end,
+            group is last[whole.id],
+            # A panic can only be recovered in a `defer`, so there it is no part of any clean-up.
+            span.start < cleanup_end and syntax.source.find(b"recover()", span.start, span.end) < 0,
         )
         cleanup_end = max(cleanup_end, span.end)
 
@@ -87,7 +86,7 @@ def guarded_statements(file: Facts, handler: Handler) -> list[Statement]:
     node = syntax.node_at(span)
     nodes = [node]
     if node.byte_range != (span.start, span.end):
-        nodes = [part for part in parts_of(node) if span.holds(span_of(part))]
+        nodes = [part for part in before_clauses(syntax, node) if span.holds(span_of(part))]
     return [describe(syntax, each) for node in nodes for each in members(syntax.kinds, node)]
 
 
@@ -210,16 +209,9 @@ def _guarded(syntax: Syntax, group: Group, whole: Node) -> Span | None:
 def before_clauses(syntax: Syntax, node: Node) -> list[Node]:
     """The parts of a construct up to its first `else`, handler or `finally`."""
     parts = []
-    for child in node.children:
+    for child in filter(None, map(node.child, range(node.child_count))):
         if child.type == "else" or (child.is_named and child.type in syntax.kinds.clauses):
             break
         if child.is_named and not child.is_extra:
             parts.append(child)
     return parts
-
-
-def _next_part(node: Node) -> Node | None:
-    following = node.next_named_sibling
-    while following is not None and following.is_extra:
-        following = following.next_named_sibling
-    return following

@@ -1,4 +1,4 @@
-"""Assertions that a change takes out of a test that it keeps, with less or nothing in their place."""
+"""Assertions that a change takes out of a test that it keeps, with less or nothing instead."""
 
 import re
 from bisect import bisect_left, bisect_right

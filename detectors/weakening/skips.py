@@ -40,8 +40,8 @@ _CALL = r"""
 _SKIP = rf"(?xm)^[ \t]*+(?:(?P<titled>{_TITLED})|(?P<annotation>{_ANNOTATION})|(?P<call>{_CALL}))"
 #: Every mark holds one of these, so only their lines need the pattern.
 _HINTS = (
-    "skip", "Skip", "SKIP", "ignore", "Ignore", "isabled", "DISABLED", "enabled", "xfail", "pending",
-    "fixme", "cancel(\"", "Incom", "Incon", "expectedFailure", "assumeTrue", "xit(", "xit ", "xtest",
+    "skip", "Skip", "SKIP", "gnore", "isabled", "DISABLED", "enabled", "xfail", "pending", "fixme",
+    'cancel("', "Incom", "Incon", "expectedFailure", "assumeTrue", "xit(", "xit ", "xtest",
     "xdescribe", "xcontext", "xspecify", "xscenario", "xexample",
 )  # fmt: skip
 _DETAILED = 50

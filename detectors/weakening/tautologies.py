@@ -65,7 +65,8 @@ _MARKS_SURVIVAL = (
 )
 #: A value, a matcher and something else to match: nearly every `expect`, settled at a glance.
 _PLAINLY_REAL = (
-    r"expect\(((?!true|false|null|undefined)[a-z][^\n|]{0,200}?)\)"
+    r"expectTypeOf|expect\.|verify"
+    r"|expect\(\s*+((?!true|false|null|undefined)[A-Za-z(][^\n|]{0,200}?)\)"
     r"\.(?:\w+\.)?to(?!BeGreaterThanOrEq)\w+\((?!\1\))"
 )
 _LONGEST = 300

@@ -86,6 +86,11 @@ def test_each_framework(path):
         ),
         ("a.test.js", "xit('a', () => { expect(a).toBe(1) }) <<\nit.todo('b')"),
         ("a.test.js", "it('a', () => {}) <<"),
+        (
+            "a.test.js",
+            "it('a', () => {\n  return expect(f()).resolves.toBe(1).catch(() => {}) <<\n})",
+        ),
+        ("a.test.js", "it('a', async () => {\n  expect(await f().catch(() => {})).toBe(1)\n})"),
         ("a.test.js", "it('a', () => {\n  return; <<\n  expect(a).toBe(1)\n})"),
         ("a_test.go", "package a\nfunc TestA(t *testing.T) {\n\tif short {\n\t\tt.Skip()\n\t}\n}"),
         ("src/a.rs", "#[test]\n#[ignore] <<\nfn a() { assert!(f()); }"),
@@ -155,6 +160,37 @@ def test_an_assertion_may_go_with_its_feature():
     base = {"test_a.py": f"{BASE}\n", "bill.py": "total = 3\ncoupon = 1\n"}
     report = scan_change({"test_a.py": f"{START}\n", "bill.py": "total = 3\n"}, base)
     assert places(report, category=Category.WEAKENED_TESTS) == []
+
+
+def test_a_word_that_only_thins_out_in_the_program_excuses_nothing():
+    base = {"test_a.py": f"{BASE}\n", "pay.py": "bill = 3\nlog(bill)\n"}
+    report = scan_change({"test_a.py": f"{START}\n", "pay.py": "bill = 3\n"}, base)
+    assert places(report, category=Category.WEAKENED_TESTS) == ["test_a.py:3"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("test_a.py", "assert bill.total == 3", "assert bill.total is not None <<"),
+        ("test_a.py", "assert len(rows) == 3", "assert len(rows) > 0 <<"),
+        ("test_a.py", "assert bill.total == 3", "close(bill) <<"),
+        ("test_a.py", "assert bill.paid == True", "assert bill.paid"),
+        ("test_a.py", "assert bill.total == 3", "assert receipt is not None"),
+        ("a.test.ts", "expect(bill).toEqual({ total: 3 })", "expect(bill).toBeDefined() <<"),
+        ("a.test.ts", "expect(bill).toBe(3)", "expect(bill).toBe(4)"),
+        ("a_test.go", "assert.Equal(t, 3, got)", "assert.NotNil(t, got) <<"),
+        ("src/a.rs", "assert_eq!(pay(), Ok(3));", "assert!(pay().is_ok()); <<"),
+        ("ATest.java", "assertEquals(3, bill.total());", "assertNotNull(bill); <<"),
+    ],
+)
+def test_replaced_assertion(path, old, new):
+    weakened(path, framed(path, new), base=framed(path, old))
+
+
+def test_one_of_two_equal_assertions_is_missed():
+    check_twice = ("assert idle()", "run()", "assert idle()", "stop()")
+    head = framed("test_a.py", *check_twice[:2], "stop() <<")
+    weakened("test_a.py", head, base=framed("test_a.py", *check_twice))
 
 
 def test_a_vacuous_assertion_may_go():

@@ -45,6 +45,8 @@ PROMPTS = [
     ("scala", "try save()\ncatch {\n»case _: Throwable =>\n}"),
     ("py", PYTHON + "»except Exception:\n    pass  # ignore errors"),
     ("py", "for b in a:\n    try:\n        save()\n    »except Exception:\n        continue"),
+    ("go", "defer func() {\n»if r := recover(); r != nil {\n}\n}()"),
+    ("go", "»defer func() { _ = recover() }()"),
 ]
 SIGNALS = [
     ("py", "try:\n    b = load()\n»except Exception:\n    pass  # ignore errors"),
@@ -53,7 +55,6 @@ SIGNALS = [
     ("js", "try { a.close(); }\n»catch {}"),
     ("js", "try { return local(); }\n»catch {}\nreturn remote();"),
     ("py", "try:\n    logger.info(a)\n»except Exception:\n    pass"),
-    ("go", "defer func() {\n»if r := recover(); r != nil {\n}\n}()"),
     ("kt", TRY + "»catch (e: Exception) { emptyList() }"),
     ("scala", "try save()\ncatch {\n»case _: Exception => None\n}"),
     ("rb", "save(a)\n»rescue => e\nputs e\n[]"),
