@@ -5,14 +5,13 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from gidgethub.aiohttp import GitHubAPI
 
 from bot import __version__, metrics
 from bot.github.errors import RateLimited, Unavailable, error_for, names_a_limit, wait_in
+from bot.proxy import proxy_for
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -32,14 +31,6 @@ def new_session() -> aiohttp.ClientSession:
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=TIMEOUT,
     )
-
-
-def proxy_for(url: str) -> str | None:
-    """HTTPS_PROXY, unless NO_PROXY names the host. aiohttp's own look-up also applies ~/.netrc."""
-    parts = urlsplit(url)
-    if parts.scheme != "https" or proxy_bypass(parts.netloc):
-        return None
-    return getproxies().get("https")
 
 
 async def persist(call: Callable[[], Awaitable[T]], pauses: tuple[float, ...] = PAUSES) -> T:

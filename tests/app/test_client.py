@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from bot.github.client import proxy_for
 from bot.github.errors import InstallationGone, RateLimited, Refused, Unavailable, error_for
+from bot.proxy import proxy_for
 from tests.app.fake_github import Fault
 
 PULL = "/repos/acme/app/pulls/1"
