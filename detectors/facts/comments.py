@@ -12,13 +12,14 @@ from detectors.model import Fix, Span
 from detectors.syntax import span_of
 from detectors.wording.sentences import vocabulary
 
-_OPENER = re.compile(
-    r"/\*+!?|//+!?|#+[!']?|<#|::|--\[=*\[|--+|<!--|;+|%+|=begin|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
+_OPENER = (
+    r"/\*+!?|//+!?|#+[!']?|<#|::|--\[=*\[|--+|<!--|;+|%+|=begin"
+    r"|(?i:rem\b|[rub]{0,2}(?:\"\"\"|'''|\"|'))"
 )
 _COMMONEST_MARKS = ("#", "//", "///")
 _CLOSERS = {"/*": "*/", "<!": "-->", "--[": "]", "=b": "=end", "<#": "#>"}
 _MARKUP = ("<!--", "-->")
-_MARGIN = re.compile(r"(?m)^[ \t]*\*+(?=\s|$)")
+_MARGIN = r"(?m)^[ \t]*\*+(?=\s|$)"
 
 
 class Comment(NamedTuple):
@@ -92,39 +93,25 @@ def _marked(
 
 @fact(Passage, where=has_comments)
 def passages(file: Facts) -> Iterator[Passage]:
-    run: list[_Part] = []
+    run: list[Comment] = []
+    bodies: list[str] = []
     for comment in file.all(Comment):
-        part = _part_of(file, comment)
-        if run and not _continues(run[-1], part):
-            yield _joined(run)
-            run = []
-        run.append(part)
+        span, text = comment.span, comment.text.rstrip()
+        body, is_linewise = _unmarked(text)
+        first = file.lines[span.line - 1].strip()
+        can_join = is_linewise and first == text
+        if run and not (can_join and _continues(run[-1], comment)):
+            yield _joined(run, bodies)
+            run, bodies = [], []
+        if can_join:
+            run.append(comment)
+            bodies.append(body)
+        else:
+            last = file.lines[span.end_line - 1].strip()
+            is_alone = not is_linewise and text.startswith(first) and text.endswith(last)
+            yield Passage(span, body, comment.is_doc, is_alone, is_linewise, vocabulary(body))
     if run:
-        yield _joined(run)
-
-
-def plain_passage(span: Span, text: str) -> Passage:
-    """Lines that are text as they stand, with no markers."""
-    return Passage(span, text, False, True, True, vocabulary(text))
-
-
-class _Part(NamedTuple):
-    span: Span
-    body: str
-    is_doc: bool
-    is_alone: bool
-    is_linewise: bool
-
-
-def _part_of(file: Facts, comment: Comment) -> _Part:
-    span, text = comment.span, comment.text.rstrip()
-    body, is_linewise = _unmarked(text)
-    first = file.lines[span.line - 1].strip()
-    if is_linewise:
-        return _Part(span, body, comment.is_doc, first == text, True)
-    last = file.lines[span.end_line - 1].strip()
-    is_alone = text.startswith(first) and text.endswith(last)
-    return _Part(span, body, comment.is_doc, is_alone, False)
+        yield _joined(run, bodies)
 
 
 def comment_at(file: Facts, offset: int) -> Comment | None:
@@ -139,7 +126,7 @@ def _unmarked(text: str) -> tuple[str, bool]:
     mark, _, rest = text.partition(" ")
     if mark in _COMMONEST_MARKS and "\n" not in rest:
         return rest, True
-    opener = _OPENER.match(text)
+    opener = re.match(_OPENER, text)
     if opener is None:
         return text, False
     mark, body = opener[0], text[opener.end() :]
@@ -149,22 +136,14 @@ def _unmarked(text: str) -> tuple[str, bool]:
     if closer is None:
         # One grammar takes a whole run of line comments for one.
         return re.sub(rf"\n[ \t]*{re.escape(mark)}", "\n", body), "\n" not in body
-    return _MARGIN.sub("", body.removesuffix(closer).rstrip("*]/")), False
+    return re.sub(_MARGIN, "", body.removesuffix(closer).rstrip("*]/")), False
 
 
-def _continues(above: _Part, below: _Part) -> bool:
-    return (
-        below.span.line == above.span.end_line + 1
-        and above.is_linewise
-        and below.is_linewise
-        and above.is_alone
-        and below.is_alone
-        and above.is_doc == below.is_doc
-    )
+def _continues(above: Comment, below: Comment) -> bool:
+    return below.span.line == above.span.end_line + 1 and above.is_doc == below.is_doc
 
 
-def _joined(run: list[_Part]) -> Passage:
-    first, last = run[0], run[-1]
-    span = Span(first.span.line, last.span.end_line, first.span.start, last.span.end)
-    text = "\n".join([part.body for part in run])
-    return Passage(span, text, first.is_doc, first.is_alone, first.is_linewise, vocabulary(text))
+def _joined(run: list[Comment], bodies: list[str]) -> Passage:
+    first, last = run[0].span, run[-1].span
+    span, text = Span(first.line, last.end_line, first.start, last.end), "\n".join(bodies)
+    return Passage(span, text, run[0].is_doc, True, True, vocabulary(text))

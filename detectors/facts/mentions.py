@@ -7,12 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import Passage, has_comments, plain_passage
+from detectors.facts.comments import Passage, has_comments
 from detectors.model import Fix, Span
-from detectors.wording.phrasebook import Kind, Phrase, candidates
+from detectors.wording.phrasebook import Kind, phrasebook
 from detectors.wording.sentences import Sentence, paragraphs, sentences, vocabulary
 
-_FIXTURES = re.compile(r"(?i)(?:fixtures?_*|test[-_]?data|snapshots?_*|golden|corpus)/")
+_FIXTURES = r"(?:fixtures?_*|test[-_]?data|snapshots?_*|golden|corpus)/"
+_AT_HOME_IN_DOCS = {Kind.ADVICE, Kind.WORDY, Kind.SELF_REFERENCE}
 
 
 class Mention(NamedTuple):
@@ -30,9 +31,15 @@ class Mention(NamedTuple):
 def mentions(file: Facts) -> Iterator[Mention]:
     if is_fixture(file):
         return
-    for passage in _prose(file) if file.language.kind == "prose" else file.all(Passage):
-        if passage.is_alone or not _labels_a_string(file, passage):
-            yield from mentions_in(file, passage)
+    if file.language.kind == "prose":
+        yield from _in_document(file)
+        return
+    book = phrasebook()
+    in_plain, in_docs = book.of_kinds(Kind), book.of_kinds(set(Kind) - _AT_HOME_IN_DOCS)
+    for passage in file.all(Passage):
+        possible = book.might_be_in(passage.words, in_docs if passage.is_doc else in_plain)
+        if possible and (passage.is_alone or not _labels_a_string(file, passage)):
+            yield from _in_passage(file, passage, possible)
 
 
 def mentions_of(file: Facts, *kinds: Kind) -> Iterator[Mention]:
@@ -40,30 +47,42 @@ def mentions_of(file: Facts, *kinds: Kind) -> Iterator[Mention]:
 
 
 def is_fixture(file: Facts) -> bool:
-    return _FIXTURES.search(file.path) is not None
+    return re.search(_FIXTURES, file.path.lower()) is not None
 
 
-def mentions_in(file: Facts, passage: Passage) -> Iterator[Mention]:
-    possible = candidates(passage.words)
-    if file.language.kind == "prose":
-        possible = [phrase for phrase in possible if phrase.kind is Kind.REPLY]
-    if not possible:
+def _in_document(file: Facts) -> Iterator[Mention]:
+    """A document may present code anywhere but in its first line, which is where a reply opens."""
+    if not file.lines:
         return
-    for line, paragraph in paragraphs(passage.text, passage.span.line):
-        words = passage.words if paragraph == passage.text else vocabulary(paragraph)
-        fitting = tuple(phrase for phrase in possible if phrase.fits(words))
-        if fitting and (kinds := _kinds_in(paragraph, fitting)):
-            yield from _grouped(file, passage, list(sentences(paragraph, line)), kinds)
+    # Indented blocks hold code or quotations.
+    text = re.sub(r"\n(?: {3}|\t)(?![ \t]*(?:```|~~~)).*", "\n", file.text)
+    book, whole = (
+        phrasebook(),
+        Passage(file.span_of_lines(1, len(file.lines)), text, False, True, True, set()),
+    )
+    found = list(_in_passage(file, whole, book.of_kinds([Kind.REPLY])))
+    if file.lines[0].endswith(":") and not (found and found[0].span.line == 1):
+        opening = whole._replace(text=file.lines[0])
+        yield from _in_passage(file, opening, book.of_kinds([Kind.HANDOVER]))
+    yield from found
 
 
-@lru_cache(maxsize=256)
-def _kinds_in(paragraph: str, phrases: tuple[Phrase, ...]) -> list[Kind | None]:
-    """Each sentence's kind, if any has one. Licence headers make the same paragraphs recur."""
-    kinds = [
-        next((phrase.kind for phrase in phrases if phrase.is_in(sentence)), None)
-        for sentence in sentences(paragraph, 1)
-    ]
-    return kinds if any(kinds) else []
+def _in_passage(file: Facts, passage: Passage, phrases: int) -> Iterator[Mention]:
+    for offset, paragraph, kinds in _kinds_in(passage.text, phrases):
+        said = list(sentences(paragraph, passage.span.line + offset))
+        yield from _grouped(file, passage, said, kinds)
+
+
+@lru_cache(maxsize=64)
+def _kinds_in(text: str, phrases: int) -> list[tuple[int, str, list[Kind | None]]]:
+    """The paragraphs in which a sentence has a kind. Licence headers make the same texts recur."""
+    book, found = phrasebook(), []
+    for offset, paragraph in paragraphs(text, 0):
+        if paragraph == text or book.might_be_in(vocabulary(paragraph), phrases):
+            kinds = [book.kind_of(sentence.said, phrases) for sentence in sentences(paragraph, 0)]
+            if any(kinds):
+                found.append((offset, paragraph, kinds))
+    return found
 
 
 def _grouped(
@@ -84,10 +103,3 @@ def _labels_a_string(file: Facts, comment: Passage) -> bool:
     """Whether a trailing comment stands beside a bare string, as in a list of patterns."""
     line = file.lines[comment.span.line - 1].lstrip()
     return re.match(r"(?:\(|re\.compile\()?(?:r?[\"'`]|/[^/*])", line) is not None
-
-
-def _prose(file: Facts) -> Iterator[Passage]:
-    """A document without its indented blocks, which hold code or quotations."""
-    if file.lines:
-        text = re.sub(r"(?m)^(?: {3}|\t)(?![ \t]*(?:```|~~~)).*", "", file.text)
-        yield plain_passage(file.span_of_lines(1, len(file.lines)), text)

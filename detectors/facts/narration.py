@@ -9,12 +9,16 @@ from typing import NamedTuple
 from detectors.facts import Facts, fact
 from detectors.facts.comments import Passage, comment_at
 from detectors.facts.statements import Statement, StatementKind, statement_after
-from detectors.wording.phrasebook import word_list
+from detectors.wording.tables import word_list
 from detectors.wording.terms import stem, term_list, terms_of, words_of
 
 _MOST_WORDS = 12
-_LEAD_IN = re.compile(r"(?i)\s*(?:(?:step \d+\W|\d+[.)]|now,?|then,?|next,?|finally,?|we)\s+)*")
-_PLAIN_WORDS = re.compile(r"[A-Za-z][a-z]+\s[\w\s.,'`\"]+(?:\(\)\.?\s*)?")
+_LONGEST_CODE = 300
+_LEAD_IN = (
+    r"(?ai)\s*(?:(?:step \d+\W|\d+[.)]"
+    r"|(?:now|then|next|finally|first|and),?|here|we|this(?: line)?)\s+)*"
+)
+_PLAIN_WORDS = r"[A-Za-z][a-z]+\s[\w\s.,'`\"]+(?:\(\)\.?\s*)?"
 #: The words that syntax says without spelling them out.
 _SAID_BY_SYNTAX = {
     r"\+\+|\+=|\+ 1\b": "increment increase add 1",
@@ -25,10 +29,19 @@ _SAID_BY_SYNTAX = {
     r" //?=? ": "divide",
     r"[^=!<>+-]=[^=]": "set assign",
     r"= ?(?:0|0\.0|\[\]|\{\}|\"\"|''|(?i:none|null|nil|false|true));?$": (
-        "initialize initialise init reset declare define create empty"
+        "initialize initialise init reset"
     ),
-    r"^if\b.*(?:not |!|== 0)": "empty",
-    r"\bnew\b": "create instantiate",
+    r"^(?:if|unless|guard)\b.*(?:not |!|== 0|nil|null|None)": "missing exists no",
+    r" > ": "greater larger more than positive",
+    r" < ": "less smaller than negative",
+    r" ===? ": "equal",
+    r"\bnew\b|= &?[A-Z]\w*[({]": "create instantiate",
+    r"(?i)\b(?:del|delete|remove|pop|erase|unset|rm)\b": "delete remove",
+    r"(?i)\b(?:await|sleep)\b": "wait pause second",
+    r"\bbreak\b": "exit out loop",
+    r"\b(?:str|int|float|String|parseInt|Atoi|Itoa|toString|to_[si])\b": "convert cast integer",
+    r"(?i)(?:low|upp)er": "convert lowercase uppercase",
+    r"\berr\b": "error",
     r"^(?:for|foreach|while)\b|\.(?:forEach|each)\b": "loop iterate over through go",
     r"^(?:if|unless|guard)\b": "check whether",
     r"\b(?:raise|throw)\b": "raise throw error exception",
@@ -39,37 +52,8 @@ _SAID_BY_SYNTAX = {
     r"\w\(": "call invoke",
     r"^(?:import|from|use|using|require)\b": "import",
 }
-_SAID_BY_SHAPE = terms_of("if empty")
-#: Any statement might be said to do these.
-_LOOSE_VERBS = frozenset(
-    [
-        "build",
-        "calculate",
-        "compute",
-        "construct",
-        "create",
-        "declare",
-        "define",
-        "determine",
-        "execute",
-        "extract",
-        "fetch",
-        "get",
-        "grab",
-        "init",
-        "initialise",
-        "initialize",
-        "instantiate",
-        "make",
-        "obtain",
-        "perform",
-        "retrieve",
-        "run",
-        "set",
-        "setup",
-        "store",
-    ]
-)
+_NO_ACTION = r"^[\w ,.]+:?=(?!=)|\"[^\"]*\"|'[^']*'"
+_SAID_BY_SHAPE = frozenset({"if"})
 
 
 class Echo(IntEnum):
@@ -85,8 +69,14 @@ class Echo(IntEnum):
 class Narration(NamedTuple):
     passage: Passage
     echo: Echo
-    #: The first line of the code below.
+    #: The first line of the code below, or the code beside it.
     code: str
+
+    @property
+    def surplus(self) -> int:
+        """How many terms the code has beyond the comment's. With many, the comment sums it up."""
+        extra = terms_of(self.code) - terms_of(self.passage.text) - term_list("keywords")
+        return sum(len(term) > 1 for term in extra)
 
 
 @fact(Narration, where=lambda language: "function" in language.captures)
@@ -94,38 +84,53 @@ def narrations(file: Facts) -> Iterator[Narration]:
     verbs, explaining = term_list("narrating_verbs"), word_list("explaining")
     for passage in file.all(Passage):
         span = passage.span
-        is_short = span.end_line - span.line < 2 and span.end_line < len(file.lines)
-        if passage.is_doc or not (is_short and passage.is_alone):
+        if passage.is_doc or span.end_line - span.line > 1 or len(passage.words) > _MOST_WORDS:
             continue
-        if len(passage.words) > _MOST_WORDS:
+        text, code = re.sub(_LEAD_IN, "", passage.text, count=1), _code_of(file, passage)
+        if not (code and re.fullmatch(_PLAIN_WORDS, text)):
             continue
-        text = _LEAD_IN.sub("", passage.text, count=1)
-        if not _PLAIN_WORDS.fullmatch(text):
-            continue
-        words, code = words_of(text), file.lines[span.end_line].strip()
-        is_order = stem(words[0]) in verbs or f"{words[0]}(" in code
-        if is_order and len(words) > 1 and code and explaining.isdisjoint(words):
-            yield Narration(passage, _echo(words, code[:300]), code)
+        words = words_of(text)
+        is_order = stem(words[0]) in verbs or f"{words[0]}(" in code.lower()
+        if is_order and len(words) > 1 and explaining.isdisjoint(words):
+            yield Narration(passage, _echo(words, code), code)
+
+
+def _code_of(file: Facts, comment: Passage) -> str:
+    span = comment.span
+    if comment.is_alone:
+        return "".join(file.lines[span.end_line : span.end_line + 1]).strip()[:_LONGEST_CODE]
+    line = file.lines[span.line - 1][:_LONGEST_CODE]
+    code = line.rpartition(file.text_of(span).strip())[0].strip()
+    return "" if code.endswith(",") else code
 
 
 def _echo(words: list[str], code: str) -> Echo:
     spelled = terms_of(code)
     verb, *rest = map(stem, words)
     named = set(rest) - term_list("function_words")
-    if named.isdisjoint(spelled) and named - term_list("generic_nouns") - _SAID_BY_SHAPE:
+    specific = named - term_list("generic_nouns")
+    if named.isdisjoint(spelled) and specific - _SAID_BY_SHAPE:
         return Echo.LITTLE
-    said = spelled.union(*(terms for syntax, terms in _syntax_terms() if syntax.search(code)))
-    added = named - said - term_list("generic_nouns")
+    added = [term for term in specific - spelled if not _is_in_syntax(term, code)]
     if added or not named:
         return Echo.MOST if 2 * len(added) <= len(named) else Echo.LITTLE
-    if verb in said:
+    # A verb in a message, or in the name that is assigned to, is not what the statement does.
+    if verb in terms_of(re.sub(_NO_ACTION, "", code)) or _is_in_syntax(verb, code):
         return Echo.ALL
-    return Echo.NEARLY_ALL if words[0] in _LOOSE_VERBS else Echo.MOST
+    return Echo.NEARLY_ALL if verb in term_list("loose_verbs") else Echo.MOST
+
+
+def _is_in_syntax(term: str, code: str) -> bool:
+    return any(re.search(syntax, code) for syntax in _syntax_of_terms().get(term, ()))
 
 
 @cache
-def _syntax_terms() -> list[tuple[re.Pattern[str], set[str]]]:
-    return [(re.compile(syntax), terms_of(words)) for syntax, words in _SAID_BY_SYNTAX.items()]
+def _syntax_of_terms() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for syntax, words in _SAID_BY_SYNTAX.items():
+        for term in terms_of(words):
+            found.setdefault(term, []).append(syntax)
+    return found
 
 
 def narrated_statement(file: Facts, narration: Narration) -> Statement | None:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import plain_passage
 from detectors.facts.literals import context_at, literal_at
-from detectors.facts.mentions import is_fixture, mentions_in
+from detectors.facts.mentions import is_fixture
 from detectors.model import Context, Span
-from detectors.wording.phrasebook import Kind
+from detectors.wording.phrasebook import Kind, phrasebook
+from detectors.wording.sentences import sentences
 
-_FENCE = re.compile(rb"(?m)^[ \t]*+(```+)[ ]?([\w+#.:/-]*)[ \t]*$")
-_SENTENCE = re.compile(rb"\n([A-Z][a-z'\xe2\x80\x99]*+(?:[,!]? [A-Za-z]|!).*)")
+_FENCE = rb"(?m)^[ \t]*+(```+)[ ]?([\w+#.:/-]*)[ \t]*$"
+_SENTENCE = rb"\n([A-Z][a-z'\xe2\x80\x99]*+(?:[,!.]? [A-Za-z]|!).*)"
 _SPOKEN = (Kind.REPLY, Kind.HANDOVER, Kind.AS_REQUESTED, Kind.FILLER)
 
 
@@ -31,7 +31,7 @@ class BareChat(NamedTuple):
 def fences(file: Facts) -> Iterator[Fence]:
     if b"```" not in file.source or is_fixture(file):
         return
-    marks = list(_FENCE.finditer(file.source))
+    marks = list(re.finditer(_FENCE, file.source))
     index = 0
     while index < len(marks):
         mark = marks[index]
@@ -53,16 +53,17 @@ def _is_stray_fence(file: Facts, span: Span, is_only: bool) -> bool:
 
 @fact(BareChat, where=lambda language: language.kind != "prose")
 def bare_chat(file: Facts) -> Iterator[BareChat]:
-    if is_fixture(file):
+    lines = list(re.finditer(_SENTENCE, b"\n" + file.source))
+    if not lines or is_fixture(file):
         return
     is_program = _is_parsed(file) and file.language.kind == "code"
-    edges = _edges(file)
-    for match in _SENTENCE.finditer(b"\n" + file.source):
+    book, edges = phrasebook(), _edges(file)
+    for match in lines:
         span = file.span_at(match.start(), match.end() - 1)
         if (is_program or span.line in edges) and _is_outside_text(file, span):
-            line = plain_passage(span, match[1].decode())
-            if any(mention.kind in _SPOKEN for mention in mentions_in(file, line)):
-                yield BareChat(span, line.text)
+            text = match[1].decode()
+            if any(book.kind_of(each.said, book.of_kinds(_SPOKEN)) for each in sentences(text, 0)):
+                yield BareChat(span, text)
 
 
 def _is_parsed(file: Facts) -> bool:

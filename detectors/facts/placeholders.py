@@ -2,42 +2,41 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
+from detectors.facts.comments import comment_at
 from detectors.facts.literals import context_at, literal_at
 from detectors.model import Context, Span
+from detectors.wording.notation import Reading
+from detectors.wording.tables import lines_of
 from detectors.wording.terms import words_of
 
 _CUES = (
-    *b"your here change replace insert placeholder xxxxxx fill todo".split(),
-    *b"key> token> secret> password>".split(),
+    *b"your here change place insert xxx fill todo path/to".split(),
+    b'"<',
+    b"'<",
+    b"=<",
+    b": <",
 )
-_SECRET = "(?:key|token|secret|password|passwd|pass|pwd|credentials?|id|sid|dsn|arn)"
-_THING = (
-    f"(?:{_SECRET}|url|uri|endpoint|domain|host|hostname|server|bucket|email|username|user|name"
-    "|project|org|organization|company|account|region|database|db|address|ip|string|path|webhook"
-    "|repo|app|site|website|value|number|tenant|cluster|registry)"
-)
-_WORD = "(?:[a-z0-9]+ )"
-_CREDENTIAL = "(?:api ?key|token|secret|password)"
-_VENDOR = "(?:sk|pk|ghp|xox[bp]|akia|hf|key|api|ant|proj|test|live|com)"
-#: Over a value's words, in lower case with a space between them.
-_FORMS = (
-    f"^{_VENDOR} {_WORD}?your {_WORD}{{0,4}}(?:{_THING}|here)$",
-    f"^(?:(?:insert|enter|paste|put|add|set) )?your ?{_WORD}{{0,4}}(?:api)?(?:{_THING}|here)\\b",
-    f"^(?:insert|enter|paste|put) {_WORD}{{1,4}}here$",
-    "^(?:insert|replace (?:this )?with) (?:your|actual|real)\\b",
-    f"^(?:insert|replace(?: with)?|placeholder|todo) {_WORD}{{0,2}}{_CREDENTIAL}$",
-    f"(?:{_THING} goes|{_CREDENTIAL}) here$",
-    f"\\b(?:change|replace) ?(?:me|this)(?:$| (?:in|before|please|now|to|with|\\d+|{_SECRET})\\b)",
-    "^fill (?:me|this) in$",
-    f"^{_VENDOR} {_WORD}{{0,2}}x{{6,}}$",
-)
-_VALUE = re.compile(
+#: Words that are often run together, and a run of crosses.
+_RUN_TOGETHER = r"\b(your|change(?=me|this)|replace(?=me|this)|xxxxxx)(?:(?<=x)x+|(?=\w))"
+_VALUE = (
     rb"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote)).){0,200})(?P=quote)"""
-    rb"""|(?P<bare><(?i:your|insert)[\w -]{1,60}>|[^\s"'`=,;(){}<>]{6,})"""
+    rb"""|(?P<bare><(?i:your|insert)[\w -]{1,60}>|(?<=[= ])<[\w-]{3,40}>$|[^\s"'`=,;(){}<>]{4,})"""
+)
+_WORTH_READING = (
+    rb"your|[-_ ]here[\"'`>\]]|[-_]here|(?:change|replace|fill)[-_ ]?(?:me|this|with|in\b)|be_repl"
+    rb"|xxxxxx|path/to/|_placeholder"
+    rb"|(?:key|token|secret|pass|pwd|_id|url|arn).{1,24}?(?:<|todo|xxx|placeh)"
+    rb"|[\"']<[\w -]+>[\"']"
+    rb"|(?:insert|replace|placeholder|todo)[-_][\w-]{0,30}(?:key|token|secret|password)"
+)
+#: These say nothing by themselves, and are placeholders where a credential is due.
+_BLANK = r"(?i)todo|placeholder|x{3,}[x-]*|<[a-z][\w -]+>"
+_FOR_A_CREDENTIAL = (
+    r"(?i)(?:(?:api|access|secret|private)[-_]?key|(?:api|auth|access|bot)[-_]?token|secret|password"
+    r"|(?:client|project|account|tenant)[-_]?id)[\"'\]]{0,2}(?:: ?\w+)? ?(?::?=|:|=>) ?$"
 )
 _LONGEST_LINE = 600
 
@@ -55,23 +54,32 @@ class Placeholder(NamedTuple):
 @fact(Placeholder, where=lambda language: language.kind != "prose")
 def placeholders(file: Facts) -> Iterator[Placeholder]:
     lowered = file.source.lower()
+    worth_reading = re.compile(_WORTH_READING)
     for start, end in lines_with(lowered, _CUES):
-        if not _worth_reading().search(lowered, start, end):
+        if not worth_reading.search(lowered, start, end):
             continue
-        for match in _VALUE.finditer(file.source, start, end):
+        if (comment := comment_at(file, end - 1)) and not file.source[
+            start : comment.span.start
+        ].strip():
+            continue
+        for match in re.compile(_VALUE).finditer(file.source, start, end):
             group = "quoted" if match["quote"] else "bare"
             value = match[group].decode(errors="replace")
-            context = context_at(file, match.start(group))
-            if context is Context.COMMENT or not _is_placeholder(value):
+            before = file.source[start : match.start()].decode()
+            is_blank = re.fullmatch(_BLANK, value) and re.search(_FOR_A_CREDENTIAL, before)
+            if not (is_blank or _is_placeholder(value)):
                 continue
-            literal = literal_at(file, match.start(group))
-            if literal and _is_running_text(literal.text, value, file):
-                continue
-            before, after = file.source[start : match.start()], file.source[match.end() : end]
-            span = file.span_at(*match.span())
-            yield Placeholder(
-                span, value, context, before.decode(), after.decode(), group != "bare"
+            context, literal = (
+                context_at(file, match.start(group)),
+                literal_at(file, match.start(group)),
             )
+            if context is Context.COMMENT or (
+                literal and _is_running_text(literal.text, value, file)
+            ):
+                continue
+            after = file.source[match.end() : end].decode()
+            span = file.span_at(*match.span())
+            yield Placeholder(span, value, context, before, after, group != "bare")
 
 
 def lines_with(source: bytes, cues: tuple[bytes, ...]) -> list[tuple[int, int]]:
@@ -89,33 +97,34 @@ def lines_with(source: bytes, cues: tuple[bytes, ...]) -> list[tuple[int, int]]:
     return sorted(lines)
 
 
-@cache
-def _worth_reading() -> re.Pattern[bytes]:
-    return re.compile(
-        rb"your|[-_ ]here[\"'`>\]]|[-_]here|(?:change|replace|fill)[-_ ]?(?:me|this|with)"
-        rb"|xxxxxx|[\"']<[a-z_]+>"
-        rb"|(?:insert|replace|placeholder|todo)[-_][\w-]{0,30}(?:key|token|secret|password)"
-    )
-
-
 def _is_placeholder(value: str) -> bool:
     """Whether the value, or one part of a URL, a path or a header, is a placeholder."""
+    if not any(cue.decode() in value.lower() for cue in (*_CUES, b"<")):
+        return False
     value = re.sub(r"^(?:[\w-]+: )?(?:(?:Bearer|Basic|Token|Bot) )?", "", value)
-    if re.search(r"(?i)\bpath/to/your\b|^<[A-Z_]*(?:API_KEY|TOKEN|SECRET|PASSWORD)>$", value):
+    if re.search(
+        r"(?i)\bpath/to/your|^/?path/to/\w|^<\w*(?:api[-_]key|(?:api|access|auth)[-_]token|secret|password)>$|^(?-i:<[A-Z_]*TOKEN>)$",
+        value,
+    ):
         return " " not in value
     is_marked = value[:1] + value[-1:] in ("<>", "[]") or value.isupper()
     if " " in value and not is_marked:
-        return re.fullmatch(r"(?i)your [\w ]+ here|(?:change|replace) me", value) is not None
+        return (
+            re.fullmatch(
+                r"(?i)(?:(?:insert|put|paste) )?your [\w ]+ here|(?:change|replace) me", value
+            )
+            is not None
+        )
     parts = re.split(r"[/:@?&=.;]", value.partition("#")[0])
     # In a route or a translation's key, "your" speaks to the user.
     if value.startswith("/") or re.search("your[A-Z]", value):
-        parts = [part for part in parts if re.search(f"(?i){_CREDENTIAL}|_", part)]
-    return any(_forms().search(" ".join(words_of(part))) for part in parts)
+        parts = [part for part in parts if re.search("(?i)api ?key|token|secret|password|_", part)]
+    return any(map(_reads_as_placeholder, parts))
 
 
-@cache
-def _forms() -> re.Pattern[str]:
-    return re.compile("|".join(_FORMS))
+def _reads_as_placeholder(part: str) -> bool:
+    reading = Reading(re.sub(_RUN_TOGETHER, r"\1 ", " ".join(words_of(part))).split())
+    return any(map(reading.has, lines_of("values", "placeholder")))
 
 
 def _is_running_text(literal: str, value: str, file: Facts) -> bool:

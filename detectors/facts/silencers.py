@@ -1,44 +1,31 @@
 """Directives that switch off every check of a linter or a type checker, and name none."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.facts.comments import Comment, comment_at, has_comments
+from detectors.facts.comments import Comment, Passage, has_comments
 from detectors.facts.literals import context_at
 from detectors.model import Context, Span
+from detectors.wording.tables import table
 
-_CUES = b"noqa ignore disable nolint nosec nosonar skip-file :off -suppress @ts- $flow".split()
-#: Nothing follows but a reason, or the comment's end.
-_NO_CODE = r"(?=\s*(?:$|--|\*/|\#|//|-\s))"
-_FOR_A_FILE = rf"""
-    (?:flake8|ruff):\s*noqa(?!:) | mypy:\s*ignore-errors
-  | pylint:\s*(?:skip-file|disable\s?=\s?all\b)
-  | pyre-ignore-all-errors(?!\[) | @ts-nocheck | (?:es|ox|style)lint-disable{_NO_CODE}
-  | tslint:disable{_NO_CODE} | deno-lint-ignore-file{_NO_CODE} | biome-ignore-all\ lint(?!/)
-  | (?:rubocop|standard|swiftlint):\s?(?:disable|todo)(?::\w+)?\ all\b
-  | shellcheck\ disable=all
-  | phpcs:(?:ignoreFile|disable){_NO_CODE} | @codingStandardsIgnore(?:File|Start)
-  | @psalm-suppress\ all | @diagnostic\ disable{_NO_CODE} | NOLINTBEGIN(?!\()
-  | (?:scalastyle|checkstyle|scalafix):\s?off{_NO_CODE} | ktlint-disable{_NO_CODE}
-  | yamllint\ disable(?:-file)?{_NO_CODE} | ReSharper\ disable\ All | tflint-ignore(?:-file)?:\ all
-"""
-_FOR_A_LINE = rf"""
-    noqa\b(?!:?\s*[A-Z]+\d|:\s*\w) | (?:type|pyright|ty|pyrefly):\s*ignore\b(?!\s*\[|-)
-  | nosec\b(?!:?\s*[BG]\d) | @ts-(?:ignore|expect-error) | \$FlowFixMe(?!\[)
-  | (?:es|ox|style|ts|yaml)lint[-:\ ]disable-(?:next-)?line{_NO_CODE} | biome-ignore\ lint(?!/)
-  | deno-lint-ignore{_NO_CODE} | nolint(?:nextline)?(?::all)?\b(?![:(]) | NOSONAR
-  | phpcs:ignore{_NO_CODE} | @phpstan-ignore-(?:next-)?line | luacheck:\s*ignore{_NO_CODE}
-  | @diagnostic\ disable-(?:next-)?line{_NO_CODE}
-"""
-_CODE_CUES = (b"allow(", b"@Suppress", b"#pragma", b"@nowarn", b":Suppress")
+#: Tools heed a directive only right after a comment's marker.
+_MARKERS = ("#", "//", "/*", "/**", "--")
+_REASON_OR_END = r"(?= *(?:$|--|\*/|#|//|- |\n))"
+_FARTHEST_DIRECTIVE = 300
+_CODE_CUES = (b"[allow(", b"Suppress", b"#pragma", b"@nowarn")
 _IN_CODE = rb"""(?mx)
     \#!?\[allow\((?:[\w:]+,\s*){0,9}(?:warnings|clippy::all)(?:,\s*[\w:]+){0,9}\)\]
-  | \#!\[allow\(unused\)\] | @(?:file:)?Suppress(?:Warnings|Lint)?\(\{?"(?i:all|warnings)"\}?\)
+  | \#!\[allow\(unused\)\]
+  | @(?:file:)?Suppress(?:Warnings|Lint)?\((?:value\ ?=\ ?)?(?:\{|Array\()?(?:"\w+",\ ?){0,9}
+    "(?i:all|warnings|PMD)"[^\n)]{0,99}\)
   | \#pragma\ warning\ disable(?=[ \t]*(?:$|//)) | \#pragma\ warning\s?\(push,\s?0\)
-  | \#pragma\ (?:GCC|clang)\ diagnostic\ ignored\ "-W(?:all|everything)" | @nowarn\b(?!\()
+  | \#pragma\ (?:GCC|clang)\ diagnostic\ ignored\ "-W(?:all|extra|everything)" | @nowarn\b(?!\()
 """
 
 
@@ -52,35 +39,44 @@ class Silencer(NamedTuple):
     remark: str = ""
 
 
+class _Directive(NamedTuple):
+    pattern: str
+    is_wide: bool
+
+
 @fact(Silencer, where=has_comments)
 def silencers(file: Facts) -> Iterator[Silencer]:
-    for comment in _comments_with_cues(file):
-        if not comment.text.endswith(('"""', "'''")):
-            match = _in_comments().search(comment.text[:300])
-            if match:
-                remark = comment.text.replace(match[1], " ")
-                is_wide = match["wide"] is not None
-                yield Silencer(comment.span, match[1], is_wide, Context.COMMENT, remark)
+    cues, every = _directives(), file.all(Comment)
+    for passage in file.all(Passage):
+        if found := sorted(cues.keys() & passage.words):
+            possible = [directive for cue in found for directive in cues[cue]]
+            first = bisect_left(every, passage.span.start, key=attrgetter("span.start"))
+            last = bisect_left(every, passage.span.end, key=attrgetter("span.start"))
+            for comment in every[first:last]:
+                yield from islice(_in_comment(comment, possible), 1)
     if file.language.grammar and any(cue in file.source for cue in _CODE_CUES):
-        for found in re.finditer(_IN_CODE, file.source):
-            if context_at(file, found.start()) is Context.CODE:
-                yield Silencer(file.span_at(*found.span()), found[0].decode(), True, Context.CODE)
+        for match in re.finditer(_IN_CODE, file.source):
+            if context_at(file, match.start()) is Context.CODE:
+                yield Silencer(file.span_at(*match.span()), match[0].decode(), True, Context.CODE)
 
 
-def _comments_with_cues(file: Facts) -> list[Comment]:
-    lowered = file.source.lower()
-    offsets = (at for cue in _CUES for at in _occurrences(cue, lowered))
-    return sorted({comment for at in offsets if (comment := comment_at(file, at))})
-
-
-def _occurrences(cue: bytes, source: bytes) -> Iterator[int]:
-    at = -1
-    while (at := source.find(cue, at + 1)) >= 0:
-        yield at
+def _in_comment(comment: Comment, possible: list[_Directive]) -> Iterator[Silencer]:
+    text = comment.text[:_FARTHEST_DIRECTIVE]
+    if comment.text.endswith(('"""', "'''")):
+        return
+    for pattern, is_wide in possible:
+        for match in re.finditer(pattern, text.encode("ascii", "replace").decode().lower()):
+            if text[: match.start()].rstrip().endswith(_MARKERS):
+                directive = text[match.start() : match.end()]
+                remark = comment.text.replace(directive, " ")
+                yield Silencer(comment.span, directive, is_wide, Context.COMMENT, remark)
 
 
 @cache
-def _in_comments() -> re.Pattern[str]:
-    """Tools heed a directive only right after a comment's marker."""
-    marker = r"(?:\#|//|/\*\*?|--|<!--)\s?\s?"
-    return re.compile(rf"(?ix){marker}((?P<wide>{_FOR_A_FILE})|{_FOR_A_LINE})")
+def _directives() -> dict[bytes, list[_Directive]]:
+    found: dict[bytes, list[_Directive]] = {}
+    for name, is_wide in (("silences_a_file", True), ("silences_a_line", False)):
+        for cue, pattern in table(name).items():
+            whole = pattern[:-1] + _REASON_OR_END if pattern.endswith("$") else pattern
+            found.setdefault(cue.encode(), []).append(_Directive(whole, is_wide))
+    return found

@@ -9,7 +9,7 @@ from detectors.facts import Facts
 from detectors.facts.comments import Passage
 from detectors.facts.functions import symbol_at
 from detectors.model import Category, Context, Role, Tier
-from detectors.wording.phrasebook import word_list
+from detectors.wording.tables import word_list
 from detectors.wording.terms import stem, terms_of, words_of
 
 _CUES = frozenset([b"param", b"args", b"arguments", b"parameters"])

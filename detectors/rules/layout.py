@@ -13,9 +13,10 @@ from detectors.text import quote
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _RULE = r"[-=*#~_/+─━═]"
-_BANNER = re.compile(rf"{_RULE}{{10,}}|{_RULE}{{3,}}+ [^|]{{1,80}} {_RULE}{{3,}}")
+_BANNER = rf"{_RULE}{{10,}}|{_RULE}{{3,}}+ [^|]{{1,80}} {_RULE}{{3,}}"
 _LONGEST_BANNER = 4
-_LABEL = re.compile(
+_LEGAL = (b"copyright", b"license", b"spdx")
+_LABEL = (
     r"\W{0,9}(?:(?P<step>(?i:step|phase) ?\d{1,2}\b)"
     r"|(?:IMPORTANT|CRITICAL|CRUCIAL|ESSENTIAL|KEY|NEW|FIXED|UPDATED|CHANGED|ADDED"
     r"|ENHANCED|IMPROVED)(?: [A-Z]+)?[:!])"
@@ -50,9 +51,7 @@ def banner_comment(file: Facts) -> Iterator[Hit]:
         if span.end_line - span.line > _LONGEST_BANNER or passage.is_doc or not passage.is_alone:
             continue
         first = passage.text.strip().partition("\n")[0].strip() or file.lines[span.line - 1].strip()
-        if _BANNER.fullmatch(first) and passage.words.isdisjoint(
-            (b"copyright", b"license", b"spdx")
-        ):
+        if re.fullmatch(_BANNER, first) and passage.words.isdisjoint(_LEGAL):
             message = f"The comment {quote(first, 40)} draws a banner."
             yield Hit(Span(span.line, span.line), message, Context.COMMENT, key=passage.text)
 
@@ -75,7 +74,7 @@ def banner_comment(file: Facts) -> Iterator[Hit]:
 def labelled_steps(file: Facts) -> Iterator[Hit]:
     runs: dict[tuple[str, bool], list[list[Passage]]] = defaultdict(lambda: [[]])
     for passage in file.all(Passage):
-        if not passage.is_doc and (label := _LABEL.match(passage.text)):
+        if not passage.is_doc and (label := re.match(_LABEL, passage.text)):
             alike = runs[symbol_at(file, passage.span.line), label["step"] is not None]
             if alike[-1] and passage.span.line - alike[-1][-1].span.line > _FARTHEST_APART:
                 alike.append([])

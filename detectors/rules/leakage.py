@@ -12,7 +12,7 @@ from detectors.text import quote
 from detectors.wording.phrasebook import Kind
 
 #: Documents that hold conversations, tell a model how to hold one, or speak in person.
-_CONVERSATION_PATH = re.compile(
+_CONVERSATION_PATH = (
     r"(?i)prompt|transcript|conversation|chat|dialog|persona|history|skill|agents?\b|example"
     r"|(?:^|/)\.(?:claude|cursor|roo|kiro)|claude\.md|gemini\.md|instructions|templates?\b"
     r"|change(?:log|s)|news|release|blog|posts/"
@@ -25,7 +25,7 @@ def _is_conversation(file: Facts) -> bool:
     """Whether a file without code is there to hold chat, so that chat in it is no slip."""
     if file.language.kind not in ("prose", "text"):
         return False
-    return bool(_CONVERSATION_PATH.search(file.path) or re.search(_TURN, file.text))
+    return bool(re.search(_CONVERSATION_PATH, file.path) or re.search(_TURN, file.text))
 
 
 def _merged(mentions: Iterable[Mention]) -> list[Mention]:
@@ -64,8 +64,7 @@ def _merged(mentions: Iterable[Mention]) -> list[Mention]:
 )
 def chat_reply(file: Facts) -> Iterator[Hit]:
     is_document = file.language.kind == "prose"
-    kinds = (Kind.REPLY,) if is_document else (Kind.REPLY, Kind.HANDOVER)
-    found, bare = _merged(mentions_of(file, *kinds)), file.all(BareChat)
+    found, bare = _merged(mentions_of(file, Kind.REPLY, Kind.HANDOVER)), file.all(BareChat)
     if not (found or bare) or _is_conversation(file):
         return
     if is_document and len(found) > _MOST_SLIPS_IN_A_DOCUMENT:
@@ -163,6 +162,6 @@ def filler_phrase(file: Facts) -> Iterator[Hit]:
         if instructs and mention.kind is Kind.ADVICE:
             continue
         # With no grammar, what looks like a comment may be text that a script writes out.
-        is_weak = instructs or mention.kind is Kind.ADVICE or file.language.grammar is None
+        is_weak = instructs or file.language.grammar is None
         message = f"The comment {quote(mention.text)} leaves the reader to adapt the code."
         yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)

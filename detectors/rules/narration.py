@@ -9,6 +9,7 @@ from detectors.facts.comments import Passage
 from detectors.facts.functions import functions_around
 from detectors.facts.narration import Echo, Narration, narrated_statement
 from detectors.facts.statements import Statement, StatementKind
+from detectors.facts.testcases import case_at
 from detectors.model import Category, Context, Role, Span, Tier
 from detectors.text import quote
 
@@ -16,19 +17,16 @@ _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _SHORTEST_NARRATION = 4
 _MOST_LINES_BETWEEN = 3
 _SHORTEST_DISABLED_CODE = 5
-#: Words that only read an operator or a keyword aloud.
-_READS_ALOUD = {
-    StatementKind.ASSIGN: r"(?:in|de)cre(?:ment|ase)|(?:set|initiali[sz]e) .* to |add (?:1|one) to",
-    StatementKind.RETURN: r"return",
-    StatementKind.CALL: r"call the \w+ (?:function|method)\W*$",
-    StatementKind.IMPORT: r"import (?:the )?\w+(?: module| library| package)?\W*$",
-}
+#: Past this many terms of its own, a statement may be easier to take in with a summary.
+_MOST_SURPLUS = 3
+_EMPTY = r"(?:(?:new )?[A-Z]\w*)?[\[\](){}\"']*;?|(?i:null|nil|0);?"
+_NAMES_A_START = r"(?i)\b(?:empty|new|initiali[sz]e|reset|set)\b"
 _CODE_LINE = (
     r".*(?:[;{}(\[]|\w\(.*\),?|[)\]],?)$|[\w.\[\]\"', ]{1,80} [-+:]?= \S|\w+=\S+,$"
     r"|(?:return|import|from \S+ import|raise|break|continue|pass|end|fi|done)\b"
     r"|(?:if|elif|else|for|while|def|class|try|except|with)\b.*:$"
 )
-_SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment|copyright)\b"
+_SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment)\b"
 
 
 @rule(
@@ -38,8 +36,8 @@ _SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment|co
     fault="comment",
     requires=(Narration,),
     roles=_NOT_FOR_TEACHING,
-    summary="A comment whose words are all in the one statement below it. It is a prompt where it "
-    "only reads an operator or a keyword aloud, and otherwise a signal.",
+    summary="A comment whose words are all in the one statement below it. It is a signal where it "
+    "may sum up a longer statement or head several, and in tests.",
     question="Could this comment say why, or go?",
     why="It doubles the reading, and it turns false as soon as the statement changes.",
     flags=[Example("a.py", "def tick(count):\n    # Increment count by 1\n    count += 1\n", [2])],
@@ -50,33 +48,57 @@ _SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment|co
 )
 def restating_comment(file: Facts) -> Iterator[Hit]:
     for narration in file.all(Narration):
-        statement = narration.echo >= Echo.NEARLY_ALL and narrated_statement(file, narration)
-        if not statement:
-            continue
-        passage, span = narration.passage, narration.passage.span
-        is_local = next(functions_around(file, span.line), None) is not None
-        is_exact = _reads_aloud(narration, statement)
-        is_label = narration.echo is not Echo.ALL and _heads_a_section(file, statement)
-        if is_label or _documents(statement, is_local):
-            continue
-        # In tests such comments label the arranging, acting and asserting.
-        if file.role is Role.TEST and (not is_exact or statement.kind is StatementKind.CALL):
-            continue
-        is_prompt = is_exact and file.role is Role.SOURCE
-        yield Hit(
-            span,
-            f"The comment {quote(passage.text)} only restates {quote(narration.code)}.",
-            Context.COMMENT,
-            tier=None if is_prompt else Tier.SIGNAL,
-            fix=passage.deletion(span.line, span.end_line),
-        )
+        if narration.echo >= Echo.NEARLY_ALL and (tier := _tier_of(file, narration)):
+            passage, span = narration.passage, narration.passage.span
+            message = f"The comment {quote(passage.text)} only restates {quote(narration.code)}."
+            fix = passage.deletion(span.line, span.end_line)
+            yield Hit(span, message, Context.COMMENT, tier=tier, fix=fix)
 
 
-def _reads_aloud(narration: Narration, statement: Statement) -> bool:
-    # Some grammars take `n++` for an expression of no particular kind.
-    words = _READS_ALOUD.get(statement.kind, _READS_ALOUD[StatementKind.ASSIGN])
-    is_whole = narration.echo is Echo.ALL and statement.span.line == statement.span.end_line
-    return is_whole and re.match(words, narration.passage.text.strip().lower()) is not None
+def _tier_of(file: Facts, narration: Narration) -> Tier | None:
+    """None where the comment has a use: as documentation, or as a label for several statements."""
+    is_exact = narration.echo is Echo.ALL
+    is_plain = narration.surplus <= (_MOST_SURPLUS if is_exact else _MOST_SURPLUS - 1)
+    if narration.passage.is_alone:
+        statement = narrated_statement(file, narration)
+        if statement is None or _documents(file, statement):
+            return None
+        if _heads_a_section(file, statement):
+            is_start = _is_only_a_start(file, narration, statement)
+            if not is_exact and (is_start or narration.surplus > _MOST_SURPLUS):
+                return None
+            is_plain = is_plain and not is_start and (is_exact or not narration.surplus)
+        is_plain = is_plain and _covers(narration, statement)
+    if file.role is not Role.TEST:
+        return Tier.PROMPT if is_plain else Tier.SIGNAL
+    # Within a test, such comments label the arranging, acting and asserting.
+    is_step = (narration.surplus or not is_exact) and case_at(file, narration.passage.span.start)
+    return None if is_step else Tier.SIGNAL
+
+
+def _covers(narration: Narration, statement: Statement) -> bool:
+    """Whether a comment is about the statement's first line, and not about a body below it."""
+    is_exact, text = narration.echo is Echo.ALL, narration.passage.text.lower()
+    if statement.kind is StatementKind.BRANCH:
+        return is_exact and (" if " in text or " whether " in text or " err " in narration.code)
+    if statement.kind is StatementKind.LOOP:
+        return is_exact
+    is_one_line = statement.span.line == statement.span.end_line
+    return is_one_line and (is_exact or statement.kind is not StatementKind.CALL)
+
+
+def _is_only_a_start(file: Facts, narration: Narration, statement: Statement) -> bool:
+    """Whether a statement only makes room for a value, which the lines below go on to build."""
+    if re.search(_NAMES_A_START, narration.passage.text):
+        return False
+    named = re.search(r"(\w+) ?:?=(?!=) ?(.*)", narration.code)
+    if named is None:
+        return narration.echo is not Echo.ALL
+    below = "".join(file.lines[statement.span.end_line : statement.span.end_line + 1])
+    is_built_on = (
+        re.match(rf"\s*(?:\w+\()?\$?{named[1]}\b", below) and narration.echo is not Echo.ALL
+    )
+    return bool(is_built_on or re.fullmatch(_EMPTY, named[2]))
 
 
 def _heads_a_section(file: Facts, statement: Statement) -> bool:
@@ -94,10 +116,10 @@ def _heads_a_section(file: Facts, statement: Statement) -> bool:
     )
 
 
-def _documents(statement: Statement, is_local: bool) -> bool:
+def _documents(file: Facts, statement: Statement) -> bool:
     """Outside functions, a comment on anything but an action is a declaration's documentation."""
     actions = (StatementKind.CALL, StatementKind.ASSIGN, StatementKind.IMPORT, StatementKind.LOOP)
-    return not is_local and statement.kind not in actions
+    return statement.kind not in actions and not any(functions_around(file, statement.span.line))
 
 
 @rule(
@@ -167,6 +189,8 @@ def commented_out_code(file: Facts) -> Iterator[Hit]:
     for passage in file.all(Passage):
         span = passage.span
         if passage.is_doc or span.end_line - span.line + 1 < _SHORTEST_DISABLED_CODE:
+            continue
+        if b"copyright" in passage.words:
             continue
         lines = [line.strip()[:200] for line in passage.text.split("\n") if line.strip()]
         code = [line for line in lines if _looks_like_code(line)]

@@ -11,8 +11,9 @@ from detectors.facts.mentions import Mention, mentions_of
 from detectors.languages import Language
 from detectors.model import Category, Context, Role, Span, Tier
 from detectors.text import quote
-from detectors.wording.phrasebook import Kind, word_list
-from detectors.wording.sentences import Sentence, paragraphs, sentences
+from detectors.wording.phrasebook import Kind
+from detectors.wording.sentences import Sentence, paragraphs, sentences, tokens_of
+from detectors.wording.tables import word_list
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _WORDS_PER_INFLATED_WORD = 6
@@ -80,7 +81,7 @@ def _has_specifics(file: Facts, todo: Mention) -> bool:
 def self_describing_comment(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.SELF_REFERENCE):
         explains = not word_list("explaining").isdisjoint(mention.text.lower().split())
-        if not (mention.passage.is_doc or explains) and _is_whole_comment(mention):
+        if not explains and _is_whole_comment(mention):
             message = f"The comment {quote(mention.text)} only announces the code."
             yield Hit(mention.span, message, Context.COMMENT)
 
@@ -101,9 +102,8 @@ def self_describing_comment(file: Facts) -> Iterator[Hit]:
 )
 def wordy_comment(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.WORDY):
-        if not mention.passage.is_doc:
-            message = f"The comment {quote(mention.text)} takes many words to begin."
-            yield Hit(mention.span, message, Context.COMMENT)
+        message = f"The comment {quote(mention.text)} takes many words to begin."
+        yield Hit(mention.span, message, Context.COMMENT)
 
 
 @rule(
@@ -120,7 +120,7 @@ def wordy_comment(file: Facts) -> Iterator[Hit]:
 )
 def inflated_words(file: Facts) -> Iterator[Hit]:
     for sentence in _sentences_with(file, _terms("inflated"), at_least=2):
-        words = re.findall(r"\w+", sentence.plain)
+        words = [token for token in tokens_of(sentence.said) if token.isalnum()]
         found = sorted(word_list("inflated").intersection(words))
         if len(found) > 2 or (len(found) == 2 and len(words) <= 2 * _WORDS_PER_INFLATED_WORD):
             message = f"The comment leans on {', '.join(map(quote, found))}."
@@ -141,7 +141,7 @@ def inflated_words(file: Facts) -> Iterator[Hit]:
 )
 def self_praise(file: Facts) -> Iterator[Hit]:
     for sentence in _sentences_with(file, _terms("boasts", "buzzwords"), at_least=1):
-        text = f"-{re.sub('[ ,]', '-', sentence.plain)}"
+        text = f"-{'-'.join(tokens_of(sentence.said))}-"
         boasts = [term for term in word_list("boasts") if f"-{term}-" in text]
         found = boasts + [term for term in word_list("buzzwords") if f"-{term}-" in text]
         is_denied = re.search(r"-(?:not|never|no|todo|until|before|if|for-a)-", text)

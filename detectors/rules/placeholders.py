@@ -12,7 +12,7 @@ from detectors.text import quote
 
 #: Files that are there to be filled in, or that hold text for people.
 _TO_FILL_IN = (
-    r"(?i)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter"
+    r"(?i)(?<!com/)(?<!org/)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter"
     r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/"
     r"|\.stories\.|\.(?:po|strings|xcstrings|resx|ipynb)$"
 )
@@ -35,8 +35,8 @@ _LOOK_BACK = 30
 _HEAD = 10_000
 _MOST_BY_ACCIDENT = 5
 _SAMPLE_CUES = (
-    b"doe",
-    b"smith",
+    b"john",
+    b"jane",
     b"lorem",
     b"@example.",
     b"@test.",
@@ -113,7 +113,9 @@ def _is_used(file: Facts, value: Placeholder) -> bool:
 def _is_assigned(file: Facts, value: Placeholder) -> bool:
     """Whether an unquoted placeholder is a setting's value, and not a name or a word in a text."""
     is_name = bool(file.language.statements) and value.context is Context.CODE
-    if is_name and not re.match(r"<?YOUR_|.*[-/]|changeme$", value.value):
+    if is_name and not re.match(
+        r"<?YOUR_|.*[-/]|changeme$|[A-Z_]+_HERE$|(?:CHANGE|REPLACE)_?ME$", value.value
+    ):
         return False
     # A constant that is named so is defined, or imported, near the top.
     if is_name and file.source.find(value.value.encode(), 0, min(value.span.start, _HEAD)) >= 0:

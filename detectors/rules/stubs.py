@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import pairwise
 
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
@@ -12,50 +12,20 @@ from detectors.facts.statements import Statement, StatementKind, statements_in
 from detectors.model import Category, Context, Role, Tier
 from detectors.text import quote
 from detectors.wording.phrasebook import Kind
+from detectors.wording.tables import word_list
+from detectors.wording.terms import words_of
 
 _SOURCE = frozenset({Role.SOURCE})
 _TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
 #: Doubles, defaults and hooks do nothing on purpose.
-_EMPTY_BY_DESIGN = (
-    r"(?i)mock|fake|stub|dummy|no_?op|null|simulat|demo|abstract|(?<!data)(?<!fire)(?<!supa)base"
-)
 _STRING = r"\"[^\"]*\"|'[^']*'"
-_CONSTANT_WORDS = frozenset(
-    [
-        "return",
-        "true",
-        "false",
-        "none",
-        "null",
-        "nil",
-        "nullptr",
-        "undefined",
-        "ok",
-        "some",
-        "new",
-        "vec",
-        "promise",
-        "resolve",
-        "task",
-        "unit",
-        "completedtask",
-        "fromresult",
-        "emptylist",
-        "list",
-        "listof",
-        "of",
-        "collections",
-        "optional",
-        "empty",
-        "array",
-        "string",
-    ]
-)
-_UNWRITTEN = re.compile(
-    rb"todo!\(|TODO\(\)|[\"'(](?:TODO\b|[Ii]mplement me|[Nn]ot (?:yet impl|implemented yet))"
+_UNWRITTEN = (
+    rb"todo!\(|TODO\(\)"
+    rb"|[\"'(](?:TODO\b|[Ii]mplement me|[Nn]ot (?:yet impl|implemented yet))"
 )
 _GIVES_UP = r"(?:raise|throw|panic|fatalError|error|todo!|unimplemented!|TODO)(?!\w)"
 _LONGEST_STUB = 25
+_LARGEST_UNWRITTEN = 600
 _MOST_LINES_BESIDE = 2
 
 
@@ -84,7 +54,7 @@ def _stands_alone(mention: Mention) -> bool:
     """Within a longer comment, an elision only shortens an example."""
     whole, own = mention.passage.span, mention.span
     others = (whole.end_line - whole.line) - (own.end_line - own.line)
-    if others > _MOST_LINES_BESIDE:
+    if others > _MOST_LINES_BESIDE and own.line != whole.line:
         return False
     return not mention.passage.is_doc or "\n" not in mention.passage.text.strip()
 
@@ -127,8 +97,10 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
 
 
 def _is_empty_by_design(file: Facts, function: Function | None) -> bool:
+    """Doubles, defaults and hooks do nothing on purpose."""
     names = (function.qualified_name, *function.decorators) if function else ()
-    return re.search(_EMPTY_BY_DESIGN, " ".join((file.path.rpartition("/")[2], *names))) is not None
+    words = words_of(" ".join((file.path.rpartition("/")[2], *names)))
+    return not word_list("doubles").isdisjoint(words) or ("no", "op") in pairwise(words)
 
 
 def _function_of(file: Facts, mention: Mention) -> Function | None:
@@ -152,6 +124,9 @@ def _is_hollow(file: Facts, function: Function, mention: Mention) -> bool:
     """
     if function.span.end_line - function.span.line > _LONGEST_STUB:
         return False
+    # A feature that is switched off on purpose does not pretend to work.
+    if not word_list("switched_off").isdisjoint(words_of(mention.passage.text)):
+        return False
     logs = r"(?i)(?:print|console\.|(?:self\.|this\.)?_?log|fmt\.Print|_ = )"
     work = [each for each in _statements(file, function) if not re.match(logs, each.text)]
     if mention.kind is Kind.VAGUE_TODO and not (work and "implement" in mention.text.lower()):
@@ -161,7 +136,7 @@ def _is_hollow(file: Facts, function: Function, mention: Mention) -> bool:
 
 def _is_constant(statement: str) -> bool:
     values = re.sub(rf"{_STRING}|\b\w+\s?:(?!:)|\b[A-Z]\w*(?=\{{|<)", " ", statement[:2000])
-    return _CONSTANT_WORDS.issuperset(re.findall(r"\b[a-z_]\w*", values.lower()))
+    return word_list("constants").issuperset(re.findall(r"\b[a-z_]\w*", values.lower()))
 
 
 @rule(
@@ -179,15 +154,16 @@ def _is_constant(statement: str) -> bool:
     ],
 )
 def unwritten_function(file: Facts) -> Iterator[Hit]:
-    if not any(cue in file.source for cue in (b"todo!", b"TODO", b"ment me", b" yet")):
-        return
-    lines = {file.span_at(*match.span()).line for match in _UNWRITTEN.finditer(file.source)}
-    for function in sorted({f for line in lines for f in islice(functions_around(file, line), 1)}):
+    unwritten = re.compile(_UNWRITTEN)
+    for function in file.all(Function):
+        start, end = function.body.start, function.body.end
+        if end - start > _LARGEST_UNWRITTEN or not unwritten.search(file.source, start, end):
+            continue
         name, body = function.qualified_name, _statements(file, function)
         if len(body) != 1 or not function.name or _is_empty_by_design(file, function):
             continue
         text = body[0].text
-        if re.match(_GIVES_UP, text) and _UNWRITTEN.search(text.encode()):
+        if re.match(_GIVES_UP, text) and unwritten.search(text.encode()):
             # A message in full words is often a considered refusal of something unsupported.
             tier = None if "todo" in text.lower() or "yet" not in text else Tier.SIGNAL
             yield Hit(body[0].span, f"All that {quote(name)} does is {quote(text)}.", tier=tier)

@@ -2,10 +2,10 @@
 
 import re
 
-from detectors.wording.phrasebook import word_list
+from detectors.wording.tables import word_list
 from detectors.wording.terms import words_of
 
-_DIRECTIVE = r"""(?ix)
+_DIRECTIVE = r"""(?aix)
     \bnoqa\b(?::\s?[a-z]+\d+(?:[,\s]+[a-z]+\d+)*)?
   | \b(?:type|pyright|ty|pyrefly|hunkwise):\s?ignore(?:\s?\[[^\]\[]*\])?
   | \b(?:pylint|mypy|ruff|flake8|pragma|fmt|isort|rubocop|swiftlint|phpcs|shellcheck|lint)

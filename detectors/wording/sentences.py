@@ -5,40 +5,40 @@ from collections.abc import Iterator
 from string import punctuation
 from typing import NamedTuple
 
-_CONTRACTION = re.compile(
-    r"\b(?:can't|won't|let's|(?:here|that|it|what|there)'s)\b|(?:n't|'(?:ve|re|ll|d|m))\b"
-)
+from detectors.wording.tables import word_list
+
 _IN_FULL = {
     "can't": "cannot",
     "won't": "will not",
     "let's": "let us",
     "n't": " not",
-    "'ve": " have",
-    "'re": " are",
-    "'ll": " will",
-    "'d": " would",
-    "'m": " am",
+    "'ve ": " have ",
+    "'re ": " are ",
+    "'ll ": " will ",
+    "'d ": " would ",
+    "i'm": "i am",
+    **{f"{word}'s": f"{word} is" for word in ("here", "that", "it", "what")},
 }
 _TO_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
-_QUOTATION = re.compile(
+_QUOTATION = (
     r"``[^`]{1,400}``|`[^`]{1,400}`|\"[^\"]{1,400}\"|“[^“”]{1,400}”"
-    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+['’](?!\w)"
+    r"|['‘](?<!\w.)(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+['’](?!\w)"
 )
-_BOUNDARY = re.compile(
-    r"(?<=[.!?])(?<!\.\.)(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)\s+|\n(?=[ \t]*+(?:[A-Z\d*•\[-]|\.\.\.))"
+_BOUNDARY = (
+    r"\s(?:(?<=[.!?]\s)(?<!\.\.\s)(?<!e\.g\.\s)(?<!i\.e\.\s)(?<!etc\.\s)\s*"
+    r"|(?<=\n)(?=[ \t]*+(?:[A-Z\d*•\[-]|\.\.\.|todo)))"
 )
-#: A line that ends so goes on in the next, even if that opens with a capital.
-_RUNS_ON = re.compile(r"(?:,|\b(?:an?|the|of|to|by|with|and|or|as|if|that|but|in|for|is))[ \t]*$")
-_TOKEN = re.compile(r"(\w+(?:\.\w+)*|\.\.\.|[!?])|[,;:()\[\]—–]|\s-+\s")
-_SPEAKER = r"(?:user|human|assistant|ai|bot|model|system|agent|llm|q|a|input|output|response|reply)"
-#: A line that starts a quotation which lasts to the end of its paragraph.
-_QUOTED_LINE = re.compile(rf"(?i)[ \t]*(?:>|\$ |\||(?:[-*] )?\**{_SPEAKER}\**:)")
-_INTRODUCES_EXAMPLE = re.compile(
-    r"(?i)\b(?:e\.g\.|eg|such as|like|for (?:example|instance)|examples?|says?|saying"
+_TOKEN = r"(\w+(?:\.\w+)*|\.\.\.|[!?])|[,;:()\[\]—–]|\s-+\s"
+_MARKS = (("...", b"..."), ("!", b"!"), ("?", b"?"), ("`", b"qq"))
+_MOST_TOKENS = 120
+#: These start a quotation which lasts to the end of its paragraph.
+_QUOTING_MARKS = (">", "$ ", "|")
+_INTRODUCES_EXAMPLE = (
+    r"\b(?:(?:eg|like|for instance|examples?|says?|saying"
     r"|phrases?|patterns?|preambles?|prefixes|openers?|repl(?:y|ies)|responses?|refusals?"
     r"|markers?|placeholders|matches|transcript|prompt|output)\b[^\n.:]{0,40}:\s"
-    r"|\be\.g\.|\b(?:such as|(?:phrases|things|text|lines|comments|replies|responses) like)\b"
+    r"|e\.g\.|such as\b|(?:phrases|things|text|lines|comments|replies|responses) like\b)"
 )
 
 
@@ -46,37 +46,41 @@ class Sentence(NamedTuple):
     line: int
     end_line: int
     text: str
-    #: Lower-case words in full, each followed by a space, or by a comma where a clause ends.
-    plain: str
-    first_word: str
-    words: set[bytes]
+    #: With each quotation as one meaningless word.
+    said: str
+
+
+def words_in(source: bytes) -> set[bytes]:
+    return set(source.translate(_TO_SPACES).split())
 
 
 def vocabulary(text: str) -> set[bytes]:
-    """At least the ASCII words and marks that its plain sentences have, and far cheaper to find."""
+    """At least the ASCII words and marks among its tokens, and far cheaper to find."""
     text = _in_full(text)
-    words = set(text.encode("ascii", "replace").translate(_TO_SPACES).split())
-    if "..." in text:
-        words.add(b"...")
-    if "!" in text:
-        words.add(b"!")
+    words = words_in(text.encode("ascii", "replace"))
+    for mark, token in _MARKS:
+        if mark in text:
+            words.add(token)
     return words
 
 
+def tokens_of(sentence: str) -> list[str]:
+    """Lower-case words in full, final marks, and a comma wherever a clause ends."""
+    return [token or "," for token in re.findall(_TOKEN, _in_full(sentence))[:_MOST_TOKENS]]
+
+
 def sentences(paragraph: str, line: int) -> Iterator[Sentence]:
-    """The sentences that a paragraph says itself. Quotations in them read as the word "quoted"."""
-    masked = _QUOTATION.sub(_mask, paragraph)
-    may_give_example = any(map(masked.__contains__, (":", ".g.", "uch as", " like")))
-    example = _INTRODUCES_EXAMPLE.search(masked) if may_give_example else None
-    said = masked[: example.end()] if example else masked
+    """The sentences that a paragraph says itself, up to where it starts to give examples."""
+    said = re.sub(_QUOTATION, _mask, paragraph)
+    may_give_example = any(map(said.__contains__, (":", ".g.", "uch as", " like")))
+    if may_give_example and (example := re.search(_INTRODUCES_EXAMPLE, said.lower())):
+        said = said[: example.end()]
     counted = 0
     for start, end in _sentence_ranges(said):
         line += paragraph.count("\n", counted, start)
         counted = start
         last = line + paragraph.count("\n", start, end)
-        plain = _plain(said[start:end])
-        first_word = plain.partition(" ")[0].partition(",")[0]
-        yield Sentence(line, last, paragraph[start:end], plain, first_word, vocabulary(plain))
+        yield Sentence(line, last, paragraph[start:end], said[start:end])
 
 
 def paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
@@ -88,7 +92,7 @@ def paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
         is_fence = stripped.startswith(("```", "~~~")) and stripped.count("```") < 2
         if is_fence and stripped.startswith(fence):
             fence = "" if fence else stripped[: len(stripped) - len(stripped.lstrip("`~"))]
-        is_quoting = bool(stripped) and (is_quoting or bool(_QUOTED_LINE.match(line)))
+        is_quoting = bool(stripped) and (is_quoting or _opens_quotation(stripped))
         is_nested_comment = stripped.startswith(("# ", "// "))
         if stripped and not (fence or is_fence or is_quoting or is_nested_comment):
             run.append(line)
@@ -97,10 +101,18 @@ def paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
             run = []
 
 
+def _opens_quotation(line: str) -> bool:
+    speaker, colon, _ = line.partition(":")
+    return line.startswith(_QUOTING_MARKS) or bool(
+        colon and speaker.strip("-* ").lower() in word_list("speakers")
+    )
+
+
 def _sentence_ranges(paragraph: str) -> Iterator[tuple[int, int]]:
     start = 0
-    for gap in _BOUNDARY.finditer(paragraph):
-        if not _RUNS_ON.search(paragraph, max(start, gap.start() - 12), gap.start()):
+    for gap in re.finditer(_BOUNDARY, paragraph):
+        last = paragraph[max(start, gap.start() - 12) : gap.start()].rstrip().rpartition(" ")[2]
+        if not (last.endswith(",") or last in word_list("connecting")):
             yield start, gap.start()
             start = gap.end()
     if paragraph[start:].strip():
@@ -109,21 +121,12 @@ def _sentence_ranges(paragraph: str) -> Iterator[tuple[int, int]]:
 
 def _mask(quotation: re.Match[str]) -> str:
     """As long as the quotation, so that offsets still hold."""
-    return "\0" + " " * (len(quotation[0]) - 1)
-
-
-def _plain(sentence: str) -> str:
-    parts: list[str] = []
-    for word in _TOKEN.findall(_in_full(sentence).replace("\0", " quoted ")):
-        if word:
-            parts += (word, " ")
-        elif parts:
-            parts[-1] = ","
-    return "".join(parts)
+    return " qq".ljust(len(quotation[0]))
 
 
 def _in_full(text: str) -> str:
     text = text.lower() if text.isascii() else text.lower().replace("’", "'").replace("…", "...")
-    if "'" not in text:
-        return text
-    return _CONTRACTION.sub(lambda short: _IN_FULL.get(short[0]) or f"{short[0][:-2]} is", text)
+    if "'" in text:
+        for short, full in _IN_FULL.items():
+            text = text.replace(short, full)
+    return text

@@ -3,15 +3,15 @@
 import re
 from functools import cache, lru_cache
 
-from detectors.wording.phrasebook import word_list
+from detectors.wording.tables import word_list
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
+_WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+"
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
 
 
 def words_of(text: str) -> list[str]:
     """In lower case, with names split at their underscores and capitals."""
-    return " ".join(_WORD.findall(text)).lower().split()
+    return " ".join(re.findall(_WORD, text)).lower().split()
 
 
 def terms_of(text: str) -> set[str]:

@@ -42,9 +42,23 @@ def test_reading_an_operator_aloud_is_a_prompt(path, function):
     assert not restatements(path, function.format("Increment n, since rows start at one"))
 
 
-def test_a_restatement_that_may_label_what_follows_is_a_signal():
-    text = "def f():\n    # Close the file\n    file.close()\n    lock.release()\n"
-    assert [finding.tier for finding in restatements("a.py", text)] == [Tier.SIGNAL]
+@pytest.mark.parametrize(
+    ("body", "tier"),
+    [
+        ("# Close the file\n    file.close()\n    lock.release()", Tier.PROMPT),
+        ("# Get the user's name\n    name = user.name\n    greet(1, name)", Tier.PROMPT),
+        ("count += 1  # increment the count", Tier.PROMPT),
+        ("# Calculate the total\n    total = sum(prices)\n    tax = total / 5", Tier.SIGNAL),
+        ("# Parse the limit\n    limit = parse(options.max_rows or DEFAULT_ROWS)", Tier.SIGNAL),
+    ],
+)
+def test_a_restatement_that_may_sum_up_its_code_is_only_a_signal(body, tier):
+    assert [finding.tier for finding in restatements("a.py", f"def f():\n    {body}\n")] == [tier]
+
+
+def test_a_restatement_in_a_helper_of_tests_is_a_signal():
+    text = "def tidy():\n    # Close the file\n    file.close()\n"
+    assert [finding.tier for finding in restatements("tests/test_a.py", text)] == [Tier.SIGNAL]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +96,7 @@ def test_restatements(comment, code):
         ("a.py", "def f():\n    # Sort by age\n    rows.sort(key=second)\n"),
         ("a.go", "package a\n\n// Close the file.\nfunc CloseFile() {}\n"),
         ("A.java", "class A {\n  /** Set the name. */\n  void setName() {}\n}\n"),
-        ("tests/test_a.py", "def test_a():\n    # Create the user\n    user = create_user()\n"),
+        ("tests/test_a.py", "def test_a():\n    # Create the user\n    user = create_user(db)\n"),
     ],
 )
 def test_labels_and_documentation_are_not_restatements(path, text):

@@ -49,6 +49,10 @@ def test_a_stub_is_a_prompt(path, text):
     ("path", "text"),
     [
         ("a.py", "class Base:\n    def hook(self):\n        # Nothing for now\n        pass"),
+        (
+            "a.ts",
+            "function useJump() {\n  // Temporarily disabled: users navigate by hand for now\n}",
+        ),
         ("a.py", "@abstractmethod\ndef area(self):\n    # Not implemented\n    pass"),
         (
             "a.py",
@@ -98,6 +102,16 @@ BLANKETS = [
     ("a.php", "<?php // phpcs:ignoreFile", "<?php // phpcs:ignore PSR1.Files"),
     ("A.swift", "// swiftlint:disable all", "// swiftlint:disable line_length"),
     ("A.scala", "// scalastyle:off", "// scalastyle:off magic.number"),
+    ("a.py", "run()  # nosemgrep", "run()  # nosemgrep: no-eval"),
+    ("a.js", "// jshint ignore:start", "// jshint esversion: 6"),
+    ("A.java", "class A {} // NOPMD", "class A {} // NOPMD: the name is fixed by the protocol"),
+    (
+        "A.java",
+        '@SuppressWarnings({"unused", "all"})\nclass A {}',
+        '@SuppressWarnings({"unused"})\nclass A {}',
+    ),
+    ("a.sql", "SELECT 1; -- noqa: disable=all", "SELECT 1; -- noqa: LT01"),
+    ("a.php", "<?php // @codingStandardsIgnoreFile", "<?php // @psalm-suppress MixedArgument"),
     ("a.sh", "# shellcheck disable=all", "# shellcheck disable=SC2086"),
     ("a.lua", "---@diagnostic disable", "---@diagnostic disable: undefined-global"),
 ]
