@@ -26,6 +26,7 @@ _MANIFESTS = {
 }
 _INTERNAL = r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|benchmarks?|experimental)(?:/|$)"
 _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/"
+_PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
 _MOST_ENTRY_FILES = 200
 
 
@@ -89,10 +90,21 @@ def _is_lost(repo: Repo, removal: Removal) -> bool:
 
 
 def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
-    if not any(is_package(base, folder) for folder in folders_above(removal.file.change.base_path)):
+    folders = folders_above(removal.file.change.base_path)
+    packages = [folder for folder in folders if is_package(base, folder)]
+    if not packages or not (_is_public(removal) or _is_shared(base.repo, removal)):
         return None
-    is_known = _is_public(removal) or _is_shared(base.repo, removal)
-    return Tier.PROMPT if is_known and _is_lost(base.repo, removal) else None
+    if not _is_lost(base.repo, removal):
+        return None
+    # A library may have a command too, but it marks its exports in a package that bears its name.
+    is_namesake = _letters(name_of(packages[-1])) in _letters(library.name or "")
+    is_offered = _is_public(removal) and is_namesake
+    has_command = re.search(_PYTHON_COMMAND, base.texts([library.path])[0])
+    return Tier.SIGNAL if has_command and not is_offered else Tier.PROMPT
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[-_.]", "", name.lower())
 
 
 def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:

@@ -26,6 +26,9 @@ _FUNCTIONS = (
 )
 _BRANCHES = ("if_statement", "ternary_expression", "switch_statement", "binary_expression")
 _TYPES = ("type_annotation", "type_query", "type_alias_declaration", "type_arguments")
+_TAKES_A_VALUE = ("variable_declarator", "call_expression")
+#: How the names begin that a module has without exporting them.
+OF_EVERY_OBJECT = ("__", "hasOwnProperty", "toString")
 _FAILURE_TESTS = ("catch", "rejects", "toThrow")
 
 
@@ -124,11 +127,14 @@ def _called(call: Node) -> Iterator[Import]:
     value = call
     if field_text(call, "function") == "import":
         value = call.parent if call.parent and call.parent.type == "await_expression" else arguments
-    declarator = value.parent
-    if declarator is None or declarator.type != "variable_declarator":
-        yield whole
+    user = value.parent or value
+    if user.type == "variable_declarator":
+        yield from _destructured(whole, user) or [whole]
+    elif user.type == "member_expression" and user.parent and user.parent.type in _TAKES_A_VALUE:
+        name = field_text(user, "property")
+        yield whole if name.startswith(OF_EVERY_OBJECT) else whole._replace(name=name)
     else:
-        yield from _destructured(whole, declarator) or [whole]
+        yield whole
 
 
 def _destructured(whole: Import, declarator: Node) -> list[Import]:

@@ -14,6 +14,8 @@ from detectors.facts.imports.words import Words
 from detectors.facts.uses import Member, follows
 from detectors.model import Span
 
+_VARIABLES = ("identifier", "shorthand_property_identifier")
+
 
 @cache
 def _chain() -> re.Pattern[bytes]:
@@ -97,6 +99,24 @@ def _occurrences(
         elif not statement.start <= offset < statement.end:
             bare.append(offset)
     return chains, bare
+
+
+def unshadowed(
+    places: Iterable[tuple[int, Node]], hidden_by: Callable[[Node], range | None]
+) -> Iterator[tuple[int, Node]]:
+    """The places of a word, less those that declare it anew and those that such a one hides.
+
+    `hidden_by` gives None for a node that declares nothing. A variable never hides a type.
+    """
+    hidden = range(0)
+    for offset, node in places:
+        if offset in hidden and node.type in _VARIABLES and "type" not in parent_type(node):
+            continue
+        scope = hidden_by(node) if "identifier" in node.type else None
+        if scope is None:
+            yield offset, node
+        elif scope and offset not in hidden:
+            hidden = scope
 
 
 def _within(ranges: list[range]) -> Callable[[int], bool]:

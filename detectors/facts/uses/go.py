@@ -10,7 +10,7 @@ from detectors.facts.imports import Import
 from detectors.facts.imports.go import STANDARD_ROOTS
 from detectors.facts.imports.words import Words, is_field, lineage
 from detectors.facts.uses import Member, follows
-from detectors.facts.uses.chains import members_through, parent_type, unambiguous
+from detectors.facts.uses.chains import members_through, parent_type, unambiguous, unshadowed
 
 _DECLARES_BY_NAME = (
     *("parameter_declaration", "variadic_parameter_declaration"),
@@ -20,6 +20,13 @@ _DECLARES_A_LIST = ("short_var_declaration", "range_clause", "receive_statement"
 _SCOPES = (
     *("block", "function_declaration", "method_declaration", "func_literal", "function_type"),
     *("method_elem", "if_statement", "for_statement", "expression_switch_statement"),
+    *(
+        "type_switch_statement",
+        "expression_case",
+        "type_case",
+        "communication_case",
+        "default_case",
+    ),
 )
 
 
@@ -28,15 +35,23 @@ def unused(file: Facts) -> list[Import]:
     found = [
         imported
         for imported in file.all(Import)
-        if imported.binding
-        and imported.module != "C"
-        and not any(_is_qualifier(node) for _, node in words.nodes(imported.binding))
+        if imported.binding and imported.module != "C" and not _is_named(words, imported.binding)
     ]
     if all(_is_named_for_sure(file, imported) for imported in found):
         return found
     if _has_stray_qualifier(file, words):
         return [imported for imported in found if _is_named_for_sure(file, imported)]
     return found
+
+
+def _is_named(words: Words, name: str) -> bool:
+    return any(_is_qualifier(node) for _, node in unshadowed(words.nodes(name), _surely_hides))
+
+
+def _surely_hides(node: Node) -> range | None:
+    """The name of a type switch is not yet in force in the expression that it switches on."""
+    is_alias = node.parent is not None and parent_type(node.parent) == "type_switch_statement"
+    return None if is_alias else _shadow_of(node)
 
 
 def _is_qualifier(node: Node) -> bool:

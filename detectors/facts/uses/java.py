@@ -12,7 +12,7 @@ from detectors.facts.uses import Member, follows, text_before
 from detectors.facts.uses.chains import members_through, parent_type, unambiguous
 
 _JAVADOC_LINK = (
-    r"(?:\{@(?:link|linkplain|value|inheritDoc)[^}]*|\[[^\]\n]*"
+    r"(?:\{@(?:link|linkplain|value|inheritDoc)[\s*]+(?:[\w.#][^(}]*\([^)}]*|[\w.#]*<[^}]*|#)?|\[[^\]\n]*"
     r"|@(?:see|throws|exception)[\s*]+(?:[\w.#]*\([^)]*)?)\Z"
 )
 _KEYWORDS = ("class", "this", "super", "new")
@@ -30,7 +30,7 @@ def _is_use(file: Facts, offset: int, node: Node) -> bool:
     if "comment" in node.type:
         is_doc = file.source.startswith((b"/**", b"///"), node.start_byte)
         return is_doc and bool(re.search(_JAVADOC_LINK, text_before(file, offset, node.start_byte)))
-    return "identifier" in node.type and not follows(file, offset, b".")
+    return "identifier" in node.type and not follows(file, offset, (b".", b"::"))
 
 
 def members(file: Facts) -> Iterator[Member]:

@@ -7,9 +7,10 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.facts.imports import Import
+from detectors.facts.imports.javascript import OF_EVERY_OBJECT
 from detectors.facts.imports.words import Words, is_field, lineage, text_of
 from detectors.facts.uses import Member, text_before
-from detectors.facts.uses.chains import members_through, parent_type, unambiguous
+from detectors.facts.uses.chains import members_through, parent_type, unambiguous, unshadowed
 
 _REFERENCES = (
     *("identifier", "type_identifier"),
@@ -23,6 +24,14 @@ _DOC_TYPE = (
 )
 _OPTS_OUT = r"/\*\s*eslint-disable\s*\*/|eslint-disable\s[^\n]{0,200}unused|(?<![\w.])eval\("
 _FUNCTIONS = ("function", "method", "program")
+#: What may stand around a declared name, with the field that holds it where there are others.
+_PATTERNS = {
+    **dict.fromkeys(("object_pattern", "array_pattern", "rest_pattern"), ""),
+    **dict.fromkeys(("assignment_pattern", "object_assignment_pattern"), "left"),
+    **dict.fromkeys(("required_parameter", "optional_parameter"), "pattern"),
+    "pair_pattern": "value",
+}
+_TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
 _DECLARES = (
     *("formal_parameters", "required_parameter", "optional_parameter", "arrow_function"),
     *("array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "assignment_pattern"),
@@ -45,7 +54,32 @@ def unused(file: Facts) -> list[Import]:
 
 def _is_named(file: Facts, words: Words, imported: Import, name: str) -> bool:
     own = imported.span if imported.is_call else imported.statement
-    return any(_is_use(file, name, *place) for place in words.nodes(name, outside=own))
+
+    def hidden_by(node: Node) -> range | None:
+        scope = _surely_hides(node)
+        return None if scope and own.start in scope else scope
+
+    places = unshadowed(words.nodes(name, outside=own), hidden_by)
+    return any(_is_use(file, name, *place) for place in places)
+
+
+def _surely_hides(node: Node) -> range | None:
+    """The block or the function's body in which a name is declared anew, if it is."""
+    for parent, child in lineage(node):
+        kind = parent.type
+        if kind in _PATTERNS and (not _PATTERNS[kind] or is_field(parent, _PATTERNS[kind], child)):
+            continue
+        if kind == "variable_declarator" and is_field(parent, "name", child):
+            scope = parent.parent and parent.parent.parent
+        elif kind == "formal_parameters":
+            function = parent.parent or parent
+            scope = function.child_by_field_name("body") or parent
+        elif kind in ("arrow_function", "catch_clause") and is_field(parent, "parameter", child):
+            scope = parent
+        else:
+            break
+        return range(*scope.byte_range) if scope else None
+    return None
 
 
 def _is_use(file: Facts, name: str, offset: int, node: Node) -> bool:
@@ -55,7 +89,12 @@ def _is_use(file: Facts, name: str, offset: int, node: Node) -> bool:
         return is_doc and re.search(_DOC_TYPE, before) is not None
     if node.type not in _REFERENCES or text_of(node) != name:
         return False
-    return parent_type(node) != "import_specifier"
+    parent = node.parent or node
+    if parent.type == "export_specifier":
+        has_source = any(each.child_by_field_name("source") for each, _ in lineage(parent))
+        return is_field(parent, "name", node) and not has_source
+    is_element = parent.type in _TAGS and name[0].islower() and name.isascii()
+    return parent.type != "import_specifier" and not is_element
 
 
 def _is_used_implicitly(file: Facts, imported: Import, name: str) -> bool:
@@ -88,7 +127,7 @@ def _is_in_template(file: Facts, imported: Import, name: str) -> bool:
 def members(file: Facts) -> Iterator[Member]:
     namespaces = [i for i in unambiguous(file.all(Import)) if i.name is None]
     for member in members_through(file, namespaces, _is_plain_use, _shadow_of):
-        if not member.names[0].startswith(("__", "hasOwnProperty", "toString")):
+        if not member.names[0].startswith(OF_EVERY_OBJECT):
             yield member
 
 

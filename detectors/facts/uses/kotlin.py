@@ -41,4 +41,6 @@ def _is_use(file: Facts, offset: int, node: Node) -> bool:
         return re.search(_KDOC_LINK, text_before(file, offset, node.start_byte)) is not None
     if "string" in node.type:
         return follows(file, offset, b"$")
+    if parent_type(node) == "user_type" and follows(file, offset, b"."):
+        return False
     return parent_type(node) not in ("qualified_identifier", "import")

@@ -4,12 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from detectors.facts import Facts
 from detectors.facts.imports import Import
-from detectors.facts.imports.words import Words, child_of_type, field_text, text_of
-from detectors.facts.uses import follows
+from detectors.facts.imports.words import Words, child_of_type, field_text, is_field, text_of
+from detectors.facts.uses import follows, text_before
 from detectors.facts.uses.chains import parent_type
 from detectors.syntax import span_of
+
+_TYPE_POSITION = r"(?:@(?:[\w-]+\s+)?|[|<?(&])\Z"
+_LABELLED = ("method_declaration", "argument", "enum_case")
 
 
 def unused(file: Facts) -> Iterator[Import]:
@@ -21,8 +26,8 @@ def unused(file: Facts) -> Iterator[Import]:
     for match in re.finditer(rb"[\w\x80-\xff]+", file.source.lower()):
         offsets[match[0]].append(match.start())
     for imported in imports:
-        word = (imported.binding or "").encode().lower()
-        if not any(_is_use(file, offset, len(word)) for offset in offsets[word]):
+        name = (imported.binding or "").encode()
+        if not any(_is_use(file, offset, name) for offset in offsets[name.lower()]):
             yield imported
 
 
@@ -39,15 +44,28 @@ def _imports(file: Facts) -> Iterator[Import]:
                 yield Import(span_of(clause), span_of(statement), module, name, binding)
 
 
-def _is_use(file: Facts, offset: int, width: int) -> bool:
-    node = file.syntax.root.descendant_for_byte_range(offset, offset + width)
-    if node is None or follows(file, offset, (b"$", b"\\", b"->")):
+def _is_use(file: Facts, offset: int, name: bytes) -> bool:
+    node = file.syntax.root.descendant_for_byte_range(offset, offset + len(name))
+    if node is None or follows(file, offset, (b"$", b"\\", b"->", b"::")):
         return False
     if node.type == "comment":
         # Types and annotations follow a tag, and may run over many lines.
-        return file.source.find(b"@", node.start_byte, offset) >= 0
-    if node.type != "name":
+        is_tagged = file.source.find(b"@", node.start_byte, offset) >= 0
+        is_spelled = file.source.startswith(name, offset)
+        is_type = is_spelled or re.search(
+            _TYPE_POSITION, text_before(file, offset, node.start_byte)
+        )
+        return is_tagged and bool(is_type)
+    if node.type != "name" or _is_a_label(node):
         return False
     while node.parent is not None and parent_type(node) in ("namespace_name", "qualified_name"):
         node = node.parent
     return not parent_type(node).startswith(("namespace_use", "namespace_definition"))
+
+
+def _is_a_label(name: Node) -> bool:
+    """Whether it names a method, a constant or an argument, which no import stands for."""
+    parent = name.parent or name
+    if parent.type == "const_element":
+        return parent.start_byte == name.start_byte
+    return parent.type in _LABELLED and is_field(parent, "name", name)

@@ -18,7 +18,14 @@ from detectors.facts.imports.words import (
     text_of,
 )
 from detectors.facts.uses import Member, follows, text_before
-from detectors.facts.uses.chains import chain_at, members_through, parent_type, unambiguous
+from detectors.facts.uses.chains import (
+    chain_at,
+    members_through,
+    parent_type,
+    unambiguous,
+    unshadowed,
+)
+from detectors.facts.uses.python_scopes import may_hide, scope_of, surely_hides
 from detectors.model import Role
 
 #: Files whose imports are there for others to find.
@@ -47,20 +54,9 @@ _READS_STRINGS_AS_NAMES = (
     r"(?:^|\.)(?:cast|TypeVar|NewType|TypeAliasType|NamedTuple|TypedDict|ForwardRef|assert_type"
     r"|usefixtures|getfixturevalue|lazy_fixture|eval|exec|timeit|relationship|ForeignKey)$"
 )
+_LISTS_EXPORTS = r"(?i)(?<![a-z])all(?![a-z])|export|public"
 _DOC_LINK = r"(?m)(?:(?:>>>|^\s*\.\.\.) .*|:\w+:`[^`\n]*|\[`?|[LC]\{)\Z"
 _CHECKS_FIRST = "AttributeError|version_info|PY2|PY3|sys.implementation"
-_SCOPES = ("function_definition", "lambda")
-_DECLARES = (
-    *("parameters", "lambda_parameters", "typed_parameter", "pattern_list", "tuple_pattern"),
-    *("list_pattern", "list_splat_pattern", "dictionary_splat_pattern", "as_pattern_target"),
-    *("splat_pattern", "global_statement", "nonlocal_statement"),
-)
-_DECLARES_BY_FIELD = {
-    **dict.fromkeys(("assignment", "augmented_assignment"), "left"),
-    **dict.fromkeys(("for_statement", "for_in_clause"), "left"),
-    **dict.fromkeys(("default_parameter", "typed_default_parameter", "named_expression"), "name"),
-    **dict.fromkeys(("function_definition", "class_definition"), "name"),
-}
 
 
 def unused(file: Facts) -> list[Import]:
@@ -89,11 +85,11 @@ def _unused_among(
     needed: dict[tuple[range | None, tuple[str, ...] | None], bool] = {}
     for imported, path in zip(group, paths, strict=True):
         is_local = imported.in_function and not is_global
-        reach = _scope_of(file.syntax.node_at(imported.span)) if is_local else None
+        reach = scope_of(file.syntax.node_at(imported.span)) if is_local else None
         if (reach, path) not in needed:
             needed[reach, path] = any(
                 not path or _needs(chain_at(file, offset + len(binding.encode())), path, distinct)
-                for offset, node in words.nodes(binding, reach, outside=imported.statement)
+                for offset, node in _places(file, words, imported, reach)
                 if _is_use(file, offset, node, binding)
             )
         if not needed[reach, path]:
@@ -110,12 +106,30 @@ def _binds_its_root(imported: Import) -> bool:
     return imported.name is None and imported.module.partition(".")[0] == imported.binding
 
 
-def _scope_of(node: Node) -> range:
-    scope = node
-    for scope, _ in lineage(node):
-        if scope.type in _SCOPES:
-            break
-    return range(*scope.byte_range)
+def _places(
+    file: Facts, words: Words, imported: Import, reach: range | None
+) -> Iterator[tuple[int, Node]]:
+    """Where an import's name stands and can mean that import."""
+    binding = imported.binding or ""
+    places = words.nodes(binding, reach, outside=imported.statement)
+    if imported.conditional:
+        return places  # What the other branch declares stands in for it.
+
+    def hidden_by(node: Node) -> range | None:
+        scope = surely_hides(node)
+        if scope and imported.name and _may_ask_for_fixture(file, node):
+            return None
+        return range(0) if scope and imported.span.start in scope else scope
+
+    return unshadowed(places, hidden_by)
+
+
+def _may_ask_for_fixture(file: Facts, name: Node) -> bool:
+    """pytest hands a test or a fixture the one that its parameter names."""
+    if "parameter" not in parent_type(name):
+        return False
+    is_decorated = any(each.type == "decorated_definition" for each, _ in lineage(name))
+    return file.role is Role.TEST or is_decorated
 
 
 def _is_use(file: Facts, offset: int, node: Node, name: str) -> bool:
@@ -141,6 +155,8 @@ def _is_in_import(node: Node) -> bool:
 def _is_use_in_string(file: Facts, offset: int, content: Node, name: str) -> bool:
     if re.search(_DOC_LINK, text_before(file, offset, content.start_byte)):
         return True
+    if re.search(r"\bLiteral\[[^\[\]]*\Z", text_before(file, offset, 0)):
+        return False
     for parent, child in lineage(content):
         kind = parent.type
         if kind == "type" or (kind == "subscript" and _is_generic(parent, child)):
@@ -151,7 +167,7 @@ def _is_use_in_string(file: Facts, offset: int, content: Node, name: str) -> boo
                 return True
         elif kind in ("assignment", "augmented_assignment"):
             target = field_text(parent, "left")
-            is_listed = text_of(content) == name and re.search(r"(?i)all|export|public", target)
+            is_listed = text_of(content) == name and re.search(_LISTS_EXPORTS, target)
             return bool(is_listed) or "TypeAlias" in field_text(parent, "type")
         elif kind == "block":
             break
@@ -217,7 +233,7 @@ def members(file: Facts) -> Iterator[Member]:
     modules = [i for i in unambiguous(rooted) if not (i.name or "")[:1].isupper()]
     probed = set(re.findall(r"attr\([\w. ]{1,80},\s*[\"'](\w+)", file.text))
     may_check = any(word in file.text for word in _CHECKS_FIRST.split("|"))
-    for member in members_through(file, modules, _is_plain_use, _shadow_of):
+    for member in members_through(file, modules, _is_plain_use, may_hide):
         if not probed.isdisjoint(member.names):
             continue
         if not (may_check and _is_tentative(file.syntax.node_at(member.span))):
@@ -242,14 +258,3 @@ def _is_tentative(node: Node) -> bool:
         if any(re.search(_CHECKS_FIRST, test) for test in tests if test):
             return True
     return False
-
-
-def _shadow_of(node: Node) -> range | None:
-    parent = node.parent
-    if parent is None:
-        return None
-    field = _DECLARES_BY_FIELD.get(parent.type)
-    is_capture = parent.type == "dotted_name" and "pattern" in parent_type(parent)
-    if not (parent.type in _DECLARES or is_capture or (field and is_field(parent, field, node))):
-        return None
-    return _scope_of(parent)
