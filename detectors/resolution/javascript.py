@@ -46,9 +46,16 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
         return Origin.UNKNOWN
     keys = "|".join(map(re.escape, (package, package.partition("/")[0])))
     is_key = package.partition("/")[0] in bundlers and re.search(
-        rf"(?:[\s{{\"'^](?:{keys})[\"']?\s*:|(?:find:\s*|\^)[\"']?(?:{keys})\b)", bundlers
+        rf"(?:[\s{{,\"'^](?:{keys})[\"']?\s*:|(?:find:\s*|\^)[\"']?(?:{keys})\b)", bundlers
     )
-    return Origin.UNKNOWN if is_key else Origin.THIRD_PARTY
+    # Babel's resolver can also make a root of any folder.
+    is_rooted = "module-resolver" in bundlers and package in _module_names(tree)
+    return Origin.UNKNOWN if is_key or is_rooted else Origin.THIRD_PARTY
+
+
+@kept
+def _module_names(tree: Tree) -> set[str]:
+    return {name.partition(".")[0] for names in tree.folders.values() for name in names}
 
 
 def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -> Verdict:

@@ -13,7 +13,9 @@ from detectors.resolution.tree import Tree, Unsettled, inside, kept, name_of, se
 
 _CONFIG_NAME = r"[tj]sconfig(?:[.-][\w.-]+)?\.json$"
 _LONGEST_EXTENDS = 8
-_BUNDLERS = r"(?:\.?(?:electron\.)?(?:vite|vitest|webpack|rollup|rspack|jest|babel|craco|metro)\b)"
+_BUNDLERS = (
+    r"(?:\.?(?:electron\.)?(?:vite|vitest|webpack|rollup|rspack|jest|babel|craco|metro)(?:\b|rc))"
+)
 
 
 class Settings(NamedTuple):
@@ -153,7 +155,9 @@ def bundler_settings(tree: Tree, folder: str) -> str:
         join(above, name)
         for above in (folder, *folders_above(folder))
         for name in tree.names_in(above)
-        if ("config" in name or name.endswith("rc")) and re.match(_BUNDLERS, name)
+        if ("config" in name or "rc" in name) and re.match(_BUNDLERS, name)
     ]
     texts = tree.texts(path for path in paths if path in tree.files)
-    return "\n".join(text for text in texts if re.search("(?i)alias|moduleNameMapper", text))
+    return "\n".join(
+        text for text in texts if re.search("(?i)alias|moduleNameMapper|module-resolver", text)
+    )

@@ -1,20 +1,23 @@
 """Which removed names a library's users could have imported."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import takewhile
 
 from detectors.facts.imports import EVERYTHING, Import
 from detectors.facts.manifests import Manifest
+from detectors.facts.outlines import Outline
 from detectors.facts.tsconfig import strings_in
-from detectors.model import Found, Role, Side, Status, Tier
+from detectors.model import Found, Role, Side, Span, Status, Tier, Unknown
 from detectors.paths import folder_of, folders_above, join
 from detectors.repo import Repo, memo
 from detectors.resolution import javascript, javascript_aliases, resolve, rust_crates
 from detectors.resolution.python_roots import is_package
 from detectors.resolution.references import edited_programs, references_in
 from detectors.resolution.removals import Removal, removal_behind, removals
-from detectors.resolution.tree import Tree, inside, kept, name_of, tree_of
-from detectors.resolution.verdicts import Missing, Resolved, Step
+from detectors.resolution.tree import Tree, Unsettled, inside, kept, name_of, tree_of
+from detectors.resolution.verdicts import Missing, Resolved, Step, Verdict
 from detectors.text import split_lines
 
 _MANIFESTS = {
@@ -27,7 +30,9 @@ _MANIFESTS = {
 _INTERNAL = r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|benchmarks?|experimental)(?:/|$)"
 _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/"
 _PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
+_CATCH_ALL = "./*"
 _MOST_ENTRY_FILES = 200
+_NOTICE_LINES = 12
 
 
 def library_of(repo: Repo, removal: Removal) -> Manifest | None:
@@ -48,7 +53,29 @@ def exposure_of(repo: Repo, removal: Removal, library: Manifest) -> Tier | None:
     inner = removal.file.change.base_path[len(folder_of(library.path)) :]
     if removal.file.role is not Role.SOURCE or re.search(_INTERNAL, inner):
         return None
-    return _EXPOSURE[removal.file.language.family](tree_of(repo, Side.BASE), removal, library)
+    tier = _EXPOSURE[removal.file.language.family](tree_of(repo, Side.BASE), removal, library)
+    is_announced = tier and removal.name in _deprecated_names(tree_of(repo, Side.BASE))
+    return Tier.SIGNAL if is_announced else tier
+
+
+@kept
+def _deprecated_names(base: Tree) -> set[str]:
+    """The removed names whose definitions, or the marks and comments above them, gave notice."""
+    names = set()
+    for (path, name), removal in removals(base.repo).items():
+        if removal.definition is not None:
+            lines, span = _lines(base, path), removal.definition.span
+            above = reversed(lines[max(span.line - 1 - _NOTICE_LINES, 0) : span.line - 1])
+            marks = takewhile(lambda line: line.lstrip().startswith(("@", "#", "/", "*")), above)
+            own = lines[span.line - 1 : min(span.end_line, span.line + _NOTICE_LINES)]
+            if any("deprecat" in line.lower() for line in (*marks, *own)):
+                names.add(name)
+    return names
+
+
+@kept
+def _lines(tree: Tree, path: str) -> list[str]:
+    return split_lines(tree.texts([path])[0])
 
 
 def _is_public(removal: Removal) -> bool:
@@ -74,33 +101,55 @@ def _imported_across_modules(repo: Repo) -> set[Step]:
     return {step for step in steps if step}
 
 
-def _is_lost(repo: Repo, removal: Removal) -> bool:
-    """Whether no wildcard, `__getattr__` or package of the same name has taken it over."""
-    path = removal.file.change.base_path
+def _offer(tree: Tree, path: str, name: str) -> Verdict:
+    """What importing a name from a Python or JavaScript file comes to."""
     stem = name_of(path).rpartition(".")[0]
-    if removal.file.language.family == "python":
+    module = f"./{stem}"
+    if path.endswith((".py", ".pyi")):
         module = "." if stem == "__init__" else f".{stem}"
-    else:
-        module = f"./{stem}"
-    assert removal.definition is not None
-    span = removal.definition.span
-    probe = Import(span, span, module, removal.name)
     asker = join(folder_of(path), "_" + path[path.rfind(".") :])
-    return isinstance(resolve(repo, Side.HEAD, asker, probe), Missing)
+    verdict = resolve(tree.repo, tree.side, asker, Import(Span(0, 0), Span(0, 0), module, name))
+    if isinstance(verdict, Unknown):
+        raise Unsettled(verdict)
+    return verdict
+
+
+def _is_offered(tree: Tree, paths: Iterable[str], name: str) -> bool:
+    verdicts = tree.each(lambda path: _offer(tree, path, name), paths)
+    return any(isinstance(verdict, Resolved) for verdict in verdicts)
+
+
+def _is_lost(repo: Repo, path: str, name: str) -> bool:
+    """Whether no wildcard, `__getattr__` or package of the same name has taken it over."""
+    return isinstance(_offer(tree_of(repo, Side.HEAD), path, name), Missing)
 
 
 def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
-    folders = folders_above(removal.file.change.base_path)
-    packages = [folder for folder in folders if is_package(base, folder)]
-    if not packages or not (_is_public(removal) or _is_shared(base.repo, removal)):
+    repo, path, name = base.repo, removal.file.change.base_path, removal.name
+    packages = [folder for folder in folders_above(path) if is_package(base, folder)]
+    if not packages or not (_is_public(removal) or _is_shared(repo, removal)):
         return None
-    if not _is_lost(base.repo, removal):
+    if not _is_lost(repo, path, name):
         return None
+    if name in _newly_defined(repo):
+        head, fronts = tree_of(repo, Side.HEAD), (join(each, "__init__.py") for each in packages)
+        if not _is_public(removal) or _is_offered(head, fronts, name):
+            return Tier.SIGNAL  # It has only moved, and not from where users are told to look.
     # A library may have a command too, but it marks its exports in a package that bears its name.
     is_namesake = _letters(name_of(packages[-1])) in _letters(library.name or "")
-    is_offered = _is_public(removal) and is_namesake
     has_command = re.search(_PYTHON_COMMAND, base.texts([library.path])[0])
-    return Tier.SIGNAL if has_command and not is_offered else Tier.PROMPT
+    return Tier.SIGNAL if has_command and not (is_namesake and _is_public(removal)) else Tier.PROMPT
+
+
+@memo
+def _newly_defined(repo: Repo) -> set[str]:
+    names: set[str] = set()
+    for file in edited_programs(repo):
+        if file.role is Role.SOURCE and file.language.family == "python":
+            outline = repo.facts(Side.HEAD, file.path, Outline)
+            definitions = outline.value[0].definitions if isinstance(outline, Found) else {}
+            names.update(n for n, each in definitions.items() if file.lines.first_added(each.span))
+    return names
 
 
 def _letters(name: str) -> str:
@@ -108,47 +157,68 @@ def _letters(name: str) -> str:
 
 
 def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
-    is_entry = removal.file.change.base_path in _entry_files(base, library.path)
-    # Without `exports`, any file of a package can be imported.
-    is_open = "exports" not in library.layout and _is_shared(base.repo, removal)
-    if not (is_entry or is_open) or not _is_lost(base.repo, removal):
+    repo, head = base.repo, tree_of(base.repo, Side.HEAD)
+    path, name = removal.file.change.base_path, removal.name
+    if not _is_lost(repo, path, name):
         return None
+    before, after = _entry_files(base, library.path), _entry_files(head, library.path)
+    reached = base.each(partial(_reached_from, base), before)
+    entries = [entry for entry, files in zip(before, reached, strict=True) if path in files]
+    # An entry point that has moved is known only by the manifest's pointing at another.
+    successors = [entry for entry in after if entry not in base.files]
+    if any(
+        _is_offered(base, [entry], name) and not _is_offered(head, [entry, *successors], name)
+        for entry in entries
+    ):
+        return Tier.PROMPT
+    # Without `exports`, or with one that lets all through, any file of a package can be imported.
+    exports = library.layout.get("exports")
+    is_open = exports is None or (isinstance(exports, dict) and _CATCH_ALL in exports)
+    if not (is_open and _is_shared(repo, removal)) or _is_offered(head, after, name):
+        return None
+    is_shipped_as_is = exports is None and path.endswith("js")
     is_program = '"bin"' in base.texts([library.path])[0]
-    return Tier.SIGNAL if is_program and not is_entry else Tier.PROMPT
+    return Tier.PROMPT if is_shipped_as_is and not is_program else Tier.SIGNAL
 
 
 @kept
-def _entry_files(base: Tree, manifest_path: str) -> set[str]:
-    """The sources of a package's entry points, and the files that they re-export whole."""
-    files: list[str] = []
-    for manifest in base.manifests([manifest_path]):
+def _entry_files(tree: Tree, manifest_path: str) -> list[str]:
+    """The sources of a package's entry points."""
+    files: set[str] = set()
+    for manifest in tree.manifests([manifest_path]):
         fields = [manifest.layout.get(key) for key in ("exports", "types", "module", "main")]
+        if isinstance(fields[0], dict):
+            fields[0] = [target for key, target in fields[0].items() if key != _CATCH_ALL]
         targets = [*strings_in(fields)] or ["index", "src/index"]
         for target in javascript_aliases.from_package(manifest, targets):
             stem = re.sub(r"(?:\.d)?\.[cm]?[jt]sx?$", "", target)
-            for each in {
-                stem,
-                re.sub(_BUILD_FOLDER, "src/", stem),
-                re.sub(_BUILD_FOLDER, "", stem),
-            }:
-                files += _matching(base, each) if "*" in each else javascript.files_at(base, each)
+            for each in {stem, *(re.sub(_BUILD_FOLDER, source, stem) for source in ("src/", ""))}:
+                files.update(
+                    _matching(tree, each) if "*" in each else javascript.files_at(tree, each)
+                )
+    return sorted(files)[:_MOST_ENTRY_FILES]
+
+
+@kept
+def _reached_from(tree: Tree, entry: str) -> set[str]:
+    """An entry point, and the files that it re-exports whole."""
     found: set[str] = set()
+    files = [entry]
     while files := sorted(set(files) - found)[: _MOST_ENTRY_FILES - len(found)]:
         found.update(files)
-        files = list(_starred_by(base, files))
+        starred = (
+            inside(folder_of(file), imported.module) or ""
+            for file, outline in zip(files, tree.outlines(files), strict=True)
+            for imported in outline.imports
+            if imported.exported_as == EVERYTHING and imported.module.startswith(".")
+        )
+        files = [file for target in starred for file in javascript.files_at(tree, target)]
     return found
 
 
 def _matching(tree: Tree, pattern: str) -> list[str]:
     prefix = pattern.partition("*")[0]
     return [p for p in tree.files if p.startswith(prefix) and p.endswith(javascript.CODE_ENDINGS)]
-
-
-def _starred_by(tree: Tree, files: list[str]) -> Iterator[str]:
-    for file, outline in zip(files, tree.outlines(files), strict=True):
-        for imported in outline.imports:
-            if imported.exported_as == EVERYTHING and imported.module.startswith("."):
-                yield from javascript.files_at(tree, inside(folder_of(file), imported.module) or "")
 
 
 def _go(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
@@ -190,8 +260,7 @@ def _is_pub(tree: Tree, step: Step) -> bool:
     if definition := outline.definitions.get(step[1]):
         return definition.public
     passing = (each for each in outline.imports if each.exported_as == step[1])
-    lines = split_lines(tree.texts([step[0]])[0])
-    return all("pub use" in lines[each.statement.line - 1] for each in passing)
+    return all("pub use" in _lines(tree, step[0])[each.statement.line - 1] for each in passing)
 
 
 def _java(base: Tree, removal: Removal, library: Manifest) -> Tier | None:

@@ -18,7 +18,9 @@ from detectors.text import quote
 _MOST_NAMED = 5
 #: One deletion is one fault, however many files it breaks.
 _MOST_IMPORTERS = 10
-_BREAKING_TITLE = r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥"
+_BREAKING_TITLE = (
+    r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥|\[major\]"
+)
 
 _BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
 _CALLER = {"app/__init__.py": "", "app/train.py": "from app.marks import score\n"}

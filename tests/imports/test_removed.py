@@ -178,3 +178,39 @@ def test_names_shared_between_modules_get_one_question_unless_declared(title, as
     found = messages(report_on(head, base, proposal=Proposal(title)))
     assert len(found) == asked
     assert all("`_old` and `old_too`" in message for message in found)
+
+
+def tiers(head, base):
+    return [finding.tier for finding in report_on(head, base).analysis.findings]
+
+
+def test_a_name_that_the_entry_point_still_offers_has_not_been_dropped():
+    index = {"src/index.ts": 'export * from "./a";\nexport * from "./b";\n'}
+    base = npm() | index | {"src/a.ts": "export type Old = 1;\n", "src/b.ts": "export {};\n"}
+    assert not tiers({"src/a.ts": base["src/b.ts"], "src/b.ts": base["src/a.ts"]}, base)
+
+
+def test_a_catch_all_export_makes_no_entry_point_of_every_file():
+    files = {
+        "src/a.ts": "export const old = 1;\n",
+        "src/b.ts": 'import { old } from "./a";\nold;\n',
+    }
+    head = {path: renamed(text) for path, text in files.items()}
+    assert tiers(head, files | npm(exports={"./*": "./*"})) == [Tier.SIGNAL]
+
+
+@pytest.mark.parametrize(("package", "tier"), [("app", Tier.PROMPT), ("tools", Tier.SIGNAL)])
+def test_a_program_offers_only_the_package_that_bears_its_name(package, tier):
+    manifest = {"pyproject.toml": '[project]\nname = "app"\n[project.scripts]\napp = "main:run"\n'}
+    path, text = f"{package}/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    assert tiers({path: renamed(text)}, manifest | {path: text}) == [tier]
+
+
+def test_the_end_of_a_deprecation_is_a_signal():
+    base = {"app/__init__.py": '__all__ = ["old"]\n@deprecated("soon")\ndef old(): ...\n'}
+    assert tiers({"app/__init__.py": "__all__ = []\n"}, base | PYPROJECT) == [Tier.SIGNAL]
+
+
+def test_a_name_taken_straight_from_a_require_is_a_use():
+    base = {"kit.js": "exports.old = 1;\n", "a.js": 'const x = require("./kit").old;\n'}
+    assert places(report_on({"kit.js": "exports.new = 1;\n"}, base)) == ["kit.js:1"]

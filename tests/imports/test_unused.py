@@ -4,6 +4,25 @@ from tests.imports.scans import CARGO, UNUSED, lines_found, messages, report_on
 from tests.support import places
 
 UNUSED_IMPORTS = [
+    ("a.py", "import json\ndef f(json):\n    return json.x\n", [1]),
+    ("a.py", "from copy import copy\nclass A:\n    def copy(self): ...\n", [1]),
+    ("a.py", "import os\ndef f():\n    import os\n    return os.sep\n", [1]),
+    ("a.py", "import json, t\nx: t.Literal['json']\nallowed = ['json']\n", [1]),
+    ("a.ts", 'import { id } from "m";\nexport const f = ({ id }: A) => ({ id });\n', [1]),
+    ("a.ts", 'import { a } from "m";\nexport { a } from "m";\nexport { b as a };\n', [1]),
+    ("a.tsx", 'import { button } from "m";\nexport const A = <button />;\n', [1]),
+    ("a.go", 'package a\nimport "net/url"\nfunc f(url T) string { return url.Host }\n', [2]),
+    (
+        "A.java",
+        "import a.B;\nimport static a.C.f;\n/** {@link A a B} */\nclass A { F x = A::f; }",
+        [1, 2],
+    ),
+    ("a.kt", "import java.io.File\n\nfun f(x: java.io.File) = x\n", [1]),
+    (
+        "a.php",
+        "<?php\nuse A\\Name;\nclass K { const NAME = 1; function name() { f(name: 1); } }",
+        [2],
+    ),
     ("a.py", "import json\nprint(dict(json=1), x.json, 'json')  # json\n", [1]),
     ("a.py", "from typing import (\n    Any,\n    List,\n)\nx: Any\n", [3]),
     ("a.py", "import urllib.parse\nimport urllib.error\nurllib.parse.quote('')\n", [2]),
@@ -30,6 +49,21 @@ UNUSED_IMPORTS = [
     ("A.cs", "using Map = System.Collections.Hashtable;\nclass A {}\n", [1]),
 ]
 NEEDED_IMPORTS = [
+    ("a.py", "import json\ndef f(json=json):\n    return json\n"),
+    ("a.py", "from a import date\ndef f(date) -> date:\n    return date\n"),
+    ("a.py", "import os\ndef f(xs):\n    print([1 for _, os in xs])\n    return os.sep\n"),
+    ("a.py", "import os\ndef f():\n    class A:\n        os = 1\n    return os.sep\n"),
+    ("a.py", "import os\ndef f():\n    from os import sep\n    return os.name + sep\n"),
+    ("test_a.py", "from kit import db\ndef test_it(db):\n    assert 1\n"),
+    ("a.ts", 'import a from "m";\nfunction f(x) { if (x) { const a = 1; } return a; }\n'),
+    ("a.ts", 'import a from "m";\nexport const f = ({ x = a }) => x;\n'),
+    ("a.ts", 'import { A } from "m";\nexport function f(A) { let x: A; }\n'),
+    (
+        "a.go",
+        'package a\nimport "os"\nfunc f() { switch { case a: os := 1; default: os.Exit(1) } }\n',
+    ),
+    ("a.go", 'package a\nimport "os"\nfunc f() { switch os := os.X.(type) {} }\n'),
+    ("a.js", 'define(function (require) { const a = require("./a"); });\n'),
     ("a.py", "from __future__ import annotations\nx = 1\n"),
     ("a.py", "from a import B, C, D\nx: 'list[B]'\ny = cast('C', x)\nZ = Optional['D']\n"),
     ("a.py", "from a import B\nx = []  # type: list[B]\n"),

@@ -43,9 +43,15 @@ def imports(file: Facts) -> list[Import]:
     for node in words.headed_by("from"):
         if node.type == "export_statement":
             found += _passed_on(node)
-    for _, node in words.nodes("require"):
-        if node.type == "identifier" and node.parent is not None:
-            found += _called(node.parent) if is_field(node.parent, "function", node) else ()
+    hidden_until = 0
+    for offset, node in words.nodes("require"):
+        if node.type != "identifier" or offset < hidden_until or (parent := node.parent) is None:
+            continue
+        if is_field(parent, "function", node):
+            found += _called(parent)
+        elif parent.type in ("formal_parameters", "required_parameter"):
+            # A loader that is handed in, as AMD's is, has its own idea of where modules lie.
+            hidden_until = next((f.end_byte for f, _ in lineage(node) if f.type in _FUNCTIONS), 0)
     return sorted(found, key=lambda imported: imported.span.start)
 
 

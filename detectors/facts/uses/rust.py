@@ -10,7 +10,6 @@ from detectors.facts.imports import Import
 from detectors.facts.imports.rust import attributes_of, placed
 from detectors.facts.imports.words import Words, field_text, lineage, text_of
 from detectors.facts.uses import Member, follows, text_before
-from detectors.facts.uses.chains import parent_type
 
 #: Macros known to name what they need by its full path.
 _SELF_CONTAINED = (
@@ -95,7 +94,14 @@ def _paths(file: Facts) -> Iterator[Member]:
         if first in local or span.line in imported_lines:
             continue
         node = root.descendant_for_byte_range(span.start, span.start + len(first))
-        if node is not None and text_of(node) == first and parent_type(node) in _PATHS:
+        if node is not None and text_of(node) == first and _starts_a_path(node):
             seen.add(match[0])
             source = placed(node)._replace(span=span, statement=span, module=first)
             yield Member(span, source, tuple(names), match[0].decode())
+
+
+def _starts_a_path(node: Node) -> bool:
+    """Other attributes' and macros' arguments are mere tokens, but `derive` takes paths."""
+    parent = node.parent or node
+    is_derived = parent.type == "token_tree" and text_of(parent.prev_sibling) == "derive"
+    return is_derived or parent.type in _PATHS
