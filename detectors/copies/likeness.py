@@ -18,7 +18,7 @@ _KEYWORDS = _CONTROL | {
     "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
     "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
 }  # fmt: skip
-_FEWEST_TOKENS = 45
+_FEWEST_TOKENS = 32
 _TABLE_SHARE = 0.6
 #: A near copy may differ in one line, and in one more for every so many.
 _LINES_PER_CHANGE = 12
@@ -61,6 +61,7 @@ def read(body: Body) -> Reading:
     names, literals = [], []
     variables: dict[str, int] = {}
     parameters = set(re.findall(r"\w+", body.parameters)) - {body.name}
+    passed = set(re.findall(r"[(,]\s*+(\w++)(?= ?[,):=])", body.parameters))
     # A word that only ever stands before a dot, as `json` does, is a module or a field.
     local = parameters.union(re.findall(r"\b\w++(?!\.)", body.code))
     code = re.sub(_ANNOTATION, lambda match: match[1] + " " * len(match[2]), body.code)
@@ -74,7 +75,7 @@ def read(body: Body) -> Reading:
         elif mark or word in _KEYWORDS:
             outline += [] if mark == "\n" else [mark or word]
             plain.append(mark or word)
-        elif access or (word != body.name and (call or word[0].isupper() or word not in local)):
+        elif access or (call and word not in passed) or word[0].isupper() or word not in local:
             names.append(word)
             outline.append(f"{access}name{call.strip()}")
             plain.append(word)
@@ -104,33 +105,62 @@ def is_substantial(place: Place, reading: Reading) -> bool:
 
 def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
     """How strongly to report one body as a repeat of another, if at all."""
-    is_exact = ours.outline == theirs.outline and ours.names == theirs.names
-    values = _changed_values(ours, theirs)
-    if len(values) > 3 or not (is_exact or _is_near(ours, theirs)):
+    body, is_neighbour = copy.body, copy.path == original.path
+    if not is_neighbour:
+        ours, theirs = _unnamed(ours, body, original.body), _unnamed(theirs, original.body, body)
+    if ours.outline == theirs.outline:
+        pairs = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
+        # A function that calls itself does so by its own name.
+        changed = len(pairs - {(body.name, original.body.name)})
+        is_exact, is_near = changed == 0, changed <= 1
+    else:
+        is_exact, is_near = False, _is_near(ours, theirs)
+    values = len(_changed_values(ours, theirs))
+    if values > 3 or not is_near or _is_meant(copy, original):
         return None
-    body = copy.body
-    if _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source):
-        return None
-    if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
-        return None
-    is_same_method = bool(body.owner) and body.name == original.body.name
     is_short = length_of(body) < 2 * SHORTEST_BODY
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
-    if is_same_method and (values or is_short or not is_exact):
+    if (
+        body.may_override
+        and body.name == original.body.name
+        and (values or is_short or not is_exact)
+    ):
         return Tier.SIGNAL
     # Neighbours that differ in a step, or short ones in their literals, are parallel on purpose.
     is_wrapper = is_short and len({*ours.literals} - {*theirs.literals}) > 1
-    if copy.path == original.path and (is_wrapper or not is_exact):
+    if is_neighbour and (is_wrapper or not is_exact):
         return Tier.SIGNAL
-    has_logic = not _CONTROL.isdisjoint(ours.outline)
-    if is_exact:
-        is_plain = len(values) <= 2 and (has_logic or len(set(ours.names)) >= SHORTEST_BODY - 2)
-    else:
-        is_plain = len(values) <= 1 and has_logic and _is_mostly_shared(ours, theirs)
     is_for_other_types = bool(ours.types and theirs.types) and ours.types != theirs.types
     if is_for_other_types and not copy.path.endswith(_UNTYPED):
         return Tier.SIGNAL
+    has_logic = not _CONTROL.isdisjoint(ours.outline)
+    if is_exact:
+        is_plain = values <= 2 and (has_logic or len(set(ours.names)) >= SHORTEST_BODY - 2)
+    else:
+        is_plain = values <= 1 and has_logic and _is_mostly_shared(ours, theirs)
     return Tier.PROMPT if is_plain else Tier.SIGNAL
+
+
+def _is_meant(copy: Place, original: Place) -> bool:
+    body = copy.body
+    if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
+        return True
+    return _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source) is not None
+
+
+def _unnamed(reading: Reading, body: Body, other: Body) -> Reading:
+    """Without the types that were renamed with the function, as `User` with `loadUsers`."""
+    own = {word.removesuffix("s") for word in _words(body.name) - _words(other.name)}
+
+    def unnamed(name: str) -> str:
+        return "" if name[0].isupper() and name.lower() in own else name
+
+    names, types = map(unnamed, reading.names), map(unnamed, reading.types)
+    return reading._replace(names=tuple(names), types=frozenset(types))
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", name)}
 
 
 def _changed_values(ours: Reading, theirs: Reading) -> set[bytes]:
@@ -140,8 +170,6 @@ def _changed_values(ours: Reading, theirs: Reading) -> set[bytes]:
 
 
 def _is_near(ours: Reading, theirs: Reading) -> bool:
-    if ours.outline == theirs.outline:
-        return len({p for p in zip(ours.names, theirs.names, strict=True) if p[0] != p[1]}) <= 1
     shared = (ours.lines & theirs.lines).total()
     changed = max(ours.lines.total(), theirs.lines.total()) - shared
     return shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE

@@ -209,9 +209,12 @@ def _guarded(syntax: Syntax, group: Group, whole: Node) -> Span | None:
 def before_clauses(syntax: Syntax, node: Node) -> list[Node]:
     """The parts of a construct up to its first `else`, handler or `finally`."""
     parts = []
-    for child in filter(None, map(node.child, range(node.child_count))):
+    cursor = node.walk()
+    has_more = cursor.goto_first_child()
+    while has_more and (child := cursor.node) is not None:
         if child.type == "else" or (child.is_named and child.type in syntax.kinds.clauses):
             break
         if child.is_named and not child.is_extra:
             parts.append(child)
+        has_more = cursor.goto_next_sibling()
     return parts

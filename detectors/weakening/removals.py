@@ -116,7 +116,7 @@ class _Sides(NamedTuple):
         if not spans and not any(self._reworks(edit, new) for edit in edits):
             verb, spans = "removes", self._unaccounted([*filter(self._is_gone, lost)], new)
         if spans:
-            line = self.file.lines.to_head(spans[0].line)
+            line = self.file.lines.to_head(self.file.lines.first_removed(spans[0]) or spans[0].line)
             line = min(max(line, new.span.line), new.span.end_line)
             yield Removal(line, name, tuple(_text(self.base, span) for span in spans), verb)
         else:

@@ -13,6 +13,9 @@ PYTHON = [
     "class A:\n    def __init__(self):\n        self.rows = []\n"
     "    def add(self, row):\n        self.rows.push(row) <<",
     "class A:\n    rows: list = field()\n    def size(self):\n        return self.rows.length <<",
+    "def f(*args, **options):\n    args.length <<\n    options.containsKey(1) <<",
+    "def f(rows: list, name: str):\n    rows[1:].length <<\n    (name + 'a').trim() <<",
+    "def f(rows: list, name: str):\n    rows[0].length\n    (name + other).trim()",
     "SEEN = set()\ndef f(x):\n    return SEEN.has(x) <<",
     "def f():\n    return f'{null}' <<",
     "f(null=True, true=1).false\n'null'  # this is true",
@@ -40,6 +43,8 @@ PYTHON = [
     "x = (null ?? 1",
 ]
 JAVASCRIPT = [
+    "function f(a, ...rest) {\n  rest.append(a) <<\n}",
+    "const { a, ...rest } = form\nrest.append(a)",
     "print('a') <<\nwindow.print()\nprint()",
     "function f(a) { const len = a.length; return len }\nconst n = len(rows) <<",
     "throw new ValueError('bad') <<",

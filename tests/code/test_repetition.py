@@ -111,6 +111,25 @@ def test_a_small_difference_does_not_hide_a_copy(old, new):
     assert repeats({"groups.py": GROUPS.replace(old, new)}, {"users.py": USERS})
 
 
+def test_a_function_that_calls_itself_is_still_a_copy():
+    recursive = PYTHON.replace("return NAME", "return NAME or parse_NAME(text[1:])")
+    users, groups = (recursive.replace("NAME", name) for name in ("users", "groups"))
+    assert repeats({"groups.py": groups}, {"users.py": users})
+
+
+@pytest.mark.parametrize(("modifier", "expected"), [("private", 1), ("public", 0)])
+def test_only_a_public_method_may_fill_in_an_interface(modifier, expected):
+    method = SOURCES["java"].replace("int parse_NAME", f"{modifier} int parse")
+    users, groups = (method.replace("NAME", name) for name in ("users", "groups"))
+    assert len(repeats({"Groups.java": groups}, {"Users.java": users})) == expected
+
+
+def test_a_type_renamed_with_its_function_does_not_hide_a_copy():
+    text = SOURCES["java"].replace("parse_NAME(int", "parseTYPEs(TYPE").replace("NAME", "rows")
+    users, groups = (text.replace("TYPE", name) for name in ("User", "Group"))
+    assert repeats({"Groups.java": groups}, {"Users.java": users})
+
+
 def test_short_neighbours_with_other_literals_are_no_prompt():
     assert not repeats({"parse.py": USERS + GROUPS.replace('"="', '":"')})
 
