@@ -18,6 +18,7 @@ _KEYWORDS = _CONTROL | {
     "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
     "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
 }  # fmt: skip
+_PRIMITIVES = frozenset({"int", "long", "short", "float", "double", "decimal", "bool", "boolean"})
 _FEWEST_TOKENS = 32
 _TABLE_SHARE = 0.6
 #: A near copy may differ in one line, and in one more for every so many.
@@ -66,6 +67,7 @@ def read(body: Body) -> Reading:
     local = parameters.union(re.findall(r"\b\w++(?!\.)", body.code))
     code = re.sub(_ANNOTATION, lambda match: match[1] + " " * len(match[2]), body.code)
     plain: list[str] = []
+    local -= _PRIMITIVES
     for token in re.finditer(_TOKEN, code):
         literal, access, word, call, mark = token.groups()
         if literal:
@@ -127,7 +129,7 @@ def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tie
     ):
         return Tier.SIGNAL
     # Neighbours that differ in a step, or short ones in their literals, are parallel on purpose.
-    is_wrapper = is_short and len({*ours.literals} - {*theirs.literals}) > 1
+    is_wrapper = is_short and (values or len({*ours.literals} - {*theirs.literals}) > 1)
     if is_neighbour and (is_wrapper or not is_exact):
         return Tier.SIGNAL
     is_for_other_types = bool(ours.types and theirs.types) and ours.types != theirs.types
@@ -137,7 +139,8 @@ def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tie
     if is_exact:
         is_plain = values <= 2 and (has_logic or len(set(ours.names)) >= SHORTEST_BODY - 2)
     else:
-        is_plain = values <= 1 and has_logic and _is_mostly_shared(ours, theirs)
+        is_factory = re.match(r"[Nn]ew[A-Z_]", body.name)
+        is_plain = values <= 1 and has_logic and not is_factory and _is_mostly_shared(ours, theirs)
     return Tier.PROMPT if is_plain else Tier.SIGNAL
 
 

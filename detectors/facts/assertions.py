@@ -12,14 +12,17 @@ from detectors.model import Span
 
 #: How an assertion's word starts, and goes on. A search for a fixed start is many times faster.
 _WORDS = {
-    **dict.fromkeys(("assert", "Assert", "refute", "must_", "wont_"), ""),
-    **dict.fromkeys(("ASSERT_", "TEST_ASSERT", "EXPECT_", "BOOST_CHECK"), ""),
+    **dict.fromkeys(("assert", "Assert", "refute", "must_", "wont_", "mustBe", "is_expected"), ""),
+    **dict.fromkeys(("ASSERT_", "TEST_ASSERT", "EXPECT_", "BOOST_CHECK", "debug_assert"), ""),
     **dict.fromkeys(("REQUIRE", "CHECK"), r"\w*\("),
-    **dict.fromkeys(("fail", "verify", "Verify"), r"\("),
+    **dict.fromkeys(("fail", "Verify", "Expect"), r"\("),
+    **dict.fromkeys(("CollectionAssert", "StringAssert"), r"\."),
+    "verify": r"(?:\(| \{)",
     "XCT": "(?:Assert|Fail|Unwrap)",
     "expect": r"(?:(?<!\.expect)(?:TypeOf)? ?[({.]|Exception)",
     "require.": "[A-Z]",
-    "t.": r"(?:(?:Error|Fatal)f?|Fail(?:Now)?|is|true|false|ok|equal|deepEqual|throws)\(",
+    "t.": r"(?:(?:Error|Fatal)f?|Fail(?:Now)?|is|true|false|ok|same|(?:deep|strict)?[Ee]qual|throws)\(",
+    "s.": r"(?:Require|Equal|NoError|True|False)\(",
     "pytest.": r"(?:raises|warns|fail)\(",
     "should": r"(?:Be\w*|Equal|Throw|_not)?\b ?[\w(.]",
     "Should": r"(?:Be\w*)?\(",

@@ -18,7 +18,7 @@ from detectors.wording.reasons import gives_reason
 
 _HINT = (
     r"(?i)assert|expect|require|check|should|must|t\.(?:err|fat|fail|is)|verify|raises|refute"
-    r"|^\s*\["
+    r"|\b[st]\.(?:\w*equal|same|noerr|true|false|ok|throws)|^\s*\["
 )
 _MAY_CHECK = (
     rf"{_HINT}|valid|ensure|compare|snapshot|golden|test|match|wait_?(?:for|until)|eventually"

@@ -14,7 +14,7 @@ from detectors.wording.reasons import gives_reason
 _SUITE = r"(?:it|test|describe|context|suite|specify)"
 #: The string after one of these is the test's title, and no reason.
 _TITLED = rf"""
-    {_SUITE}(?:\.\w+)?\.(?:skip|fixme)(?:\.each\b|(?=\(\s*{STRING}\s*,))
+    {_SUITE}(?:\.\w+)?\.(?:skip|fixme)(?:\.each\b|(?=\(\s*(?:{STRING}\s*,|[\w.]+,\ (?!"))))
   | {_SUITE}\.skipIf\(true\)
   | x(?:it|test|describe|context|specify|scenario|example)(?=[(\ ]\s*(?:{STRING}|[A-Z]))
   | (?:pending|ignore)(?=\({STRING}(?:,\s*function|\)\ ?\{{))

@@ -20,7 +20,7 @@ _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
       |zig|xcodebuild|manage\.py|artisan)
     (?:\ [^\s|&;]+){0,6}?\ (?:[\w-]{0,30}[:_.-])?(?:tests?|spec|e2e)(?![\w/.])
   | (?:mvnw?(?:\ [^\s|&;]+){0,6}?\ verify|gradlew?\ check)\b
-  | npm\ t(?![\w:-]) | gradlew?\ [\w:]{0,60}test\w*Test\b
+  | exec\ rake(?=\ *$) | npm\ t(?![\w:-]) | gradlew?\ [\w:]{0,60}test\w*Test\b
   | (?:run[-_]?)?tests?\.sh\b
 )"""
 _NOT_A_RUN = (
@@ -36,7 +36,7 @@ _LENIENT_KEY = (
     r"(?i)[ -]*+(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors?)"
     r""": *["']?(?:\$\{\{ *)?(?:true|yes)\b|failure: *ignore)"""
 )
-_TEST_TITLE = r"(?im)^[ -]*+(?:display)?name: *(run (?:\w+ )?tests)$"
+_TEST_TITLE = r"(?im)^[ -]*+(?:display)?name: *((?:run )?(?:the |all )?(?:unit |integration |e2e )?tests?|run \w+ tests)$"
 _LENIENT_BUILD = r"<testFailureIgnore>true|-Dmaven\.test\.failure\.ignore(?!=false)"
 _HINTS = r"\|\||; ?(?:true|exit 0)|(?i:on-?error|ignore_err|fail(?:ure|:))|set \+e|^\s*@?-"
 _BLOCK_LINES = 150

@@ -31,7 +31,9 @@ _ALWAYS = (
     rf"{_HOLDS}\(?(?:{_ARITHMETIC}===?\d+|[1-9]>0|2>1|0<1|1<2|1!=[02]|isinstance\([\w.]+,object\)){_END}",
     rf"{_EQUALS}\((?:{_ARITHMETIC},\d+|\d+,{_ARITHMETIC})\)",
     rf"{_SUBJECT}\({_ARITHMETIC}\){_IS}\(?\d+\)?;?$",
-    r"assert(?:Is)?(?:None|Null)\((?:None|null)\)",
+    rf"(?:assert|require)\.?(?:Is)?(?:None|Null|Nil|NoError)\({_TESTER}(?:None|null|nil)\)",
+    rf"assertGreaterEqual\({_LENGTH},0\)",
+    r"[\w.]+\.assert_(?:not_)?called\w*$",
     r"expect\((?:null\)\.toBeNull|undefined\)\.toBeUndefined|[1-9]\)\.toBeGreaterThan\(0)",
     rf"expect\([^,]*\|\|true\)(?:\.toBeTruthy|{_IS}\(true)",
     rf"{_HOLDS}\(?[Tt]rue\|\|",
@@ -49,7 +51,8 @@ _ALWAYS = (
 )
 _REFLEXIVE = (
     rf"{_HOLDS}\(?{_TESTER}{_OPERAND}===?(?P=x){_END}",
-    rf"{_HOLDS}\(?{_OPERAND}(?:\|\|!(?P=x)|===?None\|\|(?P=x)!=None){_END}",
+    rf"{_HOLDS}\(?{_OPERAND}(?:\|\|!(?P=x)|==None\|\|(?P=x)!=None|!=None\|\|(?P=x)==None){_END}",
+    r"assert!\((?P<x>\w+)\.is_(?:ok|some)\(\)\|\|(?P=x)\.is_(?:err|none)\(\)",
     rf"if(?:{_OPERAND}!=(?P=x)|false)\{{",
     rf"{_EQUALS}\(?{_TESTER}{_OPERAND},(?P=x){_END}",
     rf"{_SUBJECT}\({_OPERAND}\){_IS}\(?(?P=x)\)?;?$",

@@ -16,6 +16,10 @@ PYTHON = [
     "def f(*args, **options):\n    args.length <<\n    options.containsKey(1) <<",
     "def f(rows: list, name: str):\n    rows[1:].length <<\n    (name + 'a').trim() <<",
     "def f(rows: list, name: str):\n    rows[0].length\n    (name + other).trim()",
+    "def f(text: str, names: list[str]):\n    for line in text.split():\n        line.trim() <<\n"
+    "    for name in names:\n        name.trim() <<",
+    "def f(rows: list):\n    for row in rows:\n        row.trim()",
+    "def f[this](rows: list[this]):\n    return this",
     "SEEN = set()\ndef f(x):\n    return SEEN.has(x) <<",
     "def f():\n    return f'{null}' <<",
     "f(null=True, true=1).false\n'null'  # this is true",

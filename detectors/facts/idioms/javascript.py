@@ -18,7 +18,6 @@ _TARGET_FIELDS = {
     "pair_pattern": "value",
     "assignment_pattern": "left",
     "object_assignment_pattern": "left",
-    "for_in_statement": "left",
     "catch_clause": "parameter",
     "arrow_function": "parameter",
 }
@@ -39,6 +38,8 @@ def _binding(node: Node) -> Binding | None:
     if kind == "assignment_expression" and is_field(node, parent, "left"):
         # The variable may belong to any scope around the assignment.
         return Binding(parent.child_by_field_name("right"), scope=list(ancestors(node))[-1])
+    if kind == "for_in_statement" and is_field(node, parent, "left"):
+        return Binding(each_of=parent.child_by_field_name("right"))
     if kind == "rest_pattern" and parent.parent and parent.parent.type != "object_pattern":
         return Binding(kind="array")
     if kind in _PATTERNS or is_field(node, parent, _TARGET_FIELDS.get(kind, "label")):

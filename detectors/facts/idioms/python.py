@@ -11,8 +11,7 @@ _PATTERNS = {
     "dictionary_splat_pattern", "parameters", "lambda_parameters", "splat_pattern",
 }  # fmt: skip
 _COLLECTORS = {"list_splat_pattern": "tuple", "dictionary_splat_pattern": "dict"}
-_TARGET_FIELDS = {"for_statement": "left", "for_in_clause": "left", "default_parameter": "name"}
-_STATEMENTS = {"import_statement", "import_from_statement", "case_pattern", "type_parameter"}
+_STATEMENTS = {"import_statement", "import_from_statement", "case_pattern"}
 _SCOPES = frozenset({"function_definition", "lambda", "class_definition"})
 _OPEN = (
     rb"import\s+\*|\b(?:globals|locals|vars)\(\)\s*(?:\[|\.update)"
@@ -36,9 +35,12 @@ def _binding(node: Node) -> Binding | None:
     if kind in _SCOPES and is_field(node, parent, "name"):
         above = list(ancestors(parent))
         return Binding(scope=next((a for a in above if a.type in _SCOPES), above[-1]))
+    if kind in ("for_statement", "for_in_clause") and is_field(node, parent, "left"):
+        return Binding(each_of=parent.child_by_field_name("right"))
     if kind in _COLLECTORS and parent.parent and "parameter" in parent.parent.type:
         return Binding(kind=_COLLECTORS[kind])
-    if kind in _PATTERNS or is_field(node, parent, _TARGET_FIELDS.get(kind, "alias")):
+    field = "name" if kind == "default_parameter" else "alias"
+    if kind in _PATTERNS or is_field(node, parent, field):
         return Binding()
     return Binding() if _is_imported_or_captured(parent) or _is_narrowed(node) else None
 
@@ -51,6 +53,10 @@ def _assigned(assignment: Node) -> Binding:
 
 def _is_imported_or_captured(parent: Node) -> bool:
     above = parent.parent
+    if above is not None and above.type == "type_parameter":
+        # `def f[T]()` and `type Rows[T] = ...` bind the name, and `list[str]` only uses it.
+        statement = next(a for a in ancestors(above) if a.type not in ("generic_type", "type"))
+        return above.parent == statement or statement.type == "type_alias_statement"
     if parent.type in ("dotted_name", "type", "tuple", "list") and above is not None:
         return above.type in _STATEMENTS | {"as_pattern_target", "keyword_pattern", "union_pattern"}
     return False

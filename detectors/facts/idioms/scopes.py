@@ -16,7 +16,10 @@ _SEARCHES = 40
 #: How many assignments and calls a type is followed through.
 _STEPS = 6
 _HEADER_BYTES = 10_000
-_GIVEN_VALUE = rb"[?! ]*+(?::|=(?![=>]))"
+_GIVEN_VALUE = rb"[?! ]*+(?::|=(?![=>])|(?<= )(?:in|of) )"
+_STRINGS = (
+    r":? ?(?:(?:[Ll]ist|[Ss]et|Sequence|Iterable)\[str\]|(?:readonly )?string\[\]|Array<string>)"
+)
 
 
 class Binding(NamedTuple):
@@ -28,6 +31,8 @@ class Binding(NamedTuple):
     scope: Node | None = None
     #: The built-in type that the syntax itself gives, as to `*args`.
     kind: str | None = None
+    #: What a loop takes its values from.
+    each_of: Node | None = None
 
 
 class Dialect(NamedTuple):
@@ -200,6 +205,8 @@ class Scopes:
     def _bound_type(self, binding: Binding, name: str, steps: int) -> str | None:
         if binding.kind:
             return binding.kind
+        if binding.each_of:
+            return "string" if self._holds_strings(binding.each_of, steps) else None
         if binding.annotation is None:
             kept = self._keeps_type(binding.value, name)
             return "nothing" if kept else self.type_of(binding.value, steps)
@@ -209,6 +216,18 @@ class Scopes:
             return kind
         imported = rf"from typing import (?:\([^)]*|.*)\b{annotated}\b".encode()
         return kind if re.search(imported, self.syntax.source[:_HEADER_BYTES]) else None
+
+    def _holds_strings(self, node: Node, steps: int) -> bool:
+        """Whether a value is a string that was split, or is declared to hold strings."""
+        if node.type == self.dialect.call:
+            callee = node.named_children[0]
+            is_method = callee.type == self.dialect.member and self.type_of(node, steps) is not None
+            return is_method and self.type_of(callee.named_children[0], steps) == "string"
+        scope = self._scope_of(text_of(node), node) if node.type == "identifier" else None
+        bindings = self._bindings[scope.id, text_of(node)] if scope else []
+        return bool(bindings) and all(
+            re.fullmatch(_STRINGS, text_of(b.annotation)) for b in bindings
+        )
 
     def _keeps_type(self, value: Node | None, name: str) -> bool:
         """Whether a value is like `text.strip()`, assigned to `text` again."""
