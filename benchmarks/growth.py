@@ -55,8 +55,12 @@ def many_files(files: int) -> tuple[Files, Files]:
 
 def large_repository(files: int) -> tuple[Files, Files]:
     """The change renames a function, so the whole repository is searched for its importers."""
-    renamed = {"app/p0/m1.py": _module(1).replace("weigh_1", "weigh_one")}
-    return _MANIFEST | _modules(range(files)), renamed | _modules(range(files, files + 10))
+    users = {
+        "app/old.py": "def retired():\n    return 1\n",
+        "app/use.py": "from .old import retired\n",
+    }
+    renamed = {"app/old.py": "def renamed():\n    return 1\n"}
+    return _MANIFEST | users | _modules(range(files)), renamed | _modules(range(files, files + 10))
 
 
 def many_findings(findings: int) -> tuple[Files, Files]:

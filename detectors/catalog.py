@@ -33,6 +33,8 @@ class Hit(NamedTuple):
     #: For a rule with `indirect`: a word whose removal elsewhere brings the fault about.
     cause: str | None = None
     fix: Fix | None = None
+    #: A comment that answers the hit, provided that the change wrote it.
+    excuse: Span | None = None
     #: For a `repo_rule` only. It stays empty, with `Span(0, 0)`, for the change as a whole.
     path: str = ""
 

@@ -74,6 +74,8 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
         all_new = lines.added_within(hit.span) > hit.span.end_line - hit.span.line
         if old.claim(key, symbol, only_there=line == hit.span.line):
             continue
+        if hit.excuse and lines.first_added(hit.excuse):
+            continue
         if line is not None:
             placed = hit._replace(
                 span=Span(line, hit.span.end_line), fix=hit.fix if all_new else None
@@ -131,7 +133,7 @@ def _windows(lines: Sequence[str], span: Span) -> tuple[tuple[str, ...], ...]:
     above = bare_lines(lines[max(span.line - 7, 0) : span.line - 1])[-2:]
     below = bare_lines(lines[span.end_line : span.end_line + 6])[:2]
     windows = (above + own, own + below)
-    return tuple(window for window in windows if len(window) == len(own) + 2)
+    return tuple(window for window in windows if own and len(window) == len(own) + 2)
 
 
 def bare_lines(lines: Iterable[str]) -> tuple[str, ...]:
