@@ -5,39 +5,43 @@ import re
 from tree_sitter import Node
 
 from detectors.facts import Facts
+from detectors.review import directives
 from detectors.syntax import Syntax
 
-#: Comments that a compiler, an interpreter, a bundler or a test runner acts on.
-_DIRECTIVE = (
-    rb"#!|#.{0,20}\bcoding[:=]|#\s*(?:frozen_string_literal|cython|distutils|syntax|escape)\s*[:=]"
-    rb"|#\s?(?:SBATCH|PBS|cloud-config)|# /// |# +(?:dependencies|requires-python) ="
-    rb"|//(?:go:|export |line |extern )|// ?\+\w|// (?:Unordered )?[Oo]utput:|//> using"
-    rb"|// ?swift-tools-version|///\s*<(?:reference|amd)|/\*[!+]|--\s*(?:\+\w|name:|migrate:)"
-    rb"|<!--\s*(?:\[if|#)|(?s:.*?)(?:@jsx|@(?:jest|vitest)-environment|__PURE__|@vite-ignore"
-    rb"|__NO_SIDE_EFFECTS__|webpack[A-Z]\w+:|#cgo |#include |@ORM\\|@Route\b|@dataProvider\b)"
-)
 #: Lists in which a last comma changes nothing. A Python subscript or a macro is not one.
 _LISTS = {
     "argument_list", "arguments", "parameters", "parameter_list", "list", "set", "dictionary",
     "tuple", "object", "array", "named_imports", "export_clause", "import_from_statement",
-    "object_pattern", "object_type", "enum_body", "literal_value", "array_expression", "use_list",
+    "object_pattern", "enum_body", "literal_value", "array_expression", "use_list",
     "field_initializer_list", "field_declaration_list", "enum_variant_list", "array_initializer",
-    "array_creation_expression", "table_constructor", "hash",
+    "array_creation_expression", "table_constructor", "hash", "formal_parameters",
+    "type_parameters", "value_arguments", "function_value_parameters", "class_parameters",
 }  # fmt: skip
+#: TypeScript parts their members with a comma, a semicolon or a line break alike.
+_MEMBER_LISTS = {"interface_body", "object_type"}
 #: Not an f-string, which runs code.
 _DOCSTRING = re.compile(rb"[rRuU]?['\"]")
 #: Nodes in which the white space between children is part of the output.
 _MARKUP = {"jsx_element", "element", "text_interpolation"}
+#: Shell syntax in which it matters whether two parts touch.
+_SHELL_WORDS = {"command", "test_command", "binary_expression", "unary_expression"}
+#: A line that begins with one of these is a new statement, though the grammar may read on.
+_STARTS_AFRESH = {"kotlin": b"-+*/%[(<>=", "scala": b"-+*/%[(<>=&|:^", "swift": b"[("}
+#: The grammars rank these operators wrongly, so the parentheses around them must stay.
+_MISRANKED = rb"[\^&]|:=|\b(?:as|satisfies) "
+_OPERATIONS = {"binary_operator", "conditional_expression", "named_expression", "binary_expression"}
+_LITERAL = "string|heredoc|scalar|regex|text|^char|quoted_template|^word$"
 #: Families whose grammars give grouping parentheses, and either kind of quote, no meaning.
 _LENIENT = {"python", "javascript"}
-_PLAIN_STRING = re.compile(rb"""([A-Za-z]*)(?:"([^"'\\\n]*)"|'([^"'\\\n]*)')""")
+_PLAIN_STRING = rb"""([A-Za-z]*)("{3}|'{3}|"|')((?:[^"'\\]|\\[^"'])*+)\2"""
 
 
 class _Side:
     def __init__(self, syntax: Syntax) -> None:
-        self.has_docstrings = "docstring" in syntax.language.captures
-        self.source = syntax.source
-        self.comments_are_code = b'import "C"' in self.source  # cgo compiles them.
+        self.language, self.source = syntax.language, syntax.source
+        self.has_docstrings = "docstring" in self.language.captures
+        self.has_docstrings &= not directives.docstrings_are_code(self.source)
+        self.comments_are_code = directives.comments_are_code(self.language, self.source)
         self.lenient = syntax.language.family in _LENIENT
         self.optional_semicolons = syntax.language.family == "javascript"
 
@@ -46,7 +50,8 @@ class _Side:
 
     def is_prose(self, node: Node) -> bool:
         if node.is_extra and "comment" in node.type:
-            return not self.comments_are_code and not re.match(_DIRECTIVE, self.text(node))
+            is_directive = directives.is_directive(self.language, self.text(node))
+            return not (is_directive or self.comments_are_code)
         if not self.has_docstrings or node.type != "expression_statement":
             return False
         is_string = node.child_count == 1 and node.children[0].type == "string"
@@ -60,16 +65,34 @@ class _Side:
             parts += self._between(node, position, child.start_byte)
             position = child.end_byte
             if not self.is_prose(child) and not self._is_punctuation(node, child):
-                parts.append(self._ungrouped(child))
+                parts.append(self._ungrouped(node, child))
         return parts + self._between(node, position, node.end_byte)
 
     def _between(self, node: Node, start: int, end: int) -> list[Node | bytes]:
         text = self.source[start:end]
-        if text and node.type not in _MARKUP:
-            text = text.strip(b" \t\n\\")
-        elif node.type == "jsx_element" and b"\n" in text:
-            text = text.strip()
-        return [text] if text else []
+        if not text:
+            return []
+        if node.type in _MARKUP or (node.type == "document" and self.language.family == "html"):
+            is_dropped = node.type == "jsx_element" and b"\n" in text and not text.strip()
+            return [] if is_dropped else [text]
+        family, text = self.language.family, text.replace(b"\\\n", b"")
+        if family == "bash" and node.type in _SHELL_WORDS:
+            return [text.strip() or b" "] if text else []
+        is_inside = node.start_byte < start and end < node.end_byte
+        if is_inside and b"\n" in text and self.source[end] in _STARTS_AFRESH.get(family, b""):
+            return [b"\n"]
+        return [text.strip()] if text.strip() else []
+
+    def margins(self) -> tuple[bytes, ...]:
+        """What matters by its place in the file, where the tree does not show it."""
+        source = self.source
+        margins = [source.partition(b"\n")[0] if source.startswith(b"#!") else b""]
+        if self.language.family == "php":  # All that stands outside the tags is printed.
+            margins.append(source.partition(b"<?")[0])
+            margins.append(source.rpartition(b"?>")[2] if source.rstrip().endswith(b"?>") else b"")
+        if self.language.family == "yaml" and re.search(rb"[|>]\d?\+", source):
+            margins.append(source)  # Such a scalar keeps the blank lines after it.
+        return tuple(margins)
 
     def _is_punctuation(self, node: Node, child: Node) -> bool:
         kind = child.type
@@ -78,41 +101,60 @@ class _Side:
             while after is not None and after.is_extra:
                 after = after.next_sibling
             closes = after is not None and after.type in ")]}"
+            if node.type in _MEMBER_LISTS:
+                return True
             is_hole = before is None or not before.is_named
             return closes and not is_hole and node.type in _LISTS
         if kind == ";":
-            return self.optional_semicolons and node.type not in (
-                "for_statement",
-                "empty_statement",
-            )
+            is_needed = node.type in ("for_statement", "empty_statement")
+            # In a class, `get` and a line break begin an accessor; `get;` is a field.
+            ends_field = self.source.endswith((b" get", b" set", b" static"), 0, child.start_byte)
+            return self.optional_semicolons and not is_needed and not ends_field
         if kind in ("(", ")"):
             return node.type == "import_from_statement"
         return kind == "line_continuation"
 
-    def _ungrouped(self, node: Node) -> Node:
+    def _ungrouped(self, parent: Node, node: Node) -> Node:
+        if parent.type == "arrow_function" and re.fullmatch(rb"\(\w+\)", self.text(node)):
+            return (
+                node.named_descendant_for_byte_range(node.start_byte + 1, node.end_byte - 1) or node
+            )
         while self.lenient and node.type == "parenthesized_expression":
             inner = [child for child in node.named_children if not self.is_prose(child)]
             # `(a?.b).c` stops the short circuit, and `("use strict")` is no directive.
             risky = self.optional_semicolons and re.search(rb"\?\.|^\(['\"]use ", self.text(node))
-            if len(inner) != 1 or risky:
+            is_misranked = parent.type in _OPERATIONS and re.search(_MISRANKED, self.text(node))
+            if len(inner) != 1 or risky or is_misranked:
                 break
             node = inner[0]
         return node
 
     def literal(self, node: Node) -> bytes | tuple[bytes, bytes] | None:
         """The text of a node in which white space matters, or None for any other node."""
-        if node.child_count and not re.search("string|heredoc|scalar|regex|text|^word$", node.type):
+        if node.child_count and not re.search(_LITERAL, node.type):
             return None
         if node.type == "concatenated_string":
             return None
         text = self.text(node)
-        plain = _PLAIN_STRING.fullmatch(text) if self.lenient and node.type == "string" else None
-        return (plain[1].lower(), plain[2] or plain[3] or b"") if plain else text
+        if node.type == "jsx_text":  # JSX joins its lines with one space, and drops their margins.
+            return b" ".join(filter(None, _without_margins(text)))
+        is_string = self.lenient and node.type == "string"
+        plain = re.fullmatch(_PLAIN_STRING, text) if is_string else None
+        return (plain[1].lower(), plain[3]) if plain else text
+
+
+def _without_margins(text: bytes) -> list[bytes]:
+    first, *rest = text.split(b"\n")
+    if not rest:
+        return [first]
+    return [first.rstrip(), *(line.strip() for line in rest[:-1]), rest[-1].lstrip()]
 
 
 def same_program(base: Facts, head: Facts) -> bool:
     """True only if the two differ in nothing but layout, comments and docstrings."""
     old, new = _Side(base.syntax), _Side(head.syntax)
+    if old.margins() != new.margins():
+        return False
     pairs = [(base.syntax.root, head.syntax.root)]
     while pairs:
         before, after = pairs.pop()
