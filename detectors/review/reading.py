@@ -65,6 +65,9 @@ def _of_edited(file: ChangedFile, base: Facts) -> Demand:
     head, lines = file.head, file.lines
     added = _code_lines(head, (n for edit in lines.edits for n in edit.new))
     removed = _code_lines(base, (n for edit in lines.edits for n in edit.old))
+    # The trees differ though every line reads the same, so its place in a block has changed.
+    is_parsed = head.language.grammar is not None and not head.language.embedded
+    is_reindented = is_parsed and bool(added) and [*added.values()] == [*removed.values()]
     added, removed = _without(added, removed), _without(removed, added)
     changed = max(len(added), len(removed))
     branches = len(_branch_lines(head) & added.keys()) or len(_branch_lines(base) & removed.keys())
@@ -88,7 +91,8 @@ def _of_edited(file: ChangedFile, base: Facts) -> Demand:
         line=min(starts, default=lines.to_head(lines.edits[0].old.start)),
         functions=tuple(busiest),
         reasons=tuple(text for number, text in reasons if number) or ("code moved or re-indented",),
-        alters_logic=_without_wording(head, added) != _without_wording(base, removed),
+        alters_logic=is_reindented
+        or _without_wording(head, added) != _without_wording(base, removed),
         touches_tests=_touches_tests(file),
     )
 

@@ -17,7 +17,7 @@ _LONGEST_RUN = 20
 
 
 class Suppression(NamedTuple):
-    #: A comment covers its own line. Alone on that line, it covers the next line of code too.
+    #: A comment covers its own line. Alone on that line, it covers the next statement too.
     lines: range
     rules: frozenset[str]
     reason: str
@@ -38,7 +38,7 @@ def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
         alone = not re.search(rb"\w", before.lower().lstrip().removeprefix(b"rem "))
         added = file.lines.first_added(Span(line, line)) is not None
         yield Suppression(
-            range(line, (_next_code(head, line) if alone else line) + 1),
+            range(line, _statement_end(head, _next_code(head, line) if alone else line) + 1),
             frozenset(name.strip().lower() for name in match[1].decode().split(",")),
             _CLOSER.sub("", match[2].decode().strip()).strip(" \t:-"),
             is_new=added and head.lines[line - 1].strip() not in old,
@@ -58,7 +58,25 @@ def _next_code(file: Facts, line: int) -> int:
     last = min(line + _LONGEST_RUN, len(file.lines))
     for number in range(line + 1, last + 1):
         text = file.lines[number - 1].strip()
-        if text and not text.startswith(lead_ins):
+        if text and not text.startswith(lead_ins) and not _is_all_comment(file, number):
+            return number
+    return last
+
+
+def _is_all_comment(file: Facts, line: int) -> bool:
+    span = file.span_of_lines(line, line)
+    text = file.source[span.start : span.end]
+    ends = (span.start + len(text) - len(text.lstrip()), span.start + len(text.rstrip()) - 1)
+    return all(context_at(file, offset) is Context.COMMENT for offset in ends)
+
+
+def _statement_end(file: Facts, line: int) -> int:
+    """The last line of a continued command, or of a list of imported names."""
+    last = min(line + _LONGEST_RUN, len(file.lines))
+    lists_names = re.match(r"\s*(?:from|import|use)\b[^(){}]*+[({][^)}]*$", file.lines[line - 1])
+    for number in range(line, last):
+        text = file.lines[number - 1].rstrip()
+        if re.search("[)}]", text) if lists_names else not text.endswith("\\"):
             return number
     return last
 

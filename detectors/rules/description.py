@@ -31,14 +31,26 @@ _FEWEST_WORDS = 3
 _FEWEST_WORDS_IN_TEMPLATE = 5
 _TEMPLATE = r"(?:\.github/|docs/)?pull_request_template(?:\.(?:md|txt)|/[^/]+\.md)?"
 _MOST_TEMPLATES = 10
+#: In characters, and in lines of a description. More lines than that are somebody's own.
+_LONGEST_TEMPLATES, _LONGEST_FORM = 50_000, 1_000
+#: Lines that a tool wrote, or that point elsewhere without saying anything.
+_SAYS_NOTHING = (
+    r"(?:signed off|co authored|reviewed) by .*|no description(?: provided| given)?"
+    r"|(?:as|see|same as|per) (?:in )?(?:the )?title(?: says)?|title says it all"
+)
+_DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?)"
 _DOCS_TITLE = (
-    r"(?i)\s*(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
-    r"|(?:docs?|documentation)(?:\([^)]*\))?\s*:|(?:chore|fix)\(docs?\):"
-    r"|(?:(?:update|fix|improve|add|clarify)\w* (?:(?:a |some )?typos? in )?(?:the )?)?"
-    r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?)(?: only| updates?)?\.?\s*$)"
+    r"(?i)[^\w\[]*+(?:\[?[a-z]{2,10}-\d++\]?:? *+)?"
+    r"(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
+    r"|(?:docs?|documentation)(?:\([^)]*\))?(?:\s*:|/| - )|(?-i:DOC )|(?:chore|fix)\(docs?\):"
+    r"|(?:update|fix|improve|add|clarify)\w* (?:(?:a |some )?typos? in )?(?:the |missing )?"
+    rf"{_DOCS}(?:\.?\s*$| (?:for|to|on|of|about|in) )|{_DOCS}(?: only| updates?)?\.?\s*$)"
 )
 #: A title that goes on to own up to other work is not a docs title.
-_OTHER_WORK = r"(?i)(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)"
+_OTHER_WORK = (
+    r"(?i)(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)\w*+"
+    r"(?! (?:an? |some )?(?:examples?|typos?|links?|doc))"
+)
 #: Where a project keeps the code that builds its docs, or its site.
 _DOCS_TOOLING = r"(?:^|/)(?:\.?(?:web)?site|www|\.vitepress|\.storybook)/|\.stories\."
 
@@ -76,9 +88,18 @@ def empty_description(repo: Repo) -> Iterator[Hit]:
     if description is None or not is_sizeable or repo.whole_tree:
         return
     written = _lines_of(description)
-    template = {words for text in _templates(repo) for words in _lines_of(text)} if written else ()
-    kept = [line for words, line in written.items() if words in template]
-    own = " ".join(words for words in written if words not in template)
+    if len(written) > _LONGEST_FORM:
+        return
+    texts = _templates(repo) if written else []
+    template = " ".join(words for text in texts for words in _lines_of(text))[:_LONGEST_TEMPLATES]
+    # Matched by words, since an editor may have wrapped the template's lines anew.
+    kept = [line for words, line in written.items() if _is_from(template, words)]
+    title = " ".join(_lines_of(repo.proposal.title or ""))
+    own = " ".join(
+        words
+        for words, line in written.items()
+        if not (_is_from(template, words) or words == title or _says_nothing(words, line))
+    )
     # A link to an issue is an explanation, kept elsewhere.
     if re.search(r"#\d|https?://|\b[A-Z]{2,10}-\d", " ".join(set(written.values()) - set(kept))):
         return
@@ -87,7 +108,7 @@ def empty_description(repo: Repo) -> Iterator[Hit]:
     if kept:
         state = f"is still the template, such as {quote(max(kept, key=len))}"
     else:
-        state = f"is only {quote(' '.join(written.values()))}" if own else "is empty"
+        state = f"is only {quote(' '.join(written.values()))}" if written else "is empty"
     changed = f"{count(size, 'line')} of code in {count(len(lines), 'file')}"
     yield Hit(_WHOLE_CHANGE, f"This changes {changed}, and its description {state}.", key="")
 
@@ -127,7 +148,7 @@ def docs_title_over_code(repo: Repo) -> Iterator[Hit]:
         if (demand := repo.files[path].demand)
         and demand.alters_logic
         and not re.search(_DOCS_TOOLING, path)
-        and "doc" not in re.sub("docker|document(?!ation)", "", path.lower())
+        and "doc" not in re.sub("docker|doctor|document(?!ation)", "", path.lower())
     }
     if lines:
         largest = ", ".join(quote(path) for path in sorted(lines, key=lambda p: -lines[p])[:3])
@@ -175,6 +196,16 @@ def _templates(repo: Repo) -> list[str]:
     is_template = re.compile(_TEMPLATE, re.IGNORECASE).fullmatch
     found = sorted(filter(is_template, paths))[:_MOST_TEMPLATES]
     return [settled_text(repo, path) or "" for path in found]
+
+
+def _is_from(template: str, words: str) -> bool:
+    return f" {words} " in f" {template} "
+
+
+def _says_nothing(words: str, line: str) -> bool:
+    """A short heading only announces what should follow."""
+    is_heading = re.match(r"#+ ", line) is not None and _word_count(words) <= _FEWEST_WORDS
+    return is_heading or re.fullmatch(_SAYS_NOTHING, words) is not None
 
 
 def _lines_of(text: str) -> dict[str, str]:

@@ -167,3 +167,16 @@ def test_a_description_is_set_against_the_template(description, expected):
 def test_a_docs_title_is_set_against_the_code(title, after, asked):
     found = unexplained({"app.py": after}, {"app.py": "fail('no such key', 1)\n"}, title)
     assert found == ["docs-title-over-code"] * asked
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.js", "/*\n * hunkwise: ignore[unused-import] why\n */\nimport a from 'a'\nrun()\n"),
+        ("a.py", "from os import (  # hunkwise: ignore[missing-name] why\n  run,\n)\nrun()\n"),
+        ("Dockerfile", "# hunkwise: ignore[piped-download] why\nRUN a && \\\n curl $URL | sh\n"),
+    ],
+)
+def test_a_suppression_reaches_over_a_comment_and_through_a_statement(path, text):
+    analysis = scan_change({path: text}).analysis
+    assert (analysis.findings, len(analysis.hidden)) == ((), 1)
