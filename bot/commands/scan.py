@@ -58,7 +58,11 @@ def _source(options: Namespace) -> Source:
     if options.base is None and options.head is None:
         return git.work_in_progress(repository)
     base = git.default_branch(repository) if options.base is None else options.base
-    return git.commit_range(repository, base, "HEAD" if options.head is None else options.head)
+    head = options.head
+    if head is None and ".." in base:  # A range as git spells it; no branch's name has two dots.
+        base, _, head = base.replace("...", "..").partition("..")
+        head = head or None
+    return git.commit_range(repository, base, "HEAD" if head is None else head)
 
 
 def _config(options: Namespace, source: Source) -> tuple[Config, tuple[str, ...]]:

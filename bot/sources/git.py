@@ -31,7 +31,10 @@ _WITH_PATCHES = (
     *("--diff-algorithm=myers", "--indent-heuristic"),
 )
 _STATUSES = {"A": Status.ADDED, "D": Status.DELETED, "R": Status.RENAMED}
-_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+_DEFAULT_BRANCHES = (
+    *("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk"),
+    *("upstream/HEAD", "origin/develop", "develop", "development", "dev", "default"),
+)
 
 
 def repository(folder: Path) -> Git:

@@ -157,3 +157,12 @@ def test_a_blob_that_the_clone_lacks_costs_only_its_file(repo):
     payload = scan_payload(repo, "--base", "main")
     assert found(payload) == EXPECTED[1:]
     assert [(gap["path"], gap["kind"]) for gap in payload["skipped"]] == [("a.py", "lost")]
+
+
+def test_a_default_branch_called_develop_and_a_range_in_one_word(tmp_path):
+    commit(tmp_path, {"old.py": swallow("old")})
+    git(tmp_path, "branch", "-m", "develop")
+    git(tmp_path, "checkout", "-q", "-b", "feature")
+    commit(tmp_path, {"new.py": swallow("new")})
+    for options in ([], ["--base", "develop..feature"], ["--base", "develop..."]):
+        assert [each["file"] for each in scan_payload(tmp_path, *options)["findings"]] == ["new.py"]
