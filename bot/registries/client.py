@@ -11,7 +11,7 @@ from http import HTTPStatus
 import aiohttp
 from yarl import URL
 
-from bot.github.client import proxy_for
+from bot.proxy import proxy_for
 from bot.registries.services import MISSHAPEN, Service
 from detectors.model import Absent, Answer, Found, Unknown
 from detectors.needs import Ecosystem, Package, PackageRecord

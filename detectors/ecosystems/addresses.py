@@ -11,6 +11,10 @@ _BRANCH = re.compile(
     r"^refs/(?:heads|pull)/|^(?:origin|feat|feature|fix|bugfix|hotfix|chore|dev|wip|pr|patch|issue"
     r"|releases?(?=/v?\d+$))[-_/]|[.-]x$|[-_/](?:branch|stable|maintenance|main|master)$"
 )
+_ARCHIVE = (
+    r"://(?:codeload\.)?git(?:hub|lab)\.com/[^/]++/[^/]++/(?:-/)?(?:archive|tarball|zipball|tar\.gz)"
+    r"/((?:refs/\w+/)?[^/#]+?)(?:/|\.zip|\.tar\.gz|#|$)"
+)
 _STOCK_INDEX = re.compile(r"https?://(?:www\.)?[a-z]+\.org(?:/simple)?/?")
 
 
@@ -32,6 +36,12 @@ def branch_of(reference: str | None) -> str | None:
     is_variable = any(mark in reference for mark in "${%")
     is_tag = reference.startswith(("refs/tags/", "tags/", "semver:")) or _RELEASE.search(reference)
     return None if is_variable or is_tag or _COMMIT.fullmatch(reference) else reference
+
+
+def archived_branch(address: str) -> str | None:
+    """The branch whose latest state a forge's archive, such as `…/archive/main.zip`, holds."""
+    found = re.search(_ARCHIVE, address)
+    return branch_of(found[1]) if found else None
 
 
 def is_stock_index(address: str) -> bool:

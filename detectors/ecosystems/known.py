@@ -2,7 +2,8 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,28 @@ def popular(ecosystem: Ecosystem) -> Mapping[str, int]:
     path = DATA / f"popular-{ecosystem}.txt"
     added = (canonical(ecosystem, name) for name in conventions(ecosystem).get("popular", ()))
     listed = path.read_text("utf-8").split() if path.exists() else []
-    return {name: rank for rank, name in enumerate(dict.fromkeys((*added, *listed)))}
+    return dict(zip(dict.fromkeys((*added, *listed)), count(), strict=False))
+
+
+@lru_cache(maxsize=8192)
+def modules_in(distribution: str) -> tuple[str, ...] | None:
+    """Its top-level modules, if the data lists it. A popular one that is not has just its name."""
+    table = _python_modules()
+    start = table.find(f"\n{distribution} ")
+    return None if start < 0 else tuple(table[start : table.index("\n", start + 1)].split()[1:])
+
+
+@lru_cache(maxsize=8192)
+def distributions_with(module: str) -> tuple[str, ...]:
+    """The distributions that install a module under a name other than their own."""
+    befores = _python_modules().split(f" {module} ")[:-1]
+    return tuple(text.rpartition("\n")[2].partition(" ")[0] for text in befores)
 
 
 @cache
-def python_modules() -> Mapping[str, list[str]]:
-    """The top-level modules of distributions. A popular one that is missing has just its name."""
-    lines = (DATA / "python-modules.txt").read_text("utf-8").splitlines()
-    return {words[0]: words[1:] for words in map(str.split, lines)}
+def _python_modules() -> str:
+    """A scan asks about a few names, and searching the text for them beats indexing it."""
+    return "\n" + (DATA / "python-modules.txt").read_text("utf-8").replace("\n", " \n")
 
 
 @cache

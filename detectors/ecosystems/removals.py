@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from detectors.ecosystems.governance import home_of, is_fixture, scope_of
 from detectors.ecosystems.kinds import kind_of
-from detectors.ecosystems.known import python_modules
+from detectors.ecosystems.known import modules_in
 from detectors.ecosystems.manifests import manifest_at
 from detectors.ecosystems.names import canonical
 from detectors.ecosystems.providers import Wanted, provider_of
@@ -38,7 +38,7 @@ class Removal(NamedTuple):
     def modules(self) -> Sequence[str]:
         if self.ecosystem is Ecosystem.NPM:
             return [self.name]
-        return python_modules().get(self.name) or [self.name.replace("-", "_")]
+        return list(modules_in(self.name) or [self.name.replace("-", "_")])
 
 
 class StillImported(NamedTuple):

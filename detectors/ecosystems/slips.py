@@ -13,7 +13,7 @@ from detectors.needs import Ecosystem
 #: Only this many of an ecosystem's most used packages are worth imitating.
 _TARGETS = 5_000
 #: Few real packages come as close as one letter to the names that everybody knows.
-_FAMOUS = 300
+_BEST_KNOWN, _FAMOUS, _WELL_KNOWN = 150, 300, 1_000
 #: Among shorter names, and shorter words of a name, nearly every neighbour is a real one.
 _SHORTEST = 5
 _SHORTEST_WORD = 4
@@ -64,10 +64,10 @@ def _judge(name: str, target: str, rank: int) -> bool | None:
     if not swapped and (len(typed) > 1 or len(meant) > 1 or typed == meant):
         return None
     if letters(name) == letters(target):
-        return not meant.strip("-_") and not typed
+        return not (typed and meant) and (not typed or rank < _FAMOUS)
     word = next((m for m in _WORD.finditer(target) if m.start() <= start <= m.end()), None)
     if word is None or len(word[0]) < _SHORTEST_WORD:
-        return None
+        return True if swapped and typed.isalpha() and rank < _BEST_KNOWN else None
     if {typed, meant} in _LOOKALIKES:
         return True
     # A digit tells releases apart, as in `boto` and `boto3`.
@@ -82,6 +82,9 @@ def _judge(name: str, target: str, rank: int) -> bool | None:
 
 def _judge_letter(length: int, inside: bool, is_dropped: bool, rank: int) -> bool | None:
     """One letter added, dropped or changed is often another real word: `unicorn`, `uvicorn`."""
+    is_best_known = rank < _BEST_KNOWN and (inside or is_dropped)
+    if length >= _SHORTEST and (is_best_known or (rank < _WELL_KNOWN and inside and is_dropped)):
+        return True
     if rank < _FAMOUS and length >= _SHORTEST:
         return length >= _LONG_WORD or (length > _SHORTEST and (inside or is_dropped))
     if length < _LONG_WORD:

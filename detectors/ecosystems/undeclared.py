@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from detectors.ecosystems.governance import Scope, home_of, is_fixture, scope_of
-from detectors.ecosystems.known import popular
+from detectors.ecosystems.homegrown import may_be_own
 from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
 from detectors.facts.imports import Import
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 _SEARCHES = 6
 #: How many of a search's results are parsed, for each package, to tell imports from mentions.
 _CONFIRMATIONS = 12
-#: A rank among Python's most used distributions.
-_FAMOUS = 1_500
 
 
 class Use(NamedTuple):
@@ -61,7 +59,7 @@ def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
             scope = _file_scope(repo, ecosystem, file.path)
             if origin is Origin.UNKNOWN or scope.manifest is None:
                 continue
-            if not (_is_declared(repo, scope, use.wanted) or _may_be_own(repo, scope, use.wanted)):
+            if not (_is_declared(repo, scope, use.wanted) or may_be_own(repo, scope, use.wanted)):
                 yield from scope.gaps
                 if not scope.gaps:
                     found[ecosystem, scope.manifest, use.wanted.package].append(use)
@@ -145,22 +143,6 @@ def _file_scope(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
 @memo
 def _is_declared(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
     return provider_of(scope.ecosystem).is_declared(wanted, scope)
-
-
-def _may_be_own(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
-    """Python's search path can take in any folder, but a famous name means the famous package."""
-    if scope.ecosystem is not Ecosystem.PYPI or wanted.package not in _python_names(repo):
-        return False
-    known = provider_of(scope.ecosystem).known_as(wanted)
-    return known is None or popular(scope.ecosystem)[known] >= _FAMOUS
-
-
-@memo
-def _python_names(repo: Repo) -> frozenset[str]:
-    listing = repo.paths(Side.HEAD)
-    paths = listing.value if isinstance(listing, Found) else ()
-    stems = (path[:-3].removesuffix("/__init__") for path in paths if path.endswith(".py"))
-    return frozenset(stem.rpartition("/")[2] for stem in stems)
 
 
 def _in_changed_files(repo: Repo, package: Undeclared) -> str | None:

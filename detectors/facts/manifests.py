@@ -30,7 +30,7 @@ class Dependency(NamedTuple):
     alias: str | None = None
     #: For `LOCAL`, its folder from the repository's top, if the manifest says.
     folder: str | None = None
-    #: For `GIT`, the branch that it follows: "" for the default one, None if it is pinned.
+    #: The git branch that it follows: "" for the default one, None if it is pinned.
     branch: str | None = None
     #: False for an entry that only sets a version, such as a constraint or a workspace's table.
     installs: bool = True

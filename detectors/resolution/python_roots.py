@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from detectors.ecosystems.kinds import kind_of
-from detectors.ecosystems.known import popular, python_modules
+from detectors.ecosystems.known import modules_in, popular
 from detectors.ecosystems.names import canonical
 from detectors.needs import Ecosystem
 from detectors.paths import folder_of, folders_above, join
@@ -106,7 +106,7 @@ def is_only_ours(tree: Tree, path: str, root: str, name: str) -> bool:
 
 
 def _may_provide(distribution: str, module: str) -> bool:
-    if module in python_modules().get(distribution, ()):
+    if module in (modules_in(distribution) or ()):
         return True
     return _simple(module) in (_simple(distribution), distribution.partition("-")[0])
 

@@ -133,7 +133,9 @@ def _is_aside(use: Use, package: Undeclared) -> bool:
 def _hit(repo: Repo, package: Undeclared, excuse: str | None) -> Hit:
     use = min(package.uses, key=lambda use: (_is_aside(use, package), use.role is not Role.SOURCE))
     lines, imported = repo.files[use.path].lines, use.imported
-    line = lines.first_added(imported.statement) or imported.span.line
+    # One Go statement lists many packages; elsewhere it lists many names from one.
+    place = imported.span if package.ecosystem is Ecosystem.GO else imported.statement
+    line = lines.first_added(place) or imported.span.line
     message = (
         f"{quote(package.package)} is imported, but {quote(package.manifest)} does not declare it."
     )

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from detectors.catalog import Example, Hit, change_rule, repo_rule
 from detectors.ecosystems.additions import additions
 from detectors.ecosystems.addresses import branch_of
 from detectors.ecosystems.commands import Command, installs_from_branches, piped_downloads
 from detectors.ecosystems.governance import is_fixture
+from detectors.ecosystems.references import ENDINGS, branches_followed
 from detectors.facts import ChangedFile, Facts
 from detectors.model import Category, Gap, Role, Span, Tier
 from detectors.repo import Repo
 from detectors.text import quote
 
-_USES = r"""[\s-]*+uses:\s*+["']?(([\w-]++)/[\w.-]++)([\w./-]*+)@([^\s"'#]++)"""
+_USES = r"""[\s{-]*+uses:\s*+["']?(([\w-]++)/[\w.-]++)([\w./-]*+)@([^\s"'#,}]++)"""
 _GITHUBS_OWN = ("actions", "github")
 #: Branches that their actions document as the way to choose a release or a toolchain.
 _CHANNEL = r"stable|beta|nightly|releases?/.*"
@@ -24,6 +26,7 @@ _SCRIPT = (
     r"|earthfile|procfile|package\.json|devcontainer\.json)(?:[.-][^/]*)?$"
 )
 _WORKFLOW = ".github/workflows/ci.yml"
+_MODULE = 'module "kit" {{\n  source = "git::https://example.com/kit.git?ref={}"\n}}\n'
 
 
 @repo_rule(
@@ -46,6 +49,24 @@ def dependency_on_branch(repo: Repo) -> Iterator[Hit | Gap]:
             yield addition.hit(
                 f"{quote(addition.dependency.name)} follows {followed} of a git repository."
             )
+
+
+@change_rule(
+    id="module-on-branch",
+    category=Category.UNPINNED_SOURCE,
+    tier=Tier.PROMPT,
+    summary="A pre-commit hook, or a Terraform, CMake, Swift, CocoaPods or Mix dependency, that "
+    "follows a git branch.",
+    question="Which commit or release was this tested with, and can it be pinned to that?",
+    why="Whoever can push to that branch decides what the next build runs.",
+    flags=[Example("main.tf", _MODULE.format("main"), [2])],
+    allows=[Example("main.tf", _MODULE.format("v1.4.0"))],
+)
+def module_on_branch(file: ChangedFile) -> Iterator[Hit]:
+    path = file.head.path
+    if path.endswith(ENDINGS) and not is_fixture(path):
+        for found in _new(file, partial(branches_followed, path)):
+            yield _hit(found, f"{quote(found.source)} follows the branch {quote(found.text)}.")
 
 
 @change_rule(

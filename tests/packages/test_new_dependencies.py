@@ -137,7 +137,9 @@ def test_a_near_name_gives_one_finding_unless_it_is_established(answer, rules):
     [
         ("pypi", "requets numpyy djnago urlib3 colourama jeilyfish scikitlearn", "boto fastai"),
         ("npm", "lodahs expresss 1odash typscript reactdom electorn", "preact color nuxt mysql"),
-        ("cargo", "tokoi reqwset", "serde_json sha3 time"),
+        ("pypi", "djago nunpy setup-tools scikit-lean", "cattrs scapy"),
+        ("npm", "axio chalck react-dmo web-pack", "vuex radash"),
+        ("cargo", "tokoi reqwset serd rustdecimal", "serde_json sha3 time"),
         ("go", "github.com/sirupsen/logurs", "github.com/go-chi/chi/v5"),
         ("rubygems", "nokogirl", "rake"),
         ("nuget", "Newtonsoft.Jsno", "newtonsoft.json"),
@@ -162,6 +164,31 @@ def unpinned(head, base=None):
 def test_git_references(reference, moves):
     line = f"kit @ git+https://example.com/kit.git{reference}"
     assert bool(unpinned({"requirements.txt": line})) is moves
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("requirements.txt", "#\nkit @ https://github.com/acme/kit/archive/{}.zip"),
+        (
+            "package.json",
+            '{{"dependencies":\n{{"kit": "https://github.com/acme/kit/tarball/{}"}}}}',
+        ),
+        (".pre-commit-config.yaml", "- repo: https://example.com/kit\n  rev: {}"),
+        ("main.tf", 'module "kit" {{\n  source = "git::https://example.com/kit.git?ref={}"\n}}'),
+        ("CMakeLists.txt", "Declare(kit GIT_REPOSITORY https://example.com/kit\n  GIT_TAG {})"),
+        (".github/workflows/ci.yml", "steps:\n  - {{ uses: acme/kit@{}, name: kit }}"),
+    ],
+)
+def test_other_ways_to_follow_a_branch(path, text):
+    assert unpinned({path: text.format("main")}) == [f"{path}:2"]
+    assert unpinned({path: text.format("v1.2.0")}) == []
+
+
+def test_a_swift_package_on_a_branch():
+    text = 'let all = [\n.package(url: "https://example.com/kit", {}),\n]'
+    assert unpinned({"Package.swift": text.format('branch: "v2"')}) == ["Package.swift:2"]
+    assert unpinned({"Package.swift": text.format('from: "2.0.0"')}) == []
 
 
 def test_a_branch_is_reported_on_the_line_that_brought_it():

@@ -43,6 +43,9 @@ def npm(*names, **fields):
         ("attrs", "try:\n    import ujson\nexcept ImportError:\n    ujson = None"),
         ("attrs", "if TYPE_CHECKING:\n    import pandas"),
         ("attrs", "import setuptools"),
+        ("attrs", "import invoice_pb2_grpc"),
+        ("opentelemetry-exporter-acme", "from opentelemetry import trace"),
+        ("transformers-fork", "import transformers"),
     ],
 )
 def test_python_import_is_supplied(requirement, statement):
@@ -55,6 +58,8 @@ def test_python_import_is_supplied(requirement, statement):
         ("ruamel.yaml", "import yaml"),
         ("types-requests", "import requests"),
         ("requests-oauthlib", "import requests"),
+        ("acme-requests-auth", "import requests"),
+        ("acme-yaml-tools", "import yaml"),
         ("requests", "import requests_retry_kit"),
         ("google-cloud-storage", "from google.cloud import bigquery"),
         ("azure-storage-blob", "from azure.identity import DefaultAzureCredential"),
@@ -64,6 +69,31 @@ def test_python_import_is_supplied(requirement, statement):
 )
 def test_python_import_is_not_supplied(requirement, statement):
     assert found(scan_change({"a.py": statement}, {"requirements.txt": requirement})) == ["a.py:1"]
+
+
+def test_a_go_package_is_reported_on_its_own_line_of_the_block():
+    source = 'package a\n\nimport (\n\t_ "fmt"\n\t_ "github.com/pkg/errors"\n)\n'
+    assert found(scan_change({"a.go": source}, {"go.mod": "module example.com/a\n"})) == ["a.go:5"]
+
+
+def test_setup_cfg_may_list_requirements_on_one_line():
+    base = {"setup.cfg": "[options]\ninstall_requires = attrs; rich; python_version < '4'\n"}
+    assert found(scan_change({"a.py": "import attr, rich\nimport httpx"}, base)) == ["a.py:2"]
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        {
+            "package.json": npm("zod"),
+            "env.d.ts": 'declare module "acme-kit/a"; declare module "dayjs";',
+        },
+        {"package.json": npm("zod", jest={"moduleNameMapper": {"^acme-kit/(.*)$": "kit/$1"}})},
+        {"package.json": npm("zod", _moduleAliases={"acme-kit": "kit"})},
+    ],
+)
+def test_a_module_that_the_repository_brings_about_needs_no_package(base):
+    assert found(scan_change({"a.ts": 'import "acme-kit/a";\nimport "dayjs";'}, base)) == ["a.ts:2"]
 
 
 DYNAMIC = '[project]\nname = "app"\ndynamic = ["dependencies"]\n'

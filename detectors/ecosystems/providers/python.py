@@ -1,13 +1,12 @@
 """From Python's modules to the distributions that install them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, combinations
 
 from detectors.ecosystems.governance import Scope
-from detectors.ecosystems.known import conventions, popular, python_modules
+from detectors.ecosystems.known import conventions, distributions_with, modules_in, popular
 from detectors.ecosystems.names import canonical, letters
 from detectors.ecosystems.providers import Wanted, is_brought
 from detectors.facts.imports import Import
@@ -17,9 +16,14 @@ SUFFIXES = (".py", ".pyi")
 _PYPI = Ecosystem.PYPI
 #: What a distribution's name adds to that of its module, or of the one it is a variant of.
 _PREFIX = re.compile(r"^(?:python3?-|py-?)")
-_SUFFIX = re.compile(r"-(?:python3?|py3?|binary|headless|nightly|[cg]pu|cu(?:da)?\d+x?|ng)$")
+_SUFFIX = re.compile(
+    r"-(?:python3?|py3?|binary|headless|nightly|[cg]pu|cu(?:da)?\d+x?|ng|fork|patched|simd|rocm"
+    r"|macos|intel|lite|slim)$"
+)
 _PADDING = re.compile(r"^(?:py|lib)|(?:py|lib|\d{1,2})$")
 _WORDS = 8
+#: A rank among the most used distributions.
+_HOUSEHOLD = 300
 _STUBS = re.compile(r"^types-|-stubs$")
 
 
@@ -45,8 +49,17 @@ def is_declared(wanted: Wanted, scope: Scope) -> bool:
     return (
         any(is_brought(_PYPI, prefix, names) for prefix in dotted)
         or is_among(wanted, names)
-        or _is_akin(wanted.package, names)
+        or (_is_akin(wanted.package, names) and not _is_household_name(wanted))
     )
+
+
+def _is_household_name(wanted: Wanted) -> bool:
+    """Whether a distribution named after the module, as `acme-yaml-tools` is, only builds on it."""
+    known = known_as(wanted)
+    if known is None or popular(_PYPI)[known] >= _HOUSEHOLD:
+        return False
+    # A family such as `opentelemetry-*` shares its module among distributions.
+    return known == wanted.package or wanted.package not in known.split("-")
 
 
 def is_among(wanted: Wanted, names: frozenset[str]) -> bool:
@@ -64,7 +77,7 @@ def known_as(wanted: Wanted) -> str | None:
     if wanted.path:
         return _named_after(wanted.package)
     ranks = popular(_PYPI)
-    names = (canonical(_PYPI, wanted.package), *_owners().get(wanted.package, ()))
+    names = (canonical(_PYPI, wanted.package), *distributions_with(wanted.package))
     return min((name for name in names if name in ranks), key=ranks.__getitem__, default=None)
 
 
@@ -91,7 +104,7 @@ def _modules_of(name: str) -> frozenset[str]:
     return frozenset(
         letters(module)
         for variant in _variants(name)
-        for module in (variant, *python_modules().get(variant, ()))
+        for module in (variant, *(modules_in(variant) or ()))
     )
 
 
@@ -105,7 +118,8 @@ def _variants(name: str) -> Iterator[str]:
 
 def _is_mapped(name: str) -> bool:
     """Whether the data knows the distribution's modules."""
-    return bool(python_modules().get(name, name in popular(_PYPI)))
+    modules = modules_in(name)
+    return name in popular(_PYPI) if modules is None else bool(modules)
 
 
 def _is_akin(module: str, names: frozenset[str]) -> bool:
@@ -130,18 +144,8 @@ def _unmapped_parts(names: frozenset[str]) -> frozenset[str]:
 
 
 def _stubs_of(module: str) -> set[str]:
-    owners = {canonical(_PYPI, module), *_owners().get(module, ())}
+    owners = {canonical(_PYPI, module), *distributions_with(module)}
     return {name for owner in owners for name in (f"types-{owner}", f"{owner}-stubs")}
-
-
-@cache
-def _owners() -> Mapping[str, list[str]]:
-    """The distributions that install each module under another name."""
-    owners = defaultdict(list)
-    for name, modules in python_modules().items():
-        for module in modules:
-            owners[module].append(name)
-    return owners
 
 
 def _prefixes(dotted: str) -> list[str]:

@@ -12,6 +12,8 @@ from detectors.needs import Ecosystem
 
 _OPTION = re.compile(r"([^=:]++)[=:](.*)")
 _TOX_CONDITION = re.compile(r"^[\w!{},.\s-]++:\s")
+#: A list on one line is parted by semicolons, which otherwise begin a marker.
+_NEXT_REQUIREMENT = r";(?!\s*+(?:[(\"']|(?:python|sys|os|platform|implementation)[_.]|extra\b))"
 _SETUP_LISTS = ("install_requires", "setup_requires", "tests_require")
 
 
@@ -34,7 +36,12 @@ def read_setup(path: str, text: str) -> Manifest:
     ]
     manifest = read_lines(
         path,
-        ((each.number, each.text) for each in listed if not each.text.startswith(("file:", "%"))),
+        (
+            (each.number, text)
+            for each in listed
+            if not each.text.startswith(("file:", "%"))
+            for text in re.split(_NEXT_REQUIREMENT, each.text)
+        ),
     )
     files = (line.text[5:].split(",") for line in listed if line.text.startswith("file:"))
     metadata = [line for line in lines if line.section == "metadata"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detectors.ecosystems.addresses import beside, branch_of
+from detectors.ecosystems.addresses import archived_branch, beside, branch_of
 from detectors.ecosystems.readers.documents import Value, read_json, read_toml, read_yaml
 from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
@@ -124,7 +124,7 @@ def _dependency(path: str, name: str, spec: str, line: int) -> Dependency:
     if _GIT.match(spec):
         return Dependency(name, line, supply=Supply.GIT, branch=_branch(spec.partition("#")[2]))
     if ":" in spec and not spec.startswith("catalog:"):
-        return Dependency(name, line, supply=Supply.ELSEWHERE)
+        return Dependency(name, line, supply=Supply.ELSEWHERE, branch=archived_branch(spec))
     return Dependency(name, line, _exact(spec))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detectors.ecosystems.addresses import beside, branch_of, is_stock_index
+from detectors.ecosystems.addresses import archived_branch, beside, branch_of, is_stock_index
 from detectors.ecosystems.readers import Malformed
 from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
@@ -84,6 +84,7 @@ def _located(path: str, name: str | None, text: str, line: int) -> Dependency:
     elif address.endswith(_ARCHIVES) or ("://" in address and not address.startswith("file:")):
         stem = address.partition("/archive/")[0]
         found = Dependency(_last_name(stem), line, None, Supply.ELSEWHERE)
+        found = found._replace(branch=archived_branch(address))
     else:
         folder = beside(path, address.removeprefix("file:"))
         found = Dependency(_last_name(folder), line, None, Supply.LOCAL, folder=folder)
