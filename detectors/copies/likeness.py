@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from detectors.facts.bodies import SHORTEST_BODY, Body
+from detectors.facts.bodies import INCIDENTAL, SHORTEST_BODY, Body
 from detectors.model import Tier
 
 _TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
@@ -95,12 +95,16 @@ def length_of(body: Body) -> int:
     return sum(1 for line in inner.split("\n") if line.strip())
 
 
+def rows_of(body: Body) -> Counter[bytes]:
+    """The brackets and operators of each line that has any."""
+    return Counter(body.code.encode("latin-1").translate(None, INCIDENTAL).split())
+
+
 def is_substantial(place: Place, reading: Reading) -> bool:
     """Whether a body is logic: long enough, and no table whose rows all look alike."""
     if len(reading.outline) < _FEWEST_TOKENS or length_of(place.body) < SHORTEST_BODY:
         return False
-    rows = Counter(re.sub(r'[\w\s",;]+', "", line) for line in place.body.code.split("\n"))
-    commonest = max((n for row, n in rows.items() if row.strip("{}")), default=0)
+    commonest = max((n for row, n in rows_of(place.body).items() if row.strip(b"{}")), default=0)
     is_table = commonest > _TABLE_SHARE * length_of(place.body)
     return not is_table and not re.search(_SELF_CONTAINED, place.path)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from detectors.copies.likeness import Place, Reading, is_substantial, read, tier_of
+from detectors.copies.likeness import Place, Reading, is_substantial, read, rows_of, tier_of
 from detectors.examine import Examination
 from detectors.facts.bodies import Body, LongDoc
 from detectors.languages import language_of
@@ -21,9 +21,9 @@ _SOUGHT_PER_FOLDER = 200
 #: A body is compared with this many of the same shape, so that a crowd of them stays linear.
 _COMPARISONS = 20
 _NEW_SHARE = 0.8
-#: Near copies start, or end, with the same few calls, and have most of the others in common.
+#: Near copies start, or end, with the same few calls, and share most calls and rows.
 _END_CALLS = 2
-_SHARED_CALLS = 0.7
+_SHARED = 0.7
 
 T = TypeVar("T")
 #: By folder and family of languages: for each thing sought, pieces of text that it holds.
@@ -48,7 +48,7 @@ def copies(repo: Repo) -> Iterator[Copy | Gap]:
     moved: Counter[_Key] = Counter()
     for place in new:
         keys = _keys(place)
-        alike = (other for key in keys for other in earlier[key][:_COMPARISONS])
+        alike = {id(p): p for key in keys for p in earlier[key][:_COMPARISONS]}.values()
         if copy := _best_copy(repo, place, [p for p in alike if _may_repeat(place.body, p.body)]):
             shape = keys[0]
             moved[shape] += 1
@@ -69,9 +69,14 @@ def _keys(place: Place) -> list[_Key]:
 
 
 def _may_repeat(one: Body, other: Body) -> bool:
-    most = max(len(one.calls), len(other.calls))
+    """A quick test, for reading a body closely is slow."""
+    if one.shape == other.shape:
+        return True
     shared = len(set(one.calls).intersection(other.calls))
-    return one.shape == other.shape or shared >= _SHARED_CALLS * most
+    if shared < _SHARED * max(len(one.calls), len(other.calls)):
+        return False
+    ours, theirs = rows_of(one), rows_of(other)
+    return (ours & theirs).total() >= _SHARED * max(ours.total(), theirs.total())
 
 
 def _first_arrivals(repo: Repo, earlier: list[Place]) -> int:

@@ -15,7 +15,7 @@ from detectors.model import Role, Span
 SHORTEST_BODY = 8
 _SHORTEST_DOC = 200
 #: Without these only brackets and operators are left, which neither renaming nor layout alters.
-_INCIDENTAL = f'{string.ascii_letters}{string.digits}{string.whitespace}_",;'.encode()
+INCIDENTAL = f'{string.ascii_letters}{string.digits} \t_",;'.encode()
 
 
 class Body(NamedTuple):
@@ -59,7 +59,7 @@ def bodies(file: Facts) -> Iterator[Body]:
         code = code_of(file)[body.start : body.end]
         if any("test" in decorator.lower() for decorator in function.decorators):
             continue
-        shape = crc32(code.encode("latin-1").translate(None, _INCIDENTAL))
+        shape = crc32(code.encode("latin-1").translate(None, INCIDENTAL + b"\n"))
         source = file.source[body.start : body.end]
         listed = function.parameters or Span(0, 0, function.span.start, body.start)
         parameters = code_of(file)[listed.start : listed.end]

@@ -18,7 +18,7 @@ from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
 from detectors.weakening.skips import explains, focus_marks, unexplained_skips
 from detectors.weakening.steps import lenient_steps, runs_commands
-from detectors.weakening.tautologies import cannot_fail, doubtful
+from detectors.weakening.tautologies import cannot_fail, doubtful, marks_survival
 
 _FAILS_OUTRIGHT = (
     r"(?i)\bfail\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
@@ -56,8 +56,10 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
             continue
         text = file.source[span.start : span.start + len(_code(file, span).rstrip())]
         assertion = text.decode(errors="replace")
+        if not cannot_fail(assertion, test.name) or marks_survival(assertion):
+            continue
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
-        if cannot_fail(assertion, test.name) and not re.search(_FAILS_OUTRIGHT, _near(file, span)):
+        if not re.search(_FAILS_OUTRIGHT, _near(file, span)):
             yield Hit(span, f"{quote(assertion)} cannot fail, whatever the code does.")
 
 

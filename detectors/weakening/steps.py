@@ -55,7 +55,9 @@ def runs_commands(path: str) -> bool:
 
 def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
     takes_dash = re.search(r"(?i)makefile[^/]*$|\.mk$|justfile$|tox\.ini$", path) is not None
-    consulted = set(re.findall(r"steps\.([\w-]+)\.(?:outcome|conclusion)", "\n".join(lines)))
+    consulted = set(
+        re.findall(r"steps\.([\w-]+)\.(?:outcome|conclusion|outputs)", "\n".join(lines))
+    )
     hints = re.compile(_HINTS)
     for index, whole in enumerate(lines):
         if not hints.search(whole):
