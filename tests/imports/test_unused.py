@@ -49,6 +49,7 @@ UNUSED_IMPORTS = [
     ("A.cs", "using Map = System.Collections.Hashtable;\nclass A {}\n", [1]),
 ]
 NEEDED_IMPORTS = [
+    ("a.py", "if TYPE_CHECKING:\n    from typing import Self\nelse:\n    Self = 1\n"),
     ("a.py", "import json\ndef f(json=json):\n    return json\n"),
     ("a.py", "from a import date\ndef f(date) -> date:\n    return date\n"),
     ("a.py", "import os\ndef f(xs):\n    print([1 for _, os in xs])\n    return os.sep\n"),

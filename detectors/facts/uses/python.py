@@ -110,17 +110,16 @@ def _places(
     file: Facts, words: Words, imported: Import, reach: range | None
 ) -> Iterator[tuple[int, Node]]:
     """Where an import's name stands and can mean that import."""
-    binding = imported.binding or ""
-    places = words.nodes(binding, reach, outside=imported.statement)
-    if imported.conditional:
-        return places  # What the other branch declares stands in for it.
 
     def hidden_by(node: Node) -> range | None:
         scope = surely_hides(node)
+        if not scope and (imported.conditional or imported.type_only):
+            return None  # What the other branch declares stands in for it.
         if scope and imported.name and _may_ask_for_fixture(file, node):
             return None
         return range(0) if scope and imported.span.start in scope else scope
 
+    places = words.nodes(imported.binding or "", reach, outside=imported.statement)
     return unshadowed(places, hidden_by)
 
 
