@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from detectors.facts import ChangedFile, Facts
@@ -18,7 +18,8 @@ _NEW_LINE, _SIDE_WORK = 0.5, 0.3
 _NAMED_FUNCTIONS = 3
 #: Tests that live beside the code, as Rust's do.
 _INLINE_TESTS = re.compile(r"^[ \t]*#\[cfg\((?:all\()?test\b", re.MULTILINE)
-_SENTENCE = re.compile(r"""(["'`])[^"'`]*\s[^"'`]*\1""")
+#: Where a line may be in a string or a comment: at its start, or from one of these marks.
+_OPENER = re.compile(rb"""^.|["'`#/]|--""", re.MULTILINE)
 _WORD = re.compile(r"\w")
 
 
@@ -126,13 +127,25 @@ def _without_wording(file: Facts, numbers: Iterable[int]) -> list[str]:
     """The words of some lines' code, less the sentences in its strings."""
     if file.language.grammar is None:
         return [file.lines[number - 1] for number in numbers]
-    words: list[str] = []
-    for number in numbers:
-        span = file.span_of_lines(number, number)
-        string = file.syntax.covering("string", span.start)
-        if string is None or string.end_byte < span.end - 2:
-            words += re.findall(r"\w+|[^\s\w,+()\"'`]", _SENTENCE.sub("", file.lines[number - 1]))
-    return words
+    # Java imports a class just so that its docs can link to it.
+    numbers = (n for n in numbers if not re.fullmatch(r"import [\w.]+;", file.lines[n - 1]))
+    code = b"\n".join(piece for number in numbers for piece in _outside_sentences(file, number))
+    return re.findall(r"\w+|[^\s\w,+()\"'`]", code.decode(errors="replace"))
+
+
+def _outside_sentences(file: Facts, line: int) -> Iterator[bytes]:
+    """The pieces of a line that lie around its comment, and around its strings of several words."""
+    span, source = file.span_of_lines(line, line), file.source
+    position = span.start
+    for opener in _OPENER.finditer(source, span.start, span.end):
+        at = opener.start()
+        if at < position:
+            continue
+        node = file.syntax.covering("comment", at) or file.syntax.covering("string", at)
+        if node is not None and source.find(b" ", node.start_byte, node.end_byte) >= 0:
+            yield source[position : max(position, node.start_byte)]
+            position = node.end_byte
+    yield source[position : span.end]
 
 
 def _branch_lines(file: Facts) -> set[int]:

@@ -51,8 +51,11 @@ _OTHER_WORK = (
     r"(?i)(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)\w*+"
     r"(?! (?:an? |some )?(?:examples?|typos?|links?|doc))"
 )
-#: Where a project keeps the code that builds its docs, or its site.
-_DOCS_TOOLING = r"(?:^|/)(?:\.?(?:web)?site|www|\.vitepress|\.storybook)/|\.stories\."
+#: Code that builds, checks or shows the program and its docs, and is not shipped with it.
+_TOOLING = (
+    r"(?i)(?:^|/)(?:(?:web)?site|www|\.[\w-]+|scripts?|tools?|hack|build|ci|bench\w*)/|\.stories\."
+    r"|\.config\.\w+$|\.gradle(?:\.kts)?$|(?:^|/)(?:make|rake|just|docker|nox)file[^/]*$"
+)
 
 _LARGE = "".join(f"LIMIT_{number} = load({number})\n" for number in range(_SIZEABLE_LINES))
 _FORM = "## What does this do?\n\nFixes issue # or discussion # if any.\n\n- [ ] Tests added\n"
@@ -147,7 +150,7 @@ def docs_title_over_code(repo: Repo) -> Iterator[Hit]:
         for path, size in _program_changes(repo).items()
         if (demand := repo.files[path].demand)
         and demand.alters_logic
-        and not re.search(_DOCS_TOOLING, path)
+        and not re.search(_TOOLING, path)
         and "doc" not in re.sub("docker|doctor|document(?!ation)", "", path.lower())
     }
     if lines:
@@ -213,7 +216,9 @@ def _lines_of(text: str) -> dict[str, str]:
     first, *rest = text.split("<!--")
     shown = first + "".join(part.partition("-->")[2] for part in rest)
     lines = (re.sub(r"^[\s>*+-]*(?:\[[ xX]\])?", "", line).strip() for line in shown.split("\n"))
-    return {words: line for line in lines if (words := " ".join(re.findall(r"\w+", line.lower())))}
+    return {
+        words: line for line in lines if (words := " ".join(re.findall(r"[^\W_]+", line.lower())))
+    }
 
 
 def _word_count(words: str) -> int:

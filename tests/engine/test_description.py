@@ -50,3 +50,17 @@ def test_a_description_needs_words_of_its_own(description, asked):
 )
 def test_a_docs_title_over_a_line_that_changed_blocks(title, asked):
     assert is_asked(AFTER, BEFORE, title) is asked
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", 'fail("it\'s not here")\n', 'fail("it isn\'t here")\n'),
+        ("a.py", 'fail(f"no such key")  # one\n', 'fail("no such key")  # two\n'),
+        ("A.java", "class A {}\n", "import a.B;\n/** See {@link B}. */\nclass A {}\n"),
+        ("scripts/demo.ts", "build(1)\n", "build(2)\n"),
+        ("vite.config.ts", "build(1)\n", "build(2)\n"),
+    ],
+)
+def test_wording_and_tooling_may_change_under_a_docs_title(path, before, after):
+    assert not is_asked({path: after}, {path: before}, "docs: tidy")
