@@ -5,9 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.ecosystems.addresses import branch_of
+from detectors.ecosystems.governance import is_fixture
 
 #: A command is looked at only this far, which keeps every pattern below linear in the file.
 _WIDTH = 1_000
+_SCRIPT = (
+    r"(?i)\.(?:sh|bash|zsh|ksh|fish|ps1|bat|cmd|mk|ya?ml|tf|hcl|tpl)$"
+    r"|(?:^|[/.])(?:dockerfile|containerfile|(?:gnu)?makefile|justfile|jenkinsfile|vagrantfile"
+    r"|(?:mise|netlify|pixi|pyproject)\.toml"
+    r"|earthfile|procfile|package\.json|devcontainer\.json)(?:[.-][^/]*)?$"
+)
 _FETCH = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?"
 _FETCH_WORDS = ("curl", "wget", "iwr", "irm ", "Invoke-", "DownloadString")
 _SHELL = r"(?:/[\w/]*/)?(?:ba|z|da|k|a|fi)?sh"
@@ -40,6 +47,12 @@ class Command(NamedTuple):
     #: What it fetches: an address, or the command itself where a variable holds the address.
     source: str
     text: str
+
+
+def is_script(path: str, text: str) -> bool:
+    is_shell = text.startswith("#!") and "sh" in text.partition("\n")[0]
+    is_named = is_shell or re.search(_SCRIPT, path) is not None
+    return is_named and "ISSUE_TEMPLATE" not in path and not is_fixture(path)
 
 
 def piped_downloads(lines: Sequence[str]) -> Iterator[Command]:

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from detectors.catalog import Example, Hit, change_rule, repo_rule
+from detectors.diff import Lines
 from detectors.ecosystems.additions import additions
 from detectors.ecosystems.addresses import branch_of
-from detectors.ecosystems.commands import Command, installs_from_branches, piped_downloads
+from detectors.ecosystems.commands import Command, installs_from_branches, is_script
 from detectors.ecosystems.governance import is_fixture
 from detectors.ecosystems.references import ENDINGS, branches_followed
-from detectors.facts import ChangedFile, Facts
-from detectors.model import Category, Gap, Role, Span, Tier
+from detectors.facts import ChangedFile
+from detectors.facts.downloads import PipedDownload
+from detectors.model import Category, Found, Gap, Role, Side, Span, Tier
+from detectors.needs import Search
 from detectors.repo import Repo
 from detectors.text import quote
 
@@ -19,12 +22,9 @@ _USES = r"""[\s{-]*+uses:\s*+["']?(([\w-]++)/[\w.-]++)([\w./-]*+)@([^\s"'#,}]++)
 _GITHUBS_OWN = ("actions", "github")
 #: Branches that their actions document as the way to choose a release or a toolchain.
 _CHANNEL = r"stable|beta|nightly|releases?/.*"
-_SCRIPT = (
-    r"(?i)\.(?:sh|bash|zsh|ksh|fish|ps1|bat|cmd|mk|ya?ml|tf|hcl|tpl)$"
-    r"|(?:^|[/.])(?:dockerfile|containerfile|(?:gnu)?makefile|justfile|jenkinsfile|vagrantfile"
-    r"|(?:mise|netlify|pixi|pyproject)\.toml"
-    r"|earthfile|procfile|package\.json|devcontainer\.json)(?:[.-][^/]*)?$"
-)
+#: Where a repository may already run the same download.
+_SCRIPT_ENDINGS = (".bash", ".ps1", ".sh", ".yaml", ".yml", "Dockerfile", "Makefile")
+_SEARCHED_ADDRESSES = 20
 _WORKFLOW = ".github/workflows/ci.yml"
 _MODULE = 'module "kit" {{\n  source = "git::https://example.com/kit.git?ref={}"\n}}\n'
 
@@ -100,24 +100,53 @@ def _actions_on_branches(lines: Sequence[str]) -> Iterator[Command]:
             yield Command(number, number, f"{uses[1]}@{uses[4]}", f"{uses[1]}{uses[3]}@{uses[4]}")
 
 
-@change_rule(
+@repo_rule(
     id="piped-download",
     category=Category.UNPINNED_SOURCE,
     tier=Tier.PROMPT,
     summary="A download that is piped straight to a shell.",
     question="Can this fetch a fixed version, and check its checksum before running it?",
     why="It runs whatever that address serves on the day, unread.",
-    roles=frozenset(Role) - {Role.DOCS},
+    requires=(PipedDownload,),
+    requires_base=(PipedDownload,),
     flags=[Example("Dockerfile", "RUN curl -fsSL https://example.dev/install.sh | sh\n", [1])],
     allows=[
         Example("Dockerfile", "RUN curl -fsSL https://example.dev/kit.tgz | sha256sum\n"),
         Example("check.sh", 'echo "To install: curl https://example.dev/install.sh | sh"\n'),
     ],
 )
-def piped_download(file: ChangedFile) -> Iterator[Hit]:
-    if _is_script(file.head):
-        for command in _new(file, piped_downloads):
-            yield _hit(command, f"{quote(command.text, 120)} runs a download unchecked.")
+def piped_download(repo: Repo) -> Iterator[Hit]:
+    added = [(path, each) for path in repo.files for each in _added_downloads(repo, path)]
+    habits = _run_before(repo, {command.source for _, command in added}) if added else {}
+    for path, command in added:
+        message = f"{quote(command.text, 120)} runs a download unchecked."
+        if other := habits.get(command.source):
+            message += f" {quote(other)} already does."
+        yield _hit(command, message)._replace(path=path, tier=Tier.SIGNAL if other else None)
+
+
+def _added_downloads(repo: Repo, path: str) -> Iterator[Command]:
+    file = repo.files[path]
+    if file.role is not Role.DOCS and (head := _downloads(repo, Side.HEAD, path)):
+        yield from _first_added(head, _downloads(repo, Side.BASE, path), file.lines)
+
+
+def _downloads(repo: Repo, side: Side, path: str) -> list[Command]:
+    return [each.command for each in repo.files[path].facts.get((side, PipedDownload), ())]
+
+
+def _run_before(repo: Repo, sources: set[str]) -> dict[str, str]:
+    """For the sources that the repository ran before this change, a file that ran each."""
+    found = {each.source: path for path in repo.files for each in _downloads(repo, Side.BASE, path)}
+    addresses = sorted(each for each in sources - found.keys() if each.startswith("http"))
+    if repo.whole_tree or not 0 < len(addresses) <= _SEARCHED_ADDRESSES:
+        return found
+    answer = repo.get(Search(tuple(addresses), _SCRIPT_ENDINGS))
+    others = [p for p in answer.value if p not in repo.files] if isinstance(answer, Found) else []
+    for path in others[:_SEARCHED_ADDRESSES]:
+        if isinstance(downloads := repo.facts(Side.HEAD, path, PipedDownload), Found):
+            found |= {each.command.source: path for each in downloads.value}
+    return found
 
 
 @change_rule(
@@ -132,27 +161,26 @@ def piped_download(file: ChangedFile) -> Iterator[Hit]:
     allows=[Example("Dockerfile", "RUN pip install git+https://example.com/kit.git@v1.4.0\n")],
 )
 def install_from_branch(file: ChangedFile) -> Iterator[Hit]:
-    if "git+" in file.head.text and _is_script(file.head):
+    if "git+" in file.head.text and is_script(file.head.path, file.head.text):
         for command in _new(file, installs_from_branches):
             yield _hit(command, f"{quote(command.text, 120)} follows a branch.")
-
-
-def _is_script(file: Facts) -> bool:
-    if "ISSUE_TEMPLATE" in file.path or is_fixture(file.path):
-        return False
-    if file.text.startswith("#!") and "sh" in file.lines[0]:
-        return True
-    return bool(re.search(_SCRIPT, file.path))
 
 
 def _new(
     file: ChangedFile, find: Callable[[Sequence[str]], Iterable[Command]]
 ) -> Iterator[Command]:
-    """The first command for each source that the file did not fetch from before."""
     commands = list(find(file.head.lines))
-    seen = {each.source for each in find(file.base.lines)} if commands and file.base else set()
+    before = find(file.base.lines) if commands and file.base else ()
+    return _first_added(commands, before, file.lines)
+
+
+def _first_added(
+    commands: Iterable[Command], before: Iterable[Command], lines: Lines
+) -> Iterator[Command]:
+    """The first command for each source that the file did not fetch from before."""
+    seen = {each.source for each in before}
     for command in commands:
-        line = file.lines.first_added(Span(command.line, command.end_line))
+        line = lines.first_added(Span(command.line, command.end_line))
         if line and command.source not in seen:
             seen.add(command.source)
             yield command._replace(line=line)

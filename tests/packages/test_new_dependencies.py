@@ -185,6 +185,19 @@ def test_other_ways_to_follow_a_branch(path, text):
     assert unpinned({path: text.format("v1.2.0")}) == []
 
 
+@pytest.mark.parametrize(
+    ("other", "tier"),
+    [
+        ("curl -s https://example.com/get.sh | bash", "signal"),
+        ("# curl -s https://example.com/get.sh | bash", "prompt"),
+        ("curl -s https://example.com/other.sh | bash", "prompt"),
+    ],
+)
+def test_a_download_that_the_repository_already_runs_is_a_signal(other, tier):
+    report = scan_change({"b.sh": "curl https://example.com/get.sh | sh"}, {"ci/a.sh": other})
+    assert [finding.tier.value for finding in report.analysis.findings] == [tier]
+
+
 def test_a_swift_package_on_a_branch():
     text = 'let all = [\n.package(url: "https://example.com/kit", {}),\n]'
     assert unpinned({"Package.swift": text.format('branch: "v2"')}) == ["Package.swift:2"]
