@@ -46,21 +46,24 @@ def is_ignored(tree: Tree, path: str) -> bool:
     ignore_files = tree.above(path, ".gitignore")
     tree.texts(ignore_files)
     for ignore_file in ignore_files:
-        # Compiling a pattern is dear, and few of a file's could match.
-        lines = [
-            line for line, parts in _patterns(tree, ignore_file) if all(p in path for p in parts)
-        ]
+        # Loading the matcher is dear, and few of a file's patterns could match.
+        lines = [line for line in _patterns(tree, ignore_file) if _could_match(line, path)]
         if lines and matcher(lines)(path[len(folder_of(ignore_file)) :].lstrip("/")):
             return True
     return False
 
 
 @kept
-def _patterns(tree: Tree, ignore_file: str) -> list[tuple[str, list[str]]]:
-    """Each line of an ignore file, with the pieces of text that a path must hold to match it."""
+def _patterns(tree: Tree, ignore_file: str) -> list[str]:
     lines = split_lines(tree.texts([ignore_file])[0])
-    patterns = (line for line in lines if line.strip() and not line.startswith("#"))
-    return [(line, re.split(r"\[.*|[\s*?/!\\]", line)) for line in patterns]
+    return [line for line in lines if line.strip() and not line.startswith("#")]
+
+
+def _could_match(pattern: str, path: str) -> bool:
+    """Whether a path holds a pattern's plain text, with a character to spare for a `[class]`."""
+    plain, bracket, _ = pattern.partition("[")
+    room = path[:-1] if bracket else path
+    return all(piece in room for piece in re.split(r"[\s*?/!\\]", plain))
 
 
 def _mentions(tree: Tree, build_file: str, stem: str) -> bool:
