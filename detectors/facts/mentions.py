@@ -56,10 +56,8 @@ def _in_document(file: Facts) -> Iterator[Mention]:
         return
     # Indented blocks hold code or quotations.
     text = re.sub(r"\n(?: {3}|\t)(?![ \t]*(?:```|~~~)).*", "\n", file.text)
-    book, whole = (
-        phrasebook(),
-        Passage(file.span_of_lines(1, len(file.lines)), text, False, True, True, set()),
-    )
+    book, span = phrasebook(), file.span_of_lines(1, len(file.lines))
+    whole = Passage(span, text, is_doc=False, is_alone=True, is_linewise=True, words=set())
     found = list(_in_passage(file, whole, book.of_kinds([Kind.REPLY])))
     if file.lines[0].endswith(":") and not (found and found[0].span.line == 1):
         opening = whole._replace(text=file.lines[0])

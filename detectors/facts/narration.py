@@ -35,7 +35,11 @@ _SAID_BY_SYNTAX = {
     r" > ": "greater larger more than positive",
     r" < ": "less smaller than negative",
     r" ===? ": "equal",
-    r"\bnew\b|= &?[A-Z]\w*[({]": "create instantiate",
+    r"\bnew\b|= (?:&?[A-Z]\w*[({]|make\(|\[\]|\{\})": "create instantiate",
+    r"^(?:var|let|int|char|float|double|bool) [\w ]+;?$": "declare",
+    r"^cd ": "change directory",
+    r"^mkdir ": "create make directory",
+    r"\blog(?:ger|ging)\.": "log",
     r"(?i)\b(?:del|delete|remove|pop|erase|unset|rm)\b": "delete remove",
     r"(?i)\b(?:await|sleep)\b": "wait pause second",
     r"\bbreak\b": "exit out loop",
@@ -43,7 +47,7 @@ _SAID_BY_SYNTAX = {
     r"(?i)(?:low|upp)er": "convert lowercase uppercase",
     r"\berr\b": "error",
     r"^(?:for|foreach|while)\b|\.(?:forEach|each)\b": "loop iterate over through go",
-    r"^(?:if|unless|guard)\b": "check whether",
+    r"^(?:if|unless|guard)\b": "check if whether",
     r"\b(?:raise|throw)\b": "raise throw error exception",
     r"\b(?:print\w*|Print\w*|puts|echo|console\.log|WriteLine)\b": "print log output console",
     r"\.(?:append|push|push_back|add|Add)\(|= append\(": "add append push",
@@ -53,7 +57,6 @@ _SAID_BY_SYNTAX = {
     r"^(?:import|from|use|using|require)\b": "import",
 }
 _NO_ACTION = r"^[\w ,.]+:?=(?!=)|\"[^\"]*\"|'[^']*'"
-_SAID_BY_SHAPE = frozenset({"if"})
 
 
 class Echo(IntEnum):
@@ -90,7 +93,9 @@ def narrations(file: Facts) -> Iterator[Narration]:
         if not (code and re.fullmatch(_PLAIN_WORDS, text)):
             continue
         words = words_of(text)
-        is_order = stem(words[0]) in verbs or f"{words[0]}(" in code.lower()
+        is_order = (
+            stem(words[0]) in verbs or f".{words[0]}" in code or f"{words[0]}(" in code.lower()
+        )
         if is_order and len(words) > 1 and explaining.isdisjoint(words):
             yield Narration(passage, _echo(words, code), code)
 
@@ -109,7 +114,7 @@ def _echo(words: list[str], code: str) -> Echo:
     verb, *rest = map(stem, words)
     named = set(rest) - term_list("function_words")
     specific = named - term_list("generic_nouns")
-    if named.isdisjoint(spelled) and specific - _SAID_BY_SHAPE:
+    if named.isdisjoint(spelled) and not specific <= _syntax_of_terms().keys():
         return Echo.LITTLE
     added = [term for term in specific - spelled if not _is_in_syntax(term, code)]
     if added or not named:

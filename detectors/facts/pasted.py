@@ -9,7 +9,7 @@ from detectors.facts.literals import context_at, literal_at
 from detectors.facts.mentions import is_fixture
 from detectors.model import Context, Span
 from detectors.wording.phrasebook import Kind, phrasebook
-from detectors.wording.sentences import sentences
+from detectors.wording.sentences import sentences, vocabulary
 
 _FENCE = rb"(?m)^[ \t]*+(```+)[ ]?([\w+#.:/-]*)[ \t]*$"
 _SENTENCE = rb"\n([A-Z][a-z'\xe2\x80\x99]*+(?:[,!.]? [A-Za-z]|!).*)"
@@ -53,17 +53,20 @@ def _is_stray_fence(file: Facts, span: Span, is_only: bool) -> bool:
 
 @fact(BareChat, where=lambda language: language.kind != "prose")
 def bare_chat(file: Facts) -> Iterator[BareChat]:
-    lines = list(re.finditer(_SENTENCE, b"\n" + file.source))
+    book = phrasebook()
+    spoken = book.of_kinds(_SPOKEN)
+    lines = [
+        (file.span_at(match.start(), match.end() - 1), text)
+        for match in re.finditer(_SENTENCE, b"\n" + file.source)
+        if book.might_be_in(vocabulary(text := match[1].decode()), spoken)
+    ]
     if not lines or is_fixture(file):
         return
-    is_program = _is_parsed(file) and file.language.kind == "code"
-    book, edges = phrasebook(), _edges(file)
-    for match in lines:
-        span = file.span_at(match.start(), match.end() - 1)
-        if (is_program or span.line in edges) and _is_outside_text(file, span):
-            text = match[1].decode()
-            if any(book.kind_of(each.said, book.of_kinds(_SPOKEN)) for each in sentences(text, 0)):
-                yield BareChat(span, text)
+    is_program, edges = _is_parsed(file) and file.language.kind == "code", _edges(file)
+    for span, text in lines:
+        is_bare = (is_program or span.line in edges) and _is_outside_text(file, span)
+        if is_bare and any(book.kind_of(each.said, spoken) for each in sentences(text, 0)):
+            yield BareChat(span, text)
 
 
 def _is_parsed(file: Facts) -> bool:

@@ -63,12 +63,14 @@ def _tier_of(file: Facts, narration: Narration) -> Tier | None:
         statement = narrated_statement(file, narration)
         if statement is None or _documents(file, statement):
             return None
+        is_start = _is_only_a_start(file, narration, statement)
         if _heads_a_section(file, statement):
-            is_start = _is_only_a_start(file, narration, statement)
             if not is_exact and (is_start or narration.surplus > _MOST_SURPLUS):
                 return None
-            is_plain = is_plain and not is_start and (is_exact or not narration.surplus)
-        is_plain = is_plain and _covers(narration, statement)
+            is_plain = is_plain and (is_exact or not narration.surplus)
+        is_plain = is_plain and not is_start and _covers(narration, statement)
+    elif "=" not in narration.code:
+        is_plain = is_plain and is_exact
     if file.role is not Role.TEST:
         return Tier.PROMPT if is_plain else Tier.SIGNAL
     # Within a test, such comments label the arranging, acting and asserting.
@@ -84,7 +86,9 @@ def _covers(narration: Narration, statement: Statement) -> bool:
     if statement.kind is StatementKind.LOOP:
         return is_exact
     is_one_line = statement.span.line == statement.span.end_line
-    return is_one_line and (is_exact or statement.kind is not StatementKind.CALL)
+    return is_one_line and (
+        is_exact or "=" in narration.code or statement.kind is StatementKind.RETURN
+    )
 
 
 def _is_only_a_start(file: Facts, narration: Narration, statement: Statement) -> bool:

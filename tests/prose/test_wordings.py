@@ -1,4 +1,5 @@
-import tomllib
+"""Model-written comments, one a line, in a file named for the rule that must report them."""
+
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from detectors.model import Context
 from tests.support import scan_change
 
 WORDINGS = Path(__file__).parent / "wordings"
-FLAGGED = tomllib.loads((WORDINGS / "flagged.toml").read_text("utf-8"))
+RULES = sorted({path.stem for path in WORDINGS.glob("*.txt")} - {"allowed"})
 ALLOWED = (WORDINGS / "allowed.txt").read_text("utf-8").splitlines()
 
 
@@ -24,9 +25,9 @@ def rules_on_each(comments):
     return seen
 
 
-@pytest.mark.parametrize("rule", FLAGGED)
+@pytest.mark.parametrize("rule", RULES)
 def test_each_wording_gets_its_rule_and_no_other(rule):
-    seen = rules_on_each(FLAGGED[rule].splitlines())
+    seen = rules_on_each((WORDINGS / f"{rule}.txt").read_text("utf-8").splitlines())
     assert not [f"{comment} {rules}" for comment, rules in seen.items() if rules != [rule]]
 
 
