@@ -20,6 +20,12 @@ _KEYWORDS = _CONTROL | {
 }  # fmt: skip
 _PRIMITIVES = frozenset({"int", "long", "short", "float", "double", "decimal", "bool", "boolean"})
 _FEWEST_TOKENS = 32
+_MOST_VALUES = 3
+#: With more of them changed, the text is what the function is for.
+_MOST_MESSAGES = 4
+#: A body with no control flow is logic only if it uses this many names.
+_MANY_NAMES = 6
+_FACTORY = r"[Nn]ew[A-Z_]"
 _TABLE_SHARE = 0.6
 #: A near copy may differ in one line, and in one more for every so many.
 _LINES_PER_CHANGE = 12
@@ -48,8 +54,16 @@ class Reading(NamedTuple):
     literals: tuple[bytes, ...]
     #: The words of its parameter list that are no variables of the body.
     types: frozenset[str]
-    #: Its lines of more than brackets, without their variables and literals.
+    #: Its lines of more than brackets, with all variables alike, and all literals.
     lines: Counter[str]
+
+
+class _Difference(NamedTuple):
+    in_steps: bool
+    in_types: bool
+    #: How many literals only one has. A message in other words does the same work.
+    values: int
+    messages: int
 
 
 class Place(NamedTuple):
@@ -73,7 +87,7 @@ def read(body: Body) -> Reading:
         if literal:
             literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
             outline.append('"')
-            plain.append("_")
+            plain.append('"')
         elif mark or word in _KEYWORDS:
             outline += [] if mark == "\n" else [mark or word]
             plain.append(mark or word)
@@ -111,41 +125,51 @@ def is_substantial(place: Place, reading: Reading) -> bool:
 
 def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
     """How strongly to report one body as a repeat of another, if at all."""
-    body, is_neighbour = copy.body, copy.path == original.path
-    if not is_neighbour:
-        ours, theirs = _unnamed(ours, body, original.body), _unnamed(theirs, original.body, body)
-    if ours.outline == theirs.outline:
-        pairs = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
-        # A function that calls itself does so by its own name.
-        changed = len(pairs - {(body.name, original.body.name)})
-        is_exact, is_near = changed == 0, changed <= 1
-    else:
-        is_exact, is_near = False, _is_near(ours, theirs)
-    values = len(_changed_values(ours, theirs))
-    if values > 3 or not is_near or _is_meant(copy, original):
+    if copy.path != original.path:
+        ours = _unnamed(ours, copy.body, original.body)
+        theirs = _unnamed(theirs, original.body, copy.body)
+    difference = _difference(ours, theirs)
+    if difference is None or difference.values > _MOST_VALUES or _is_meant(copy, original):
         return None
+    has_logic = not _CONTROL.isdisjoint(ours.outline)
+    if difference.in_steps:
+        is_plain = difference.values <= 1 and has_logic and _is_mostly_shared(ours, theirs)
+    else:
+        is_plain = difference.values <= 2 and (has_logic or len(set(ours.names)) >= _MANY_NAMES)
+    is_plain = is_plain and not _are_parallel(copy, original, difference)
+    return Tier.PROMPT if is_plain else Tier.SIGNAL
+
+
+def _difference(ours: Reading, theirs: Reading) -> _Difference | None:
+    """None for bodies that are not even near copies."""
+    if ours.outline == theirs.outline:
+        names = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
+        in_steps, is_near = bool(names), len(names) <= 1
+    else:
+        shared = (ours.lines & theirs.lines).total()
+        changed = max(ours.lines.total(), theirs.lines.total()) - shared
+        in_steps = True
+        is_near = shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE
+    first, second = set(ours.literals), set(theirs.literals)
+    literals = max(first - second, second - first, key=len)
+    messages = sum(b" " in literal for literal in literals)
+    in_types = bool(ours.types and theirs.types) and ours.types != theirs.types
+    return _Difference(in_steps, in_types, len(literals) - messages, messages) if is_near else None
+
+
+def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool:
+    """Whether two bodies are likely to be alike on purpose."""
+    body = copy.body
+    if difference.messages > _MOST_MESSAGES or re.match(_FACTORY, body.name):
+        return True
+    if difference.in_types and not copy.path.endswith(_UNTYPED):
+        return True
     is_short = length_of(body) < 2 * SHORTEST_BODY
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
-    if (
-        body.may_override
-        and body.name == original.body.name
-        and (values or is_short or not is_exact)
-    ):
-        return Tier.SIGNAL
-    # Neighbours that differ in a step, or short ones in their literals, are parallel on purpose.
-    is_wrapper = is_short and (values or len({*ours.literals} - {*theirs.literals}) > 1)
-    if is_neighbour and (is_wrapper or not is_exact):
-        return Tier.SIGNAL
-    is_for_other_types = bool(ours.types and theirs.types) and ours.types != theirs.types
-    if is_for_other_types and not copy.path.endswith(_UNTYPED):
-        return Tier.SIGNAL
-    has_logic = not _CONTROL.isdisjoint(ours.outline)
-    if is_exact:
-        is_plain = values <= 2 and (has_logic or len(set(ours.names)) >= SHORTEST_BODY - 2)
-    else:
-        is_factory = re.match(r"[Nn]ew[A-Z_]", body.name)
-        is_plain = values <= 1 and has_logic and not is_factory and _is_mostly_shared(ours, theirs)
-    return Tier.PROMPT if is_plain else Tier.SIGNAL
+    if body.may_override and body.name == original.body.name:
+        return is_short or difference.in_steps or difference.values > 0
+    is_wrapper = is_short and (difference.values > 0 or difference.messages > 1)
+    return copy.path == original.path and (is_wrapper or difference.in_steps)
 
 
 def _is_meant(copy: Place, original: Place) -> bool:
@@ -156,11 +180,12 @@ def _is_meant(copy: Place, original: Place) -> bool:
 
 
 def _unnamed(reading: Reading, body: Body, other: Body) -> Reading:
-    """Without the types that were renamed with the function, as `User` with `loadUsers`."""
+    """Without what was renamed with the function: its calls to itself, or `User` in `loadUser`."""
     own = {word.removesuffix("s") for word in _words(body.name) - _words(other.name)}
 
     def unnamed(name: str) -> str:
-        return "" if name[0].isupper() and name.lower() in own else name
+        is_own = name in (body.name, other.name) or (name[0].isupper() and name.lower() in own)
+        return "" if is_own else name
 
     names, types = map(unnamed, reading.names), map(unnamed, reading.types)
     return reading._replace(names=tuple(names), types=frozenset(types))
@@ -170,22 +195,10 @@ def _words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", name)}
 
 
-def _changed_values(ours: Reading, theirs: Reading) -> set[bytes]:
-    """The literals that only one has. A message in other words does the same work."""
-    first, second = ({v for v in each.literals if b" " not in v} for each in (ours, theirs))
-    return max(first - second, second - first, key=len)
-
-
-def _is_near(ours: Reading, theirs: Reading) -> bool:
-    shared = (ours.lines & theirs.lines).total()
-    changed = max(ours.lines.total(), theirs.lines.total()) - shared
-    return shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE
-
-
 def _is_mostly_shared(ours: Reading, theirs: Reading) -> bool:
     """Whether one only adds a step to the other, or they share enough to outweigh a changed one."""
     shared = ours.lines & theirs.lines
-    only_adds = shared in (ours.lines, theirs.lines)
+    only_adds = shared in (ours.lines, theirs.lines) and ours.lines != theirs.lines
     return len(shared) >= (SHORTEST_BODY - 1 if only_adds else SHORTEST_BODY + 1)
 
 

@@ -21,7 +21,8 @@ _WORDS = {
     "XCT": "(?:Assert|Fail|Unwrap)",
     "expect": r"(?:(?<!\.expect)(?:TypeOf)? ?[({.]|Exception)",
     "require.": "[A-Z]",
-    "t.": r"(?:(?:Error|Fatal)f?|Fail(?:Now)?|is|true|false|ok|same|(?:deep|strict)?[Ee]qual|throws)\(",
+    "t.": r"(?:(?:Error|Fatal)f?|Fail(?:Now)?|is|true|false|ok|same|throws"
+    r"|(?:deep|strict)?[Ee]qual)\(",
     "s.": r"(?:Require|Equal|NoError|True|False)\(",
     "pytest.": r"(?:raises|warns|fail)\(",
     "should": r"(?:Be\w*|Equal|Throw|_not)?\b ?[\w(.]",

@@ -16,7 +16,7 @@ from detectors.model import Category, Span, Tier
 from detectors.repo import Repo
 from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
-from detectors.weakening.skips import explains, focus_marks, unexplained_skips
+from detectors.weakening.skips import bare_skips, explains, focus_marks
 from detectors.weakening.steps import lenient_steps, runs_commands
 from detectors.weakening.tautologies import cannot_fail, doubtful, marks_survival
 
@@ -191,10 +191,10 @@ def swallowed_assertion(file: Facts) -> Iterator[Hit]:
     ],
 )
 def unexplained_skip(file: Facts) -> Iterator[Hit]:
-    for span in unexplained_skips(file) if holds_tests(file) else ():
+    for span, remark in bare_skips(file) if holds_tests(file) else ():
         mark = quote(file.lines[span.line - 1])
         key = squash(file.lines[span.line - 1])
-        yield Hit(span, f"{mark} switches a test off and gives no reason.", key=key)
+        yield Hit(span, f"{mark} switches a test off and gives no reason.", key=key, excuse=remark)
 
 
 @rule(
@@ -278,4 +278,7 @@ def non_fatal_test_step(file: Facts) -> Iterator[Hit]:
     if runs_commands(file.path) or file.language.family == "bash":
         for step in lenient_steps(file.path, file.lines):
             message = f"{quote(step.mark)} lets {quote(step.command)} fail without failing the run."
-            yield Hit(file.span_of_lines(step.line, step.line), message, key=step.mark)
+            excuse = Span(step.line - 1, step.line - 1) if step.is_commented else None
+            yield Hit(
+                file.span_of_lines(step.line, step.line), message, key=step.mark, excuse=excuse
+            )

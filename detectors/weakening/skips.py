@@ -45,6 +45,8 @@ _HINTS = (
     "xdescribe", "xcontext", "xspecify", "xscenario", "xexample",
 )  # fmt: skip
 _DETAILED = 50
+#: A comment with one of these explains a skip even if it stood there first.
+_ABOUT_FAILURE = r"(?i)flak|broken|skipp|disabled|too slow|\bfail(?:s|ing) (?:on|in|since)|#\d|://"
 _DESCRIPTION = (
     r"(?i)\W*(?:tests?(?! (?:is|are|fails?|hangs?|needs?|requires?|takes?|times|only|disabled)\b)"
     r"|checks?|verif(?:y|ies)|ensures?|arrange|given)\b"
@@ -60,7 +62,8 @@ def explains(comment: str) -> bool:
     return gives_reason(comment) and not re.match(_DESCRIPTION, comment)
 
 
-def unexplained_skips(file: Facts) -> Iterator[Span]:
+def bare_skips(file: Facts) -> Iterator[tuple[Span, Span | None]]:
+    """The marks that hold no reason, each with the comment near it that may be one."""
     code = code_of(file)
     for match in _lines_matching(_SKIP, _HINTS, code):
         start = match.start(match.lastgroup or 0)
@@ -74,8 +77,9 @@ def unexplained_skips(file: Facts) -> Iterator[Span]:
         named = match["annotation"] and re.search(
             r"\((?:reason=)?(?!True|False)[A-Z_]\w*\)", code[start:end]
         )
-        if not (said or named or _is_explained(file, span)):
-            yield span
+        remark = None if said or named else _remark_on(file, span)
+        if not (said or named or (remark and re.search(_ABOUT_FAILURE, remark.text))):
+            yield span, remark.span if remark else None
 
 
 def focus_marks(file: Facts) -> Iterator[Span]:
@@ -115,17 +119,19 @@ def _is_unconditional(file: Facts, call: Span) -> bool:
     return first is not None and len(first[0]) == call.start - line_start
 
 
-def _is_explained(file: Facts, mark: Span) -> bool:
-    """Whether a comment says why: beside a mark, above it and its fellow annotations, or below."""
+def _remark_on(file: Facts, mark: Span) -> Passage | None:
+    """A comment that says why: beside a mark, above it and its fellow annotations, or below."""
     top = mark.line
     while top > max(mark.line - 5, 1) and file.lines[top - 2].lstrip().startswith(("@", "#[", "[")):
         top -= 1
     passages = file.all(Passage)
     index = bisect_left(passages, top - 1, key=lambda passage: passage.span.end_line)
-    return any(
-        passage.span.line <= mark.end_line + ("skip" in passage.text.lower())
+    remarks = (
+        passage
+        for passage in passages[index : index + 3]
+        if passage.span.line <= mark.end_line + ("skip" in passage.text.lower())
         and (passage.is_alone or passage.span.line >= top)
         and explains(passage.text)
         and (not passage.is_doc or re.search(r"(?i)skip|ignor|disabl|manual|slow", passage.text))
-        for passage in passages[index : index + 3]
     )
+    return next(remarks, None)

@@ -36,7 +36,10 @@ _LENIENT_KEY = (
     r"(?i)[ -]*+(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors?)"
     r""": *["']?(?:\$\{\{ *)?(?:true|yes)\b|failure: *ignore)"""
 )
-_TEST_TITLE = r"(?im)^[ -]*+(?:display)?name: *((?:run )?(?:the |all )?(?:unit |integration |e2e )?tests?|run \w+ tests)$"
+_TEST_TITLE = (
+    r"(?im)^[ -]*+(?:display)?name: *"
+    r"((?:run )?(?:the |all )?(?:unit |integration |e2e )?tests?|run \w+ tests)$"
+)
 _LENIENT_BUILD = r"<testFailureIgnore>true|-Dmaven\.test\.failure\.ignore(?!=false)"
 _HINTS = r"\|\||; ?(?:true|exit 0)|(?i:on-?error|ignore_err|fail(?:ure|:))|set \+e|^\s*@?-"
 _BLOCK_LINES = 150
@@ -47,6 +50,8 @@ class LenientStep(NamedTuple):
     #: What hides the failure.
     mark: str
     command: str
+    #: The comment on the line above gives a reason, though perhaps for something else.
+    is_commented: bool
 
 
 def runs_commands(path: str) -> bool:
@@ -70,7 +75,8 @@ def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
         else:
             found = _lenient_line(lines, index, line.strip(), takes_dash)
         if found:
-            yield LenientStep(index + 1, *found)
+            above = lines[index - 1].strip() if index else ""
+            yield LenientStep(index + 1, *found, above.startswith("#") and _excuses(above))
 
 
 def _excuses(comment: str) -> bool:
@@ -125,9 +131,6 @@ def _test_command(text: str) -> str | None:
 
 def _lenient_block(lines: Sequence[str], index: int, consulted: set[str]) -> tuple[str, str] | None:
     """The test command in the step or job that a key belongs to."""
-    above = lines[index - 1].strip() if index else ""
-    if above.startswith("#") and _excuses(above):
-        return None
     block = [line for line in _mapping_around(lines, index) if not line.lstrip().startswith("#")]
     ids = re.findall(r"(?m)^[ -]*+id: *([\w-]+)", "\n".join(block))
     if consulted.intersection(ids):

@@ -193,5 +193,26 @@ def test_one_of_two_equal_assertions_is_missed():
     weakened("test_a.py", head, base=framed("test_a.py", *check_twice))
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("src/a.rs", "/// Skips a leading mark.\n#[ignore] <<\n#[test]\nfn a() { assert!(f()); }"),
+        (
+            "test_a.py",
+            "# The bank wants cents.\n@pytest.mark.skip <<\ndef test_a():\n    assert f()",
+        ),
+        (
+            ".gitlab-ci.yml",
+            "unit:\n  # The cache makes this job much faster.\n"
+            "  allow_failure: true <<\n  script: pytest",
+        ),
+    ],
+)
+def test_an_old_comment_is_no_reason_for_a_new_mark(path, text):
+    base = "\n".join(line for line in text.split("\n") if not line.endswith("<<"))
+    weakened(path, text, base)
+    weakened(path, text.replace(" <<", ""))
+
+
 def test_a_vacuous_assertion_may_go():
     weakened("test_a.py", START, base=f"{START}\n    assert True")
