@@ -51,7 +51,7 @@ def is_fixture(file: Facts) -> bool:
 
 
 def _in_document(file: Facts) -> Iterator[Mention]:
-    """A document may present code anywhere but in its first line, which is where a reply opens."""
+    """A document may present code anywhere but in its first sentence, which is where a reply opens."""
     if not file.lines:
         return
     # Indented blocks hold code or quotations.
@@ -60,7 +60,7 @@ def _in_document(file: Facts) -> Iterator[Mention]:
     whole = Passage(span, text, is_doc=False, is_alone=True, is_linewise=True, words=set())
     found = list(_in_passage(file, whole, book.of_kinds([Kind.REPLY])))
     if file.lines[0].endswith(":") and not (found and found[0].span.line == 1):
-        opening = whole._replace(text=file.lines[0])
+        opening = whole._replace(text=file.lines[0].partition(". ")[0])
         yield from _in_passage(file, opening, book.of_kinds([Kind.HANDOVER]))
     yield from found
 

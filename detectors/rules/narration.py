@@ -85,10 +85,7 @@ def _covers(narration: Narration, statement: Statement) -> bool:
         return is_exact and (" if " in text or " whether " in text or " err " in narration.code)
     if statement.kind is StatementKind.LOOP:
         return is_exact
-    is_one_line = statement.span.line == statement.span.end_line
-    return is_one_line and (
-        is_exact or "=" in narration.code or statement.kind is StatementKind.RETURN
-    )
+    return statement.span.line == statement.span.end_line
 
 
 def _is_only_a_start(file: Facts, narration: Narration, statement: Statement) -> bool:
@@ -96,12 +93,11 @@ def _is_only_a_start(file: Facts, narration: Narration, statement: Statement) ->
     if re.search(_NAMES_A_START, narration.passage.text):
         return False
     named = re.search(r"(\w+) ?:?=(?!=) ?(.*)", narration.code)
+    is_exact = narration.echo is Echo.ALL
     if named is None:
-        return narration.echo is not Echo.ALL
+        return not is_exact
     below = "".join(file.lines[statement.span.end_line : statement.span.end_line + 1])
-    is_built_on = (
-        re.match(rf"\s*(?:\w+\()?\$?{named[1]}\b", below) and narration.echo is not Echo.ALL
-    )
+    is_built_on = not is_exact and re.match(rf"\s*(?:\w+\()?\$?{named[1]}\b", below)
     return bool(is_built_on or re.fullmatch(_EMPTY, named[2]))
 
 

@@ -29,7 +29,7 @@ def test_a_match_meets_every_need_of_its_phrase(phrase, fits):
     assert all(need & words for need in needs(phrase))
 
 
-def test_a_document_may_present_code_anywhere_but_in_its_first_line():
+def test_a_document_may_present_code_anywhere_but_in_its_first_sentence():
     line = "Here's the updated README:\n"
     assert places(scan_change({"README.md": f"{line}\n# Tool\n"}), "chat-reply") == ["README.md:1"]
     assert places(scan_change({"README.md": f"# Tool\n\n{line}"}), "chat-reply") == []
