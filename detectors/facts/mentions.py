@@ -51,7 +51,7 @@ def is_fixture(file: Facts) -> bool:
 
 
 def _in_document(file: Facts) -> Iterator[Mention]:
-    """A document may present code anywhere but in its first sentence, which is where a reply opens."""
+    """A document may present code anywhere but in its first sentence, where a reply opens."""
     if not file.lines:
         return
     # Indented blocks hold code or quotations.
