@@ -68,6 +68,10 @@ def from_patch(data: bytes, folder: Path) -> Source:
     except InputError:
         git = None
     top = git.folder if git else folder
+    edited = [file.old_path for file in files if file.old_path]
+    # `diff -u` and `git diff --relative` name files from the folder, not the repository's top.
+    if git and edited and all(_holds(folder, path) and not _holds(top, path) for path in edited):
+        git, top = None, folder
     series = _Series(FolderTree(top, git), git)
     for file in files:
         series.apply(file)
@@ -81,6 +85,10 @@ def from_patch(data: bytes, folder: Path) -> Source:
     base, head = _Overlay(EmptyTree()), _Overlay(EmptyTree())
     base.texts, head.texts = series.base.texts, series.head.texts
     return _BareSource(comparison, base, head)
+
+
+def _holds(folder: Path, path: str) -> bool:
+    return isinstance(FolderTree(folder).read([path])[0], Found)
 
 
 class _Series:

@@ -166,3 +166,11 @@ def test_a_default_branch_called_develop_and_a_range_in_one_word(tmp_path):
     commit(tmp_path, {"new.py": swallow("new")})
     for options in ([], ["--base", "develop..feature"], ["--base", "develop..."]):
         assert [each["file"] for each in scan_payload(tmp_path, *options)["findings"]] == ["new.py"]
+
+
+def test_a_patch_may_name_files_from_a_subfolder(tmp_path):
+    commit(tmp_path, {"lib/a.py": "A = 1\n"})
+    added = "".join(f"+{line}\n" for line in swallow().splitlines())
+    patch = f"--- a.py\n+++ a.py\n@@ -1 +1,6 @@\n A = 1\n{added}"
+    findings = scan_payload(tmp_path / "lib", "--patch", "-", input=patch)["findings"]
+    assert [(each["file"], each["line"]) for each in findings] == [("a.py", 5)]
