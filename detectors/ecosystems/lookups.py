@@ -72,6 +72,14 @@ def unanswered(found: Iterable[Candidate]) -> Iterator[Gap]:
         yield Gap("", f"{shown}{more} could not be looked up: {reason}")
 
 
+def is_in_own_group(repo: Repo, addition: Addition) -> bool:
+    """Whether a Maven artefact has the group of one that the repository builds."""
+    group = addition.name.partition(":")[0] + ":"
+    return addition.ecosystem is Ecosystem.MAVEN and any(
+        name.startswith(group) for name in _own_names(repo, Ecosystem.MAVEN)
+    )
+
+
 def _refusal(addition: Addition, setting: _Setting) -> Unknown | None:
     is_own = matches(addition.ecosystem, addition.dependency.name, setting.own_index)
     return _OWN_INDEX if is_own else setting.unknown

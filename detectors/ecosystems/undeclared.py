@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from detectors.ecosystems.governance import Scope, home_of, is_fixture, scope_of
 from detectors.ecosystems.homegrown import may_be_own
@@ -16,9 +16,6 @@ from detectors.model import Found, Gap, Role, Side, Status, Unknown
 from detectors.needs import Ecosystem, Search
 from detectors.repo import Repo, memo
 from detectors.resolution import Origin, origin_of
-
-if TYPE_CHECKING:
-    from detectors.examine import Examination
 
 #: A local search reads the whole tree, so many packages share a few.
 _SEARCHES = 6
@@ -49,21 +46,32 @@ def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
         ecosystem = ECOSYSTEM_OF_FAMILY.get(file.language.family)
         if ecosystem is None or file.change.status is Status.DELETED or is_fixture(file.path):
             continue
-        for use in _new_uses(repo, file, ecosystem):
-            origin = origin_of(repo, file.path, use.imported)
-            if origin in (Origin.STANDARD, Origin.FIRST_PARTY):
-                continue
-            if isinstance(listing := repo.paths(Side.HEAD), Unknown):
-                yield Gap("", f"imports were not checked against manifests: {listing.reason}")
-            # Asked for even while the origin is pending, so that both come in one round.
-            scope = _file_scope(repo, ecosystem, file.path)
-            if origin is Origin.UNKNOWN or scope.manifest is None:
-                continue
-            if not (_is_declared(repo, scope, use.wanted) or may_be_own(repo, scope, use.wanted)):
-                yield from scope.gaps
-                if not scope.gaps:
-                    found[ecosystem, scope.manifest, use.wanted.package].append(use)
+        for seen in _undeclared_in(repo, file.path, ecosystem):
+            if isinstance(seen, Gap):
+                yield seen
+            else:
+                manifest, use = seen
+                found[ecosystem, manifest, use.wanted.package].append(use)
     yield from (Undeclared(*key, uses) for key, uses in found.items())
+
+
+@memo
+def _undeclared_in(repo: Repo, path: str, ecosystem: Ecosystem) -> list[tuple[str, Use] | Gap]:
+    """Each with the manifest that governs it. Remembered, since the rule runs once a round."""
+    found: list[tuple[str, Use] | Gap] = []
+    for use in _new_uses(repo, path, ecosystem):
+        origin = origin_of(repo, path, use.imported)
+        if origin in (Origin.STANDARD, Origin.FIRST_PARTY):
+            continue
+        if isinstance(listing := repo.paths(Side.HEAD), Unknown):
+            found.append(Gap("", f"imports were not checked against manifests: {listing.reason}"))
+        # Asked for even while the origin is pending, so that both come in one round.
+        scope = _file_scope(repo, ecosystem, path)
+        if origin is Origin.UNKNOWN or scope.manifest is None:
+            continue
+        if not (_is_declared(repo, scope, use.wanted) or may_be_own(repo, scope, use.wanted)):
+            found += scope.gaps or [(scope.manifest, use)]
+    return found
 
 
 def earlier_importers(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:
@@ -89,23 +97,26 @@ def search_for(modules: Iterable[tuple[Ecosystem, str]]) -> Search:
     return Search(tuple(sorted(words)), tuple(sorted(suffixes)))
 
 
-def _new_uses(repo: Repo, file: "Examination", ecosystem: Ecosystem) -> Iterator[Use]:
+@memo
+def _new_uses(repo: Repo, path: str, ecosystem: Ecosystem) -> list[Use]:
     """An import that is prepared to fail is an optional dependency, which needs no declaration."""
+    file = repo.files[path]
     imports = file.facts.get((Side.HEAD, Import), ())
     if ecosystem is Ecosystem.CARGO:
         imports += tuple(member.source for member in file.facts.get((Side.HEAD, Member), ()))
     added = [each for each in imports if file.lines.first_added(each.span)]
-    if not added or (ecosystem is Ecosystem.GO and _is_left_out_of_builds(repo, file.path)):
-        return
-    known = _packages(ecosystem, file.path, file.facts.get((Side.BASE, Import), ()))
-    known |= _packages(ecosystem, file.path, [each for each in imports if each.guarded])
-    known |= _skipped_without(repo, file.path) if file.role is Role.TEST else set()
-    seen = set()
+    if not added or (ecosystem is Ecosystem.GO and _is_left_out_of_builds(repo, path)):
+        return []
+    known = _packages(ecosystem, path, file.facts.get((Side.BASE, Import), ()))
+    known |= _packages(ecosystem, path, [each for each in imports if each.guarded])
+    known |= _skipped_without(repo, path) if file.role is Role.TEST else set()
+    provider = provider_of(ecosystem)
+    uses: dict[tuple[Wanted, bool], Use] = {}
     for imported in added:
-        wanted = provider_of(ecosystem).wanted_by(imported, file.path)
-        if wanted and wanted.package not in known and (wanted, imported.conditional) not in seen:
-            seen.add((wanted, imported.conditional))
-            yield Use(file.path, file.role, imported, wanted)
+        wanted = provider.wanted_by(imported, path)
+        if wanted and wanted.package not in known and (wanted, imported.conditional) not in uses:
+            uses[wanted, imported.conditional] = Use(path, file.role, imported, wanted)
+    return list(uses.values())
 
 
 def _packages(ecosystem: Ecosystem, path: str, imports: Sequence[Import]) -> set[str]:

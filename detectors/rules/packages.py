@@ -7,7 +7,7 @@ from detectors.catalog import Example, Hit, repo_rule
 from detectors.ecosystems.additions import Addition, additions
 from detectors.ecosystems.known import popular
 from detectors.ecosystems.locks import locked
-from detectors.ecosystems.lookups import candidates, unanswered
+from detectors.ecosystems.lookups import candidates, is_in_own_group, unanswered
 from detectors.ecosystems.slips import slip_of
 from detectors.ecosystems.versions import is_published
 from detectors.model import Category, Gap, Tier
@@ -74,6 +74,10 @@ def _missing_package(repo: Repo, addition: Addition, record: PackageRecord) -> H
         return Gap(addition.path, f"{seen}, which may not serve it")
     if any(name in names for names in locked(repo, ecosystem, addition.path).values()):
         return Gap(addition.path, f"{seen}, but a lock file holds it, so it may be private")
+    if is_in_own_group(repo, addition):
+        return Gap(
+            addition.path, f"{seen}, but it is in this project's group, so it may be private"
+        )
     slip = slip_of(ecosystem, name)
     return addition.hit(f"{seen}." + (f" {quote(slip.meant)} is one slip away." if slip else ""))
 

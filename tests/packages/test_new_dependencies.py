@@ -111,6 +111,14 @@ def test_what_is_not_proved_is_not_verified(line, answer, base):
     assert (places(report), len(unverified(report))) == ([], 1)
 
 
+@pytest.mark.parametrize(("group", "findings"), [("g", 0), ("other", 1)])
+def test_an_unknown_artefact_of_the_projects_own_group_may_be_private(group, findings):
+    own = f"<project><groupId>{group}</groupId><artifactId>app</artifactId>"
+    head = {"pom.xml": POM.format("1.0").replace("<project>", own)}
+    report, _ = scan(head, records={Package(Ecosystem.MAVEN, "g:a"): ABSENT})
+    assert len(places(report)) == findings
+
+
 def test_a_version_is_reported_where_it_changed():
     records = {Package(Ecosystem.MAVEN, "g:a"): record(99, "1.0")}
     report, _ = scan({"pom.xml": POM.format("7.7")}, {"pom.xml": POM.format("1.0")}, records)
