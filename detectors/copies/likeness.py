@@ -126,8 +126,7 @@ def is_substantial(place: Place, reading: Reading) -> bool:
 def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
     """How strongly to report one body as a repeat of another, if at all."""
     if copy.path != original.path:
-        ours = _unnamed(ours, copy.body, original.body)
-        theirs = _unnamed(theirs, original.body, copy.body)
+        ours, theirs = (_unnamed(each, copy.body, original.body) for each in (ours, theirs))
     difference = _difference(ours, theirs)
     if difference is None or difference.values > _MOST_VALUES or _is_meant(copy, original):
         return None
@@ -181,7 +180,7 @@ def _is_meant(copy: Place, original: Place) -> bool:
 
 def _unnamed(reading: Reading, body: Body, other: Body) -> Reading:
     """Without what was renamed with the function: its calls to itself, or `User` in `loadUser`."""
-    own = {word.removesuffix("s") for word in _words(body.name) - _words(other.name)}
+    own = {word.removesuffix("s") for word in _words(body.name) ^ _words(other.name)}
 
     def unnamed(name: str) -> str:
         is_own = name in (body.name, other.name) or (name[0].isupper() and name.lower() in own)

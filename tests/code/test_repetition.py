@@ -130,6 +130,12 @@ def test_a_type_renamed_with_its_function_does_not_hide_a_copy():
     assert repeats({"Groups.java": groups}, {"Users.java": users})
 
 
+def test_a_type_that_only_one_name_mentions_does_not_hide_a_copy():
+    text = SOURCES["java"].replace("int text", "String text").replace("A_NAME", "A")
+    users, groups = (text.replace("parse_NAME", name) for name in ("readString", "load"))
+    assert repeats({"Groups.java": groups}, {"Users.java": users})
+
+
 def test_short_neighbours_with_other_literals_are_no_prompt():
     assert not repeats({"parse.py": USERS + GROUPS.replace('"="', '":"')})
 
