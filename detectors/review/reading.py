@@ -16,6 +16,7 @@ _BRANCH, _SIGNATURE, _REMOVED_FUNCTION, _PROMPT = 4, 6, 6, 15
 #: A new line has no old behaviour to break, and a demo asks less than the product does.
 _NEW_LINE, _SIDE_WORK = 0.5, 0.3
 _NAMED_FUNCTIONS = 3
+_LONGEST_WORD = 200
 #: Tests that live beside the code, as Rust's do.
 _INLINE_TESTS = re.compile(r"^[ \t]*#\[cfg\((?:all\()?test\b", re.MULTILINE)
 #: Where a line may be in a string or a comment: at its start, or from one of these marks.
@@ -142,7 +143,9 @@ def _outside_sentences(file: Facts, line: int) -> Iterator[bytes]:
         if at < position:
             continue
         node = file.syntax.covering("comment", at) or file.syntax.covering("string", at)
-        if node is not None and source.find(b" ", node.start_byte, node.end_byte) >= 0:
+        if node is None:
+            continue
+        if b" " in source[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_WORD)]:
             yield source[position : max(position, node.start_byte)]
             position = node.end_byte
     yield source[position : span.end]
