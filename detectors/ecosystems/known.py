@@ -1,6 +1,7 @@
 """What the shipped data says about packages. Each file is read at first use."""
 
 import tomllib
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import count
@@ -15,19 +16,26 @@ DATA = Path(__file__).parent / "data"
 
 @cache
 def popular(ecosystem: Ecosystem) -> Mapping[str, int]:
-    """Widely used packages by canonical name, each with its rank from 0."""
+    """Widely used packages by canonical name, each with its rank: the lower, the more used."""
     path = DATA / f"popular-{ecosystem}.txt"
-    added = (canonical(ecosystem, name) for name in conventions(ecosystem).get("popular", ()))
+    added = [canonical(ecosystem, name) for name in conventions(ecosystem).get("popular", ())]
     listed = path.read_text("utf-8").split() if path.exists() else []
-    return dict(zip(dict.fromkeys((*added, *listed)), count(), strict=False))
+    ranks = dict(zip(listed, count(len(added)), strict=False))
+    ranks.update(zip(added, count(), strict=False))
+    return ranks
 
 
-@lru_cache(maxsize=8192)
 def modules_in(distribution: str) -> tuple[str, ...] | None:
     """Its top-level modules, if the data lists it. A popular one that is not has just its name."""
-    table = _python_modules()
-    start = table.find(f"\n{distribution} ")
-    return None if start < 0 else tuple(table[start : table.index("\n", start + 1)].split()[1:])
+    rows, key = _sorted_rows(), f"{distribution} "
+    place = bisect_left(rows, key)
+    is_listed = place < len(rows) and rows[place].startswith(key)
+    return tuple(rows[place].split()[1:]) if is_listed else None
+
+
+@cache
+def _sorted_rows() -> list[str]:
+    return sorted(_python_modules().split("\n"))
 
 
 @lru_cache(maxsize=8192)
@@ -40,7 +48,7 @@ def distributions_with(module: str) -> tuple[str, ...]:
 @cache
 def _python_modules() -> str:
     """A scan asks about a few names, and searching the text for them beats indexing it."""
-    return "\n" + (DATA / "python-modules.txt").read_text("utf-8").replace("\n", " \n")
+    return (DATA / "python-modules.txt").read_text("utf-8").replace("\n", " \n")
 
 
 @cache
