@@ -81,6 +81,8 @@ class Rule:
     requires: tuple[type, ...] = ()
     #: For a `repo_rule`: the facts to gather, in the same parse, from each changed file's base.
     requires_base: tuple[type, ...] = ()
+    #: For a `repo_rule`: it also wants its facts from files where only comments or layout changed.
+    reads_comments: bool = False
     #: Narrows it further by the language's table, such as to one `kind` or `family`.
     where: Callable[[Language], bool] | None = None
     roles: frozenset[Role] = frozenset(Role)
@@ -116,6 +118,7 @@ class Declaration(TypedDict, total=False):
     severity: Severity
     requires: tuple[type, ...]
     requires_base: tuple[type, ...]
+    reads_comments: bool
     where: Callable[[Language], bool]
     roles: frozenset[Role]
     fault: str

@@ -81,7 +81,7 @@ def examine(
             sightings=tuple(item for item in seen if isinstance(item, Sighting)),
             gaps=tuple(item for item in seen if isinstance(item, Gap)),
             suppressions=tuple(suppressions_in(file)),
-            facts=_shared_facts(active, file),
+            facts=_shared_facts(active, file, kind),
             removed=tuple(
                 bare_lines(old_lines[edit.old.start - 1 : edit.old.stop - 1])
                 for edit in file.lines.edits
@@ -170,10 +170,12 @@ def rule_failure(rule: Rule, path: str, error: Exception) -> Gap:
 
 
 def _shared_facts(
-    active: Iterable[Rule], file: ChangedFile
+    active: Iterable[Rule], file: ChangedFile, change: ChangeKind
 ) -> dict[tuple[Side, type], tuple[Any, ...]]:
     head = None if file.change.status is Status.DELETED else file.head
     across = [rule for rule in active if rule.reach is Reach.REPO]
+    if change in (ChangeKind.DOCS, ChangeKind.FORMAT) and file.change.status is Status.MODIFIED:
+        across = [rule for rule in across if rule.reads_comments]
     wanted = (
         (Side.HEAD, head, dict.fromkeys(kind for rule in across for kind in rule.requires)),
         (Side.BASE, file.base, dict.fromkeys(k for rule in across for k in rule.requires_base)),

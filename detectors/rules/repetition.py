@@ -65,6 +65,7 @@ def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
     category=Category.CROSS_FILE_REPETITION,
     tier=Tier.SIGNAL,
     requires=(LongDoc,),
+    reads_comments=True,
     summary="The same long docstring in 3 or more files of the change and its folders.",
     question="Does this text describe each of the places where it stands?",
     why="Pasted documentation tends to describe the original, and to go stale in the copies.",
