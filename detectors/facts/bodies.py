@@ -23,7 +23,7 @@ class Body(NamedTuple):
     span: Span
     name: str
     owner: str
-    #: It is a method that may fill in an interface, as a private or static one cannot.
+    #: It is a method that may fill in an interface, as a private one cannot.
     may_override: bool
     #: As masked code.
     parameters: str
@@ -65,14 +65,10 @@ def bodies(file: Facts) -> Iterator[Body]:
         parameters = code_of(file)[listed.start : listed.end]
         # Read backwards, a call starts with its bracket, which is far quicker to search for.
         calls = tuple(dict.fromkeys(re.findall(r"\(!?(\w+)", code[::-1])))
-        may_override = _may_override(function, code_of(file)[function.span.start : listed.end])
+        modifiers = code_of(file)[function.span.start : listed.end].partition("(")[0].split()
+        may_override = bool(function.owner) and "private" not in modifiers
         named = function.span, function.name, function.owner, may_override
         yield Body(*named, parameters, shape, calls, code, source)
-
-
-def _may_override(function: Function, header: str) -> bool:
-    words = header.partition("(")[0].split()
-    return bool(function.owner) and "private" not in words and "static" not in words
 
 
 @fact(LongDoc, where=lambda language: language.kind == "code" and has_comments(language))

@@ -26,6 +26,12 @@ _MAY_CHECK = (
 )
 _COMMENT = r"\s*(?:#(?![\[a-z]+\()|//|/\*|\*|--)"
 _INERT = r"\s*(?:[{}();\s]*$|pass$|\.\.\.$|end\b|(?:print|console\.|t\.Log|System\.out|puts|_ = ))"
+#: These go with the step whose error they check, and are lost only where that step stays.
+_ERROR_CHECK = r"\s*(?:if err != nil|(?:require|assert)\.NoError\(t, err\))"
+#: Steps of a test that only look like assertions.
+_STEP = r"\s*(?:if [^;\n]*; err != nil|[\w, ]++:?= [\w. ]*[vV]erify\()"
+#: A comment this far above a test may explain an edit to it.
+_LINES_ABOVE = 3
 _LITERAL = r""""[^"\n]*"|'[^'\n]*'|\d+|\s"""
 #: With this many new lines where assertions stood, a test is rewritten and not just cut.
 _REWRITE = 3
@@ -101,7 +107,8 @@ class _Sides(NamedTuple):
         if not (lost := self._lost(old, new, name)):
             return
         edits = self._edits_in(old.span)
-        added = [self.head[n - 1] for edit in edits for n in _within(edit.new, new.span)]
+        near = range(max(new.span.line - _LINES_ABOVE, 1), new.span.end_line + 1)
+        added = [self.head[n - 1] for n in near if self.file.lines.first_added(Span(n, n))]
         comments = [line for line in added if re.match(_COMMENT, line)]
         if any(_is_explanation(comment) for comment in comments):
             return
@@ -125,12 +132,20 @@ class _Sides(NamedTuple):
     def _lost(self, old: _Test, new: _Test, name: str) -> list[Span]:
         """The assertions that could fail, and that the test no longer has as often."""
         removed = [span for span in old.assertions if self.file.lines.first_removed(span)]
+        removed = [span for span in removed if not self._is_set_up(span)]
         if not removed:
             return []
         fewer = Counter(squash(_text(self.base, span)) for span in old.assertions)
         fewer -= Counter(squash(_text(self.head, span)) for span in new.assertions)
         texts = ((span, _text(self.base, span).strip()) for span in removed)
         return [span for span, text in texts if fewer[squash(text)] and not cannot_fail(text, name)]
+
+    def _is_set_up(self, assertion: Span) -> bool:
+        line, above = self.base[assertion.line - 1], assertion.line - 1
+        lost_step = re.match(_ERROR_CHECK, line) and self.file.lines.first_removed(
+            Span(above, above)
+        )
+        return bool(lost_step or re.match(_STEP, line))
 
     def _loosened(self, lost: list[Span], new: _Test, name: str) -> Iterator[Removal]:
         """The first that gave way to a looser one, where the test gained no other assertion."""

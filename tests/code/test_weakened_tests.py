@@ -214,5 +214,12 @@ def test_an_old_comment_is_no_reason_for_a_new_mark(path, text):
     weakened(path, text.replace(" <<", ""))
 
 
+def test_an_error_check_may_go_with_its_step():
+    path, step, guard = "a_test.go", "err := chdir()", ("if err != nil {", "t.Fatal(err)", "}")
+    base = framed(path, step, *guard, "run()")
+    weakened(path, framed(path, "run()"), base)
+    weakened(path, framed(path, step, "run() <<"), base)
+
+
 def test_a_vacuous_assertion_may_go():
     weakened("test_a.py", START, base=f"{START}\n    assert True")
