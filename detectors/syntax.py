@@ -39,6 +39,8 @@ def span_of(node: Node) -> Span:
 
 def span_over(nodes: Sequence[Node]) -> Span:
     """From the first of some nodes to the last."""
+    if len(nodes) == 1:
+        return span_of(nodes[0])
     first, last = span_of(nodes[0]), span_of(nodes[-1])
     return Span(first.line, last.end_line, first.start, last.end)
 

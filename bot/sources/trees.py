@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -75,6 +75,7 @@ class FolderTree:
     def __init__(self, folder: Path, git: Git | None = None) -> None:
         self._folder = folder.resolve()
         self._git = git
+        self._is_real = cache(lambda inner: inner.resolve() == inner)
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
@@ -99,9 +100,10 @@ class FolderTree:
     def _read(self, file: Path) -> Answer[bytes]:
         try:
             # A path may come from a patch or a manifest, and a link may lead anywhere.
-            if file.resolve() != file or not file.is_file():
+            entry = _entry(file) if self._is_real(file.parent) else None
+            if entry is None or entry.opaque:
                 return Absent()
-            if file.stat().st_size > limits.FILE_BYTES:
+            if entry.size > limits.FILE_BYTES:
                 return Unknown(limits.TOO_LARGE)
             return Found(file.read_bytes())
         except (OSError, ValueError, RuntimeError) as error:
