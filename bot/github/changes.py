@@ -14,7 +14,7 @@ from bot.github.models import PullRequest, Repository
 from bot.github.pulls import get_pull
 from bot.github.trees import Tree, Trees
 from bot.sources import Comparison
-from detectors.diff import edits_of
+from detectors.diff import edits_of, parse_hunks
 from detectors.model import Change, Gap, GapKind, Status
 
 Row = Mapping[str, Any]
@@ -34,7 +34,7 @@ _LINK_OR_SUBMODULE = re.compile(
     r"@@ -[01](,0)? \+[01](,0)? @@\n"
     r"([-+](Subproject commit \w+|[^\n]*\n\\ No newline at end of file)\n?){1,2}"
 )
-_NO_MERGE_BASE = Gap("", "GitHub did not name the merge base, so the base branch stood in for it")
+NO_MERGE_BASE = Gap("", "GitHub did not name the merge base, so the base branch stood in for it")
 _INCOMPLETE = Gap("", "GitHub could not list every changed file", GapKind.LOST)
 
 
@@ -45,14 +45,15 @@ class Range:
     repository: Repository
     base: str
     head: str
-    #: A pull request offers a longer list of files than a bare pair of commits does.
+    #: A pull request offers a longer list of files than a bare pair of commits does. Without
+    #: one, `head` must descend from `base`, as a merge group's does.
     pull: PullRequest | None = None
 
 
 async def compare(gh: Installation, span: Range, trees: Trees) -> tuple[Comparison, dict[str, str]]:
     """The comparison, and GitHub's own patch for each path that has one."""
     merge_base, rows, commits = await _outline(gh, span)
-    gaps = [] if merge_base else [_NO_MERGE_BASE]
+    gaps = [] if merge_base else [NO_MERGE_BASE]
     expected = span.pull.changed_files if span.pull else 0
     complete = rows is not None and expected <= len(rows) < COMPARE_FILES
     if not complete and (listed := await _pull_files(gh, span)) is not None:
@@ -84,6 +85,23 @@ async def compare(gh: Installation, span: Range, trees: Trees) -> tuple[Comparis
     return comparison, {path: row["patch"] for path, row in described.items() if row.get("patch")}
 
 
+def undone(head: bytes, patch: str) -> bytes | None:
+    """A file as it was before a patch. None if the patch is malformed."""
+    hunks = parse_hunks(patch)
+    if hunks is None:
+        return None
+    lines, old, done = head.split(b"\n"), [], 0
+    for hunk in hunks:
+        # The header of an empty side names the line before the gap.
+        start = hunk.target_start - (hunk.target_length > 0)
+        old += lines[done:start]
+        old += [
+            line.value.removesuffix("\n").encode(errors="replace") for line in hunk.source_lines()
+        ]
+        done = start + hunk.target_length
+    return b"\n".join(old + lines[done:])
+
+
 async def _outline(
     gh: Installation, span: Range
 ) -> tuple[str | None, Sequence[Row] | None, Sequence[Row]]:
@@ -92,8 +110,10 @@ async def _outline(
         answer = await gh.getitem(f"{span.repository.api}/compare/{span.base}...{span.head}")
     except (Refused, Unavailable) as error:
         # GitHub gives up on a comparison that is too costly to make.
-        if span.pull is None or (isinstance(error, Refused) and error.status not in (406, 422)):
+        if isinstance(error, Refused) and error.status not in (406, 422):
             raise
+        if span.pull is None:
+            return span.base, None, ()
         commits = await _pull_commits(gh, span.repository, span.pull)
         return _fork_point(commits, span.head), None, commits
     return answer["merge_base_commit"]["sha"], answer.get("files"), answer["commits"]

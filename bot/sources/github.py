@@ -13,7 +13,7 @@ from bot.github.errors import Refused
 from bot.github.trees import Tree, Trees
 from bot.sources import Comparison
 from detectors import limits
-from detectors.model import Absent, Answer, Found, Side, Unknown
+from detectors.model import Absent, Answer, Found, Side, Status, Unknown
 from detectors.needs import Entry, File, Listing, Search
 
 T = TypeVar("T")
@@ -21,6 +21,7 @@ T = TypeVar("T")
 #: A tarball takes two requests, so up to here reading the files themselves costs no more.
 _WORTH_A_TARBALL = 2 * blobs.PER_QUERY
 _TOO_MANY_PATHS = Unknown("the repository has more files than GitHub will list")
+_BAD_PATCH = Unknown("GitHub gave neither the merge base nor a readable patch")
 
 
 class GitHubSource:
@@ -34,6 +35,8 @@ class GitHubSource:
         self._commits: dict[Side, str] = {}
         #: None where the list of changes is incomplete.
         self._changed: set[str] | None = None
+        #: Without a merge base: the path on the head of each patched file, by its old path.
+        self._to_undo: dict[str, str] = {}
         self._answers: dict[File, Answer[bytes]] = {}
         self._archive: archive.Archive | None = None
         self._abandoned = threading.Event()
@@ -46,6 +49,12 @@ class GitHubSource:
         self._commits = {Side.BASE: comparison.base or "", Side.HEAD: self._span.head}
         if not comparison.gaps:
             self._changed = {p for one in comparison.changes for p in (one.path, one.base_path)}
+        if changes.NO_MERGE_BASE in comparison.gaps:
+            self._to_undo = {
+                one.base_path: one.path
+                for one in comparison.changes
+                if one.path in self.patches and one.status is not Status.ADDED
+            }
         return comparison
 
     def paths(self, listing: Listing) -> Answer[Mapping[str, Entry]]:
@@ -55,9 +64,9 @@ class GitHubSource:
         return Found({path: Entry(leaf.size, bool(leaf.opaque)) for path, leaf in tree.items()})
 
     def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
-        answers = self._read([self._same_as(file) for file in files])
+        answers = self._read([self._source_of(file) for file in files])
         self._answers |= answers
-        return {file: answers[self._same_as(file)] for file in files}
+        return {file: self._as_asked(file, answers[self._source_of(file)]) for file in files}
 
     def search(self, search: Search) -> Answer[tuple[str, ...]]:
         tree = self._tree(Side.HEAD)
@@ -108,10 +117,20 @@ class GitHubSource:
     def _tree(self, side: Side) -> Tree | None:
         return self._wait(self._trees.of(self._commits[side]))
 
-    def _same_as(self, file: File) -> File:
+    def _source_of(self, file: File) -> File:
         """A file that did not change is the same on both sides."""
+        if file.side is Side.BASE and file.path in self._to_undo:
+            return File(Side.HEAD, self._to_undo[file.path])
         unchanged = self._changed is not None and file.path not in self._changed
         return File(Side.HEAD, file.path) if unchanged else file
+
+    def _as_asked(self, file: File, answer: Answer[bytes]) -> Answer[bytes]:
+        """The base branch may have moved on, and its edits would read as the pull request's."""
+        if file.side is Side.HEAD or file.path not in self._to_undo or isinstance(answer, Unknown):
+            return answer
+        head = answer.value if isinstance(answer, Found) else b""
+        old = changes.undone(head, self.patches[self._to_undo[file.path]])
+        return _BAD_PATCH if old is None else Found(old)
 
     def _read(self, files: Sequence[File]) -> dict[File, Answer[bytes]]:
         answers = {file: answer for file in files if (answer := self._held(file))}

@@ -119,11 +119,20 @@ async def test_a_comparison_that_github_gives_up_on(github, source_for, status):
     assert outline(comparison) == outline(local(repo).compare())
 
 
-async def test_an_unknown_merge_base_is_reported(github, source_for):
+async def test_with_no_merge_base_the_base_branchs_edits_are_not_blamed(github, source_for):
+    repo = with_moved_base(github)
     github.faults = [Fault("/compare/", 422), Fault("/commits$", 404)]
-    comparison = await asyncio.to_thread(source_for(github.pull({"a.py": "A = 1\n"})).compare)
-    assert [change.path for change in comparison.changes] == ["a.py"]
-    assert "merge base" in comparison.gaps[0].reason
+    remote = await asyncio.to_thread(scan, source_for(repo), InProcess(), Config())
+    assert remote.analysis.findings == scan(local(repo), InProcess(), Config()).analysis.findings
+    assert any("merge base" in gap.reason for gap in remote.analysis.gaps)
+
+
+async def test_a_merge_group_needs_no_comparison(github, source_for):
+    repo = github.pull(HEAD, BASE)
+    github.faults = [Fault("/compare/", 422)]
+    remote = await asyncio.to_thread(scan, source_for(repo, False), InProcess(), Config())
+    assert {(f.path, f.line) for f in remote.analysis.findings} >= {("edited.py", 11)}
+    assert not remote.verdict.lost
 
 
 def past_the_cliff(github):
