@@ -32,8 +32,9 @@ async def check_app(api_url: str, credentials: Credentials) -> list[Result]:
         if not isinstance(app, dict):
             return [_unauthenticated(ValueError("no App"), api_url, credentials), *unchecked()]
         page = _settings_page(api_url, app)
+        name = app.get("name") or app.get("slug")
         results = [
-            Result("key", Health.OK, f"GitHub accepts it for App {github.id} ({app.get('name')})"),
+            Result("key", Health.OK, f"GitHub accepts it for App {github.id} ({name})"),
             _permissions(app, page),
             _events(app, page),
         ]
@@ -99,7 +100,7 @@ def _events(app: Json, page: str) -> Result:
 async def _installations(github: App, app: Json) -> list[Result]:
     found = [item async for item in github.getiter("/app/installations?per_page=100")]
     if not found:
-        remedy = f"Install it at {app.get('html_url')}/installations/new."
+        remedy = f"Install it at {_settings_page(github.base_url, app)}/installations."
         return [Result("installations", Health.WARNING, "the App is not installed", remedy)]
     results = []
     if suspended := [item for item in found if item.get("suspended_at")]:

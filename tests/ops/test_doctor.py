@@ -71,7 +71,7 @@ async def test_warnings_alone_pass(github, run):
     github.record.log("last", 401)
     status, said = await run(DYNO="web.1", HUNKWISE_PUBLIC_URL="")
     assert status == 0 and "0 faults, 4 warnings" in said
-    for remedy in ("/installations/new", "WEBHOOK_SECRET", "HUNKWISE_PUBLIC_URL", "DATABASE_URL"):
+    for remedy in ("/installations.", "WEBHOOK_SECRET", "HUNKWISE_PUBLIC_URL", "DATABASE_URL"):
         assert remedy in said
 
 
