@@ -9,7 +9,17 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from bot.comments import commands_in
-from bot.github.models import Id, Model, PullRequest, Repository, RepositoryName, Sha, Text, User
+from bot.github.models import (
+    Id,
+    Identified,
+    Model,
+    PullRequest,
+    Repository,
+    RepositoryName,
+    Sha,
+    Text,
+    User,
+)
 from bot.jobs.model import (
     AnyJob,
     Backfill,
@@ -28,12 +38,8 @@ class _Action(Model):
     action: str
 
 
-class _Identified(Model):
-    id: Id
-
-
 class _Event(_Action):
-    installation: _Identified
+    installation: Identified
 
     @property
     @abstractmethod
@@ -122,7 +128,7 @@ class _Issue(Model):
     pull_request: dict[str, Any] | None = None
 
 
-class _Comment(_Identified):
+class _Comment(Identified):
     body: Text
     user: User | None = None
 
@@ -154,7 +160,7 @@ class _Suite(Model):
 
 
 class _Run(_Suite):
-    app: _Identified
+    app: Identified
     external_id: Text = ""
 
 
@@ -206,7 +212,7 @@ class _Account(Model):
     login: str = ""
 
 
-class _Installation(_Identified):
+class _Installation(Identified):
     account: _Account | None = None
 
 
@@ -214,11 +220,12 @@ class _InstallationEvent(_Event):
     installation: _Installation
     repositories: tuple[RepositoryName, ...] | None = None
     added: tuple[RepositoryName, ...] = Field(default=(), alias="repositories_added")
-    removed: tuple[RepositoryName, ...] = Field(default=(), alias="repositories_removed")
+    removed: tuple[Identified, ...] = Field(default=(), alias="repositories_removed")
 
     @property
     def owner(self) -> str:
-        return self.installation.account.login if self.installation.account else ""
+        account, named = self.installation.account, self.repositories or self.added
+        return (account.login if account else "") or (named[0].owner if named else "")
 
 
 @_on("installation", "created unsuspend", _InstallationEvent)

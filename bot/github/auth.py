@@ -8,12 +8,12 @@ from typing import Any
 import aiohttp
 
 from bot.credentials import Credentials
-from bot.github.client import Client, persist
+from bot.github.client import Client
 from bot.github.errors import InstallationGone, RateLimited, Refused
 
 #: A token lasts an hour. Counting from its arrival keeps this machine's clock out of it.
 _RENEW_AFTER = 55 * 60
-#: GitHub can refuse a token for its first few seconds.
+#: GitHub can refuse a token, with 401 or 403, for its first few seconds.
 _SETTLES_IN = 5.0
 _SETTLING_PAUSES = (0.3, 1.0)
 _DEFAULT_WAIT = 60.0
@@ -52,6 +52,11 @@ class Installation(Client):
         self._minting = asyncio.Lock()
         self._paused_until = 0.0
 
+    @property
+    def is_settling(self) -> bool:
+        """Whether the token is so new that a refusal of it means nothing yet."""
+        return time.monotonic() - self._minted < _SETTLES_IN
+
     def drop_token(self) -> None:
         """A token keeps the rights that it was minted with, and they may have changed since."""
         self._token = None
@@ -85,11 +90,11 @@ class Installation(Client):
                 self._pause(limit)
                 raise
             except Refused as error:
-                if error.status != 401 or token is None:
+                if error.status not in (401, 403) or token is None:
                     raise
-                if pauses and time.monotonic() - self._minted < _SETTLES_IN:
+                if pauses and self.is_settling:
                     await asyncio.sleep(pauses.pop(0))
-                elif refused is None:
+                elif error.status == 401 and refused is None:
                     refused = token
                 else:
                     raise
@@ -108,9 +113,10 @@ class Installation(Client):
             return self._token
 
     async def _mint(self) -> str:
+        """One try: the request that needs the token is itself retried."""
         url = f"/app/installations/{self.number}/access_tokens"
         try:
-            return str((await persist(lambda: self.app.post(url, data=b"")))["token"])
+            return str((await self.app.post(url, data=b""))["token"])
         except Refused as error:
             if error.status in (403, 404):
                 raise InstallationGone(str(error)) from error

@@ -34,8 +34,11 @@ class User(Model):
         return self.type == "Bot" or self.login.endswith("[bot]")
 
 
-class RepositoryName(Model):
+class Identified(Model):
     id: Id
+
+
+class RepositoryName(Identified):
     full_name: FullName
 
     @property

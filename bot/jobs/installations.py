@@ -2,21 +2,33 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from bot.github.auth import Installation
 from bot.github.client import for_each
-from bot.github.errors import Refused
+from bot.github.errors import InstallationGone, Refused
 from bot.github.models import PullRequest, Repository, RepositoryName
 from bot.jobs.attempt import Attempt
-from bot.jobs.model import Backfill, Forget, ScanPull, Suspend, scope_of
+from bot.jobs.model import (
+    Backfill,
+    Forget,
+    RepositoryJob,
+    ScanPull,
+    Suspend,
+    installation_scope,
+    scope_of,
+    suspension_scope,
+)
 
 log = logging.getLogger(__name__)
 
 #: Each one that is looked into costs a request, out of the budget that live work needs.
 _MOST_REPOSITORIES = 50
+#: This long after a suspension no token is left, and GitHub refuses a new one.
+_TOKEN_LIFE = timedelta(hours=1)
 
 
 async def backfill(attempt: Attempt[Backfill]) -> None:
@@ -51,18 +63,21 @@ async def _most_active(
     if 0 < len(named) <= _MOST_REPOSITORIES:
         return named
     ids = {repository.id for repository in named}
-    listed = gh.getiter("/installation/repositories?per_page=100", iterable_key="repositories")
     try:
         # The count of open issues includes pull requests.
         rows = [
             row
-            async for row in listed
+            async for row in _repositories(gh)
             if (not ids or row["id"] in ids) and row["open_issues_count"] and not row["archived"]
         ]
     except Refused:
         return named[:_MOST_REPOSITORIES]
     rows.sort(key=lambda row: row["pushed_at"] or "", reverse=True)
     return [RepositoryName.model_validate(row) for row in rows[:_MOST_REPOSITORIES]]
+
+
+def _repositories(gh: Installation) -> AsyncIterator[Any]:
+    return gh.getiter("/installation/repositories?per_page=100", iterable_key="repositories")
 
 
 async def _recent_pulls(gh: Installation, limit: int, repository: RepositoryName) -> list[Any]:
@@ -75,8 +90,27 @@ async def _recent_pulls(gh: Installation, limit: int, repository: RepositoryName
 
 
 async def suspend(attempt: Attempt[Suspend]) -> None:
-    """History stays. Waiting jobs end by themselves, when GitHub refuses them a token."""
+    """History stays. The other jobs end by themselves, in `require_active`."""
     attempt.gh.drop_token()
+
+
+async def require_active(attempt: Attempt[RepositoryJob]) -> None:
+    """Stop at a suspension, even in a worker that still holds a token.
+
+    Its delivery may have come after that of its end, so GitHub has the last word.
+    """
+    number = attempt.job.installation
+    latest = await attempt.queue.newest_in(installation_scope(number), within=_TOKEN_LIFE)
+    if latest is None or not latest.startswith(suspension_scope(number)):
+        return
+    try:
+        installation = await attempt.tools.app.getitem(f"/app/installations/{number}")
+    except Refused as error:
+        if error.status == 404:
+            raise InstallationGone(str(error)) from error
+        raise
+    if installation.get("suspended_at"):
+        raise InstallationGone("the installation is suspended")
 
 
 async def forget(attempt: Attempt[Forget]) -> None:
@@ -84,18 +118,21 @@ async def forget(attempt: Attempt[Forget]) -> None:
     if job.repositories is None:
         attempt.tools.app.forget(job.installation)
         await _erase(attempt, None)
-    for repository in job.repositories or ():
-        if not await _is_back(attempt, repository):
-            await _erase(attempt, repository.id)
+        return
+    # A removal can be delivered after the repository has been added again.
+    removed = {repository.id for repository in job.repositories} - await _included(attempt.gh)
+    if removed:  # The backfills name their repositories.
+        await attempt.queue.delete_finished(installation_scope(job.installation))
+    for repository_id in sorted(removed):
+        await _erase(attempt, repository_id)
 
 
-async def _is_back(attempt: Attempt[Forget], repository: RepositoryName) -> bool:
-    """A removal can be delivered after the repository has been added again."""
+async def _included(gh: Installation) -> set[int]:
+    gh.drop_token()
     try:
-        installation = await attempt.tools.app.getitem(f"{repository.api}/installation")
-    except Refused:
-        return False
-    return bool(installation["id"] == attempt.job.installation)
+        return {row["id"] async for row in _repositories(gh)}
+    except (Refused, InstallationGone):
+        return set()
 
 
 async def _erase(attempt: Attempt[Forget], repository_id: int | None) -> None:

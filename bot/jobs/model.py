@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, Field, TypeAdapter
 
 from bot.comments import Command
-from bot.github.models import Model, Repository, RepositoryName
+from bot.github.models import Identified, Model, Repository, RepositoryName
 from bot.store import Pull
 
 
@@ -35,7 +35,7 @@ class Job(Model):
     @property
     def scope(self) -> str:
         """The start of the key, by which related jobs are found."""
-        return f"{scope_of(self.installation)}installation/"
+        return installation_scope(self.installation)
 
     @property
     def in_backlog(self) -> bool:
@@ -44,6 +44,15 @@ class Job(Model):
 
 def scope_of(installation: int, repository_id: int | None = None) -> str:
     return f"{installation}/" if repository_id is None else f"{installation}/{repository_id}/"
+
+
+def installation_scope(installation: int) -> str:
+    """That of the jobs about the installation itself."""
+    return f"{scope_of(installation)}installation/"
+
+
+def suspension_scope(installation: int) -> str:
+    return f"{installation_scope(installation)}suspended/"
 
 
 class RepositoryJob(Job):
@@ -83,6 +92,9 @@ class ScanPull(RepositoryJob):
     def external_id(self) -> str:
         """Its check run's own name. A Re-run event gives no other clue to a fork's number."""
         return f"{self.number}:{self.delivery}"
+
+    def is_of_same_pull(self, external_id: str) -> bool:
+        return external_id.startswith(f"{self.number}:")
 
 
 class ScanMergeGroup(RepositoryJob):
@@ -133,11 +145,15 @@ class Backfill(Job):
 class Suspend(Job):
     kind: Literal["suspend"] = "suspend"
 
+    @property
+    def scope(self) -> str:
+        return suspension_scope(self.installation)
+
 
 class Forget(Job):
     kind: Literal["forget"] = "forget"
-    #: None for the whole installation.
-    repositories: tuple[RepositoryName, ...] | None = None
+    #: None for the whole installation. No names: this job outlasts what it deletes.
+    repositories: tuple[Identified, ...] | None = None
 
     @property
     def scope(self) -> str:

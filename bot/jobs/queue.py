@@ -28,6 +28,7 @@ BACKLOG = "backlog"
 #: A finished job is what makes a repeated delivery harmless, and GitHub redelivers for 7 days.
 _KEPT_FOR = timedelta(days=8)
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_WAITING = ["ENQUEUED", "DELAYED"]
 _BATCH = 500
 _CONNECTIONS = 4
 
@@ -89,24 +90,36 @@ class Queue:
         if self.wake and not delay:
             self.wake(name)
 
-    async def newest_in(self, scope: str) -> str | None:
+    async def newest_in(self, scope: str, within: timedelta | None = None) -> str | None:
         """The id of the job that was stored last."""
-        found = await self._list(workflow_id_prefix=scope, sort_desc=True, limit=1)
+        since = _ago(within) if within else None
+        found = await self._list(
+            workflow_id_prefix=scope, start_time=since, sort_desc=True, limit=1
+        )
+        return found[0].workflow_id if found else None
+
+    async def first_in_line(self, scope: str) -> str | None:
+        """The id of the oldest unfinished job, taking live work before the backlog."""
+        found = await self._list(workflow_id_prefix=scope, status=["PENDING", *_WAITING])
+        found.sort(key=lambda job: job.queue_name == BACKLOG)
         return found[0].workflow_id if found else None
 
     async def busy_workers(self) -> set[str]:
         return {job.executor_id for job in await self._list(status="PENDING") if job.executor_id}
 
     async def count_waiting(self, at_most: int) -> int:
-        return len(await self._list(status=["ENQUEUED", "DELAYED"], limit=at_most))
+        return len(await self._list(status=_WAITING, limit=at_most))
 
     async def delete(self, scope: str) -> None:
         """Delete jobs in any state. One that is running stops before its next write."""
         await self._delete(workflow_id_prefix=scope)
         await self._call(scrub, self.engine)
 
+    async def delete_finished(self, scope: str) -> None:
+        await self._delete(workflow_id_prefix=scope, status=_FINISHED)
+
     async def prune(self) -> None:
-        await self._delete(status=_FINISHED, end_time=(datetime.now(UTC) - _KEPT_FOR).isoformat())
+        await self._delete(status=_FINISHED, end_time=_ago(_KEPT_FOR))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -123,6 +136,10 @@ class Queue:
 
     async def _call(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
+
+
+def _ago(time: timedelta) -> str:
+    return (datetime.now(UTC) - time).isoformat()
 
 
 def _postgresql_engine(url: str) -> Engine:

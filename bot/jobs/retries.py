@@ -7,8 +7,8 @@ from bot.jobs.model import Job
 
 #: After this many failures, a scan ends its check run with the reason.
 FAILURES = 4
-#: A job whose worker has died this often may be what kills it.
-INTERRUPTIONS = 3
+#: A job whose worker has died this often may be what kills it. A few restarts in a row are not.
+INTERRUPTIONS = 6
 #: At the longest pause, this is about the three days for which GitHub keeps a delivery.
 RETRIES = 450
 

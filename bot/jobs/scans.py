@@ -36,6 +36,7 @@ ScanAttempt = Attempt[ScanPull | ScanMergeGroup]
 #: How often a scan under way asks whether it is still wanted.
 _WATCH_SECONDS = 1.0
 _SUPERSEDED = Output("Superseded", "A newer push replaced this commit, and has a run of its own.")
+_CUT_OFF = Output("Interrupted", "The App lost its access during this scan, and has started again.")
 _SKIPPED = Output("Skipped", "The author is listed under `skip_authors` in the configuration.")
 
 
@@ -47,7 +48,7 @@ async def scan_pull(attempt: Attempt[ScanPull]) -> None:
     job, gh = attempt.job, attempt.gh
     run = _run_of(attempt, may_exist=not attempt.is_first)
     await run.catch_up()
-    if job.backfill and run.id is None and await _has_result(attempt):
+    if job.backfill and run.id is None and not await _make_way_for_backfill(attempt):
         return
     head = _Head(attempt)
     try:
@@ -121,25 +122,34 @@ class _Head:
             await self.pull()
 
 
-def _run_of(attempt: ScanAttempt, may_exist: bool) -> CheckRun:
+def _run_of(attempt: ScanAttempt, may_exist: bool, external_id: str = "") -> CheckRun:
     job = attempt.job
     return CheckRun(
         attempt.gh,
         job.repository,
         job.head,
-        job.external_id,
+        external_id or job.external_id,
         may_exist=may_exist,
         before_write=attempt.hold,
     )
 
 
-async def _has_result(attempt: Attempt[ScanPull]) -> bool:
-    """Or will have one: live work for this pull request has come in meanwhile."""
+async def _make_way_for_backfill(attempt: Attempt[ScanPull]) -> bool:
+    """False where the head has a result, or another job is to give it one.
+
+    A run that is open with no job behind it was cut off from GitHub, and is closed here.
+    """
     job = attempt.job
-    if await attempt.queue.newest_in(job.scope) != job.id:
-        return True
+    if await attempt.queue.first_in_line(job.scope) != job.id:
+        return False
     runs = await runs_on(attempt.gh, job.repository, job.head)
-    return any(run["status"] == "completed" for run in runs)
+    if await attempt.queue.first_in_line(job.scope) != job.id:  # One came in meanwhile.
+        return False
+    for run in runs:
+        if run["status"] != "completed" and job.is_of_same_pull(run["external_id"] or ""):
+            orphan = _run_of(attempt, may_exist=True, external_id=run["external_id"])
+            await _end(orphan, "cancelled", _CUT_OFF)
+    return not runs or runs[0]["status"] != "completed"
 
 
 def _is_skipped(pull: PullRequest, config: Config) -> bool:

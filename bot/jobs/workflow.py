@@ -6,7 +6,7 @@ job is written to be repeated.
 
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, cast
 
 from dbos import DBOS
 from sqlalchemy.exc import SQLAlchemyError
@@ -15,7 +15,7 @@ from bot import logs
 from bot.github.errors import GitHubError, InstallationGone, RateLimited, Refused, Unavailable
 from bot.jobs import installations, requests, retries, scans
 from bot.jobs.attempt import Attempt, Displaced, Tools
-from bot.jobs.model import JOBS, AnyJob
+from bot.jobs.model import JOBS, AnyJob, RepositoryJob
 from bot.jobs.queue import WORKFLOW
 
 log = logging.getLogger(__name__)
@@ -31,8 +31,6 @@ _HANDLERS: dict[str, Callable[[Attempt[Any]], Awaitable[None]]] = {
     "suspend": installations.suspend,
     "forget": installations.forget,
 }
-#: These pass, so a job with no check run to end keeps trying through them.
-_OUTAGES = (Unavailable, SQLAlchemyError)
 
 
 def register(tools: Tools) -> None:
@@ -68,6 +66,8 @@ async def _try(attempt: Attempt[AnyJob]) -> Json | None:
     if attempt.starts > retries.INTERRUPTIONS:
         return await _give_up(attempt, f"its worker stopped {attempt.starts - 1} times")
     try:
+        if isinstance(job, RepositoryJob):
+            await installations.require_active(cast(Attempt[RepositoryJob], attempt))
         await _HANDLERS[job.kind](attempt)
     except (Displaced, InstallationGone):
         raise
@@ -76,9 +76,9 @@ async def _try(attempt: Attempt[AnyJob]) -> Json | None:
     except Exception as error:
         expected = isinstance(error, GitHubError)
         log.warning("job failed", extra={"reason": str(error)}, exc_info=not expected)
-        if isinstance(error, Refused):
+        if isinstance(error, Refused) and not attempt.gh.is_settling:
             attempt.gh.drop_token()
-        waits_it_out = isinstance(error, _OUTAGES) and not isinstance(job, scans.KINDS)
+        waits_it_out = _passes(error) and not isinstance(job, scans.KINDS)
         if job.failures + 1 < retries.FAILURES or waits_it_out:
             return _successor(job, error)
         # Only GitHub's errors are known to be fit for a public page.
@@ -95,12 +95,19 @@ async def _give_up(attempt: Attempt[Any], reason: str) -> Json | None:
             await scans.end_unfinished(attempt, reason)
     except (Displaced, InstallationGone):
         raise
-    except Refused as error:
-        reason = f"{reason}; then {error}"
     except Exception as error:
-        return _successor(attempt.job, error)
+        if _passes(error) or not isinstance(error, Refused):
+            return _successor(attempt.job, error)
+        reason = f"{reason}; then {error}"
     log.error("job given up", extra={"reason": reason})
     return None
+
+
+def _passes(error: Exception) -> bool:
+    """An outage ends, and a revoked key or a wrong clock gets mended. No job is lost to them."""
+    if isinstance(error, Refused):
+        return error.status == 401
+    return isinstance(error, Unavailable | SQLAlchemyError)
 
 
 def _successor(job: AnyJob, error: Exception) -> Json | None:

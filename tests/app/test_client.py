@@ -1,8 +1,10 @@
 import asyncio
+import math
 import time
 
 import pytest
 
+from bot.github.client import PAUSES
 from bot.github.errors import InstallationGone, RateLimited, Refused, Unavailable, error_for
 from bot.proxy import proxy_for
 from tests.app.fake_github import Fault
@@ -43,9 +45,19 @@ async def test_a_token_is_renewed_before_it_expires(github, gh, monkeypatch):
     assert len(github.tokens) == 2
 
 
-async def test_a_fresh_token_is_given_time(github, gh):
-    github.faults = [Fault("/pulls/", 401)]
+@pytest.mark.parametrize("status", [401, 403])
+async def test_a_fresh_token_is_given_time(github, gh, monkeypatch, status):
+    monkeypatch.setattr("bot.github.auth._SETTLES_IN", math.inf)
+    github.faults = [Fault("/pulls/", status)]
     await gh.getitem(PULL)
+    assert len(github.tokens) == 1
+
+
+async def test_a_missing_permission_renews_no_token(github, gh, monkeypatch):
+    monkeypatch.setattr("bot.github.auth._SETTLES_IN", 0)
+    github.faults = [Fault("/pulls/", 403)]
+    with pytest.raises(Refused, match="403"):
+        await gh.getitem(PULL)
     assert len(github.tokens) == 1
 
 
@@ -67,6 +79,13 @@ async def test_a_suspended_installation_is_gone(github, gh):
 async def test_a_read_is_retried(github, gh, status):
     github.faults = [Fault("/access_tokens", status), Fault("/pulls/", status)]
     assert (await gh.getitem(PULL))["number"] == 1
+
+
+async def test_retries_do_not_multiply(github, gh):
+    github.faults = [Fault("/access_tokens", 502, times=99)]
+    with pytest.raises(Unavailable):
+        await gh.getitem(PULL)
+    assert len(github.requests) == len(PAUSES) + 1
 
 
 def test_only_https_goes_through_a_proxy(monkeypatch):

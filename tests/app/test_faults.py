@@ -79,9 +79,19 @@ async def test_a_job_that_keeps_failing_ends_its_run_with_the_reason(w, pull, co
 
 
 @shared
-async def test_a_job_outlasts_an_outage_of_github(w, pull):
+async def test_fail_on_holds_while_graphql_is_down(w, pull):
+    repo = pull(base={".github/hunkwise.yml": "fail_on: critical"})
+    w.github.faults = [Fault("/graphql", 500, times=99)]
+    await put_on_its_last_try(w, repo)
+    run = await w.completed(repo)
+    assert run.conclusion == "failure" and "500" in run.summary
+
+
+@shared
+@pytest.mark.parametrize("status", [503, 401], ids=["an outage", "a revoked key"])
+async def test_a_job_outlasts_losing_github(w, pull, status):
     repo = pull()
-    w.github.faults = [Fault(repo.full_name, 503, times=99)]
+    w.github.faults = [Fault(f"/{repo.installation}/access_tokens", status, times=99)]
     delivery = await put_on_its_last_try(w, repo)
     await w.until(lambda: w.logged("job put off", delivery))
     assert not w.logged("job given up", delivery)

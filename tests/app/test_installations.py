@@ -31,6 +31,10 @@ def stored_jobs(w, repo):
         return db.execute(query, [f"{repo.installation}/{repo.id}/%"]).fetchone()[0]
 
 
+def is_on_disk(w, repo):
+    return any(repo.full_name.encode() in file.read_bytes() for file in w.data.iterdir())
+
+
 @pytest.mark.parametrize("listed", [True, False])
 async def test_a_new_installation_gets_its_latest_pull_requests_scanned(w, pull, listed):
     old, busy = pull(name="old"), pull(name="busy")
@@ -52,20 +56,32 @@ async def test_an_added_repository_is_scanned_unless_it_has_been(w, pull):
     assert (len(w.runs(fresh)), len(w.runs(scanned))) == (1, 1)
 
 
+async def test_a_backfill_yields_to_a_scan_under_way(w, pull):
+    repo = pull()
+    w.github.reads_allowed.clear()
+    live = await w.opened(repo)
+    await w.until(lambda: w.runs(repo))
+    await w.done(await w.send("installation", event(repo, "created", repositories=[repo])), jobs=2)
+    w.github.reads_allowed.set()
+    await w.done(live)
+    assert [run.conclusion for run in w.runs(repo)] == ["neutral"]
+
+
 async def test_removal_deletes_what_was_stored(w, pull):
     removed, kept = pull(name="removed"), pull(name="kept")
-    for repo in (removed, kept):
-        await w.done(await w.opened(repo))
+    await w.done(await w.opened(kept))
+    added = event(removed, "added", repositories_added=[removed])
+    await w.done(await w.send("installation_repositories", added), jobs=2)
     removal = event(removed, "removed", repositories_removed=[removed, kept])
     del w.github.repos[removed.full_name]  # The other was added again before this arrived.
     await w.done(await w.send("installation_repositories", removal))
     assert (await report_status(w, w.runs(removed)[0]), stored_jobs(w, removed)) == (404, 0)
     assert (await report_status(w, w.runs(kept)[0]), stored_jobs(w, kept)) == (200, 1)
+    assert not is_on_disk(w, removed)
 
     await w.done(await w.send("installation", event(kept, "deleted")))
     assert (await report_status(w, w.runs(kept)[0]), stored_jobs(w, kept)) == (404, 0)
-    on_disk = b"".join(file.read_bytes() for file in w.data.iterdir())
-    assert f"/{kept.full_name}".encode() not in on_disk
+    assert not is_on_disk(w, kept)
 
 
 async def test_deletion_stops_a_scan_under_way(w, pull):
@@ -92,3 +108,26 @@ async def test_suspension_stops_work_and_keeps_history(w, pull):
     w.github.suspended.clear()
     await w.send("installation", event(repo, "unsuspend"))
     assert (await w.completed(repo, 2)).head_sha == head
+
+
+async def test_a_suspension_that_is_delivered_after_its_end_stops_nothing(w, pull):
+    repo = pull()
+    await w.done(await w.send("installation", event(repo, "suspend")))
+    await w.opened(repo)
+    assert (await w.completed(repo)).places == [("a.py", 4)]
+
+
+async def test_a_run_that_a_suspension_cut_off_is_closed_afterwards(w, pull):
+    repo = pull()
+    w.github.reads_allowed.clear()
+    delivery = await w.opened(repo)
+    await w.until(lambda: w.runs(repo))
+    w.github.suspended.add(repo.installation)
+    await w.done(await w.send("installation", event(repo, "suspend")))
+    w.github.reads_allowed.set()
+    await w.until(lambda: w.logged("job dropped", delivery))
+
+    w.github.suspended.clear()
+    await w.send("installation", event(repo, "unsuspend"))
+    await w.completed(repo, 2)
+    assert [run.conclusion for run in w.runs(repo)] == ["cancelled", "neutral"]

@@ -42,7 +42,8 @@ async def test_a_job_that_keeps_killing_its_worker_ends_its_run(world):
     world.github.reads_allowed.set()
     await world.serve()
     run = await world.completed(repo)
-    assert run.conclusion == "neutral" and "worker stopped 3 times" in run.summary
+    assert run.conclusion == "neutral"
+    assert f"worker stopped {retries.INTERRUPTIONS} times" in run.summary
 
 
 async def test_sigterm_lets_a_running_job_finish(world):

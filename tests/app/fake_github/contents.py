@@ -35,6 +35,7 @@ class Contents:
         return [
             web.post("/api/graphql", self._graph),
             web.get(repo + "/compare/{span}", self._compare),
+            web.get(repo + "/contents/{path:.+}", self._file),
             web.get(repo + "/git/blobs/{sha}", self._blob),
             web.get(repo + "/git/commits/{sha}", self._commit),
             web.get(repo + "/git/trees/{sha}", self._tree),
@@ -78,6 +79,11 @@ class Contents:
                 "files": repo.files(base, head)[:300],
             }
         )
+
+    async def _file(self, request: web.Request) -> web.Response:
+        data = self._repo(request).git("cat-file", "blob", f"main:{request.match_info['path']}")
+        content = base64.encodebytes(data).decode()
+        return web.json_response({"type": "file", "encoding": "base64", "content": content})
 
     async def _blob(self, request: web.Request) -> web.Response:
         data = self._repo(request).git("cat-file", "blob", request.match_info["sha"])

@@ -23,7 +23,7 @@ from bot.credentials import Credentials
 from tests.app.fake_github.answers import Json, failure, not_found, page
 from tests.app.fake_github.checks import Run, breaches
 from tests.app.fake_github.contents import Contents
-from tests.app.fake_github.repos import Files, Repo
+from tests.app.fake_github.repos import Files, Repo, now
 
 APP_ID = 4242
 SECRET = "only-for-tests"
@@ -130,7 +130,7 @@ class FakeGitHub:
             *self.contents.routes(repo),
             web.post("/api/v3/app/installations/{id}/access_tokens", self._mint),
             web.get("/api/v3/installation/repositories", self._repositories),
-            web.get(repo + "/installation", self._installation),
+            web.get("/api/v3/app/installations/{id}", self._installation),
             web.get(repo + "/collaborators/{user}/permission", self._permission),
             web.get(repo + "/pulls", self._pulls),
             web.get(repo + "/pulls/{number}", self._pull),
@@ -177,7 +177,7 @@ class FakeGitHub:
     def _authenticate(self, request: web.Request) -> None:
         if not request.path.startswith("/api/") or "/app-manifests/" in request.path:
             return
-        if not (request.path.startswith("/api/v3/app") or request.path.endswith("/installation")):
+        if not request.path.startswith("/api/v3/app"):
             if _token(request) not in self.tokens:
                 raise failure(web.HTTPUnauthorized, "Bad credentials")
             return
@@ -202,10 +202,9 @@ class FakeGitHub:
         return page(request, [repo.as_json() for repo in mine], "repositories")
 
     async def _installation(self, request: web.Request) -> web.Response:
-        repo = self.repos.get("{owner}/{name}".format(**request.match_info))
-        if repo is None:
-            raise not_found()
-        return web.json_response({"id": repo.installation})
+        number = int(request.match_info["id"])
+        since = now() if number in self.suspended else None
+        return web.json_response({"id": number, "suspended_at": since})
 
     async def _permission(self, request: web.Request) -> web.Response:
         self.repo(request)
