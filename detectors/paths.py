@@ -73,8 +73,8 @@ _ENDINGS = {
         _pb.ts _pb.d.ts _pb.rb _gen.go .g.cs .designer.cs .g.dart .freezed.dart .snap .pbxproj""",
     BINARY: """.png .jpg .jpeg .gif .webp .avif .ico .icns .bmp .tif .tiff .pdf .zip .gz .tgz .bz2
         .xz .zst .7z .tar .jar .war .whl .class .so .dylib .dll .exe .wasm .pyc .woff .woff2 .ttf
-        .otf .eot .mp3 .mp4 .mov .webm .wav .ogg .flac .npy .npz .pt .pkl .onnx .safetensors .parquet
-        .sqlite .sqlite3 .docx .xlsx .pptx""",
+        .otf .eot .mp3 .mp4 .mov .webm .wav .ogg .flac .npy .npz .pt .pkl .onnx .safetensors
+        .parquet .sqlite .sqlite3 .docx .xlsx .pptx""",
 }
 _GENERATED_NAMES = (".generated.", "_generated.", ".gen.")
 _BY_FOLDER = {name: skip for skip, names in _FOLDERS.items() for name in names.split()}
