@@ -95,6 +95,9 @@ async def test_a_job_outlasts_losing_github(w, pull, status):
     delivery = await put_on_its_last_try(w, repo)
     await w.until(lambda: w.logged("job put off", delivery))
     assert not w.logged("job given up", delivery)
+    # Its next try would otherwise meet the faults of a later test.
+    deleted = {"action": "deleted", "installation": {"id": repo.installation}}
+    await w.done(await w.send("installation", deleted))
 
 
 def test_pauses_grow_and_are_bounded():

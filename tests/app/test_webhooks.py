@@ -104,6 +104,10 @@ async def test_the_allow_list_keeps_strangers_out(github):
     stranger = {"installation": {"id": 2, "account": {"login": "other"}}}
     assert not job_for("installation", stranger | {"action": "created"}, owners)
     assert isinstance(job_for("installation", stranger | {"action": "deleted"}, owners), Forget)
+    nameless = {"action": "created", "installation": {"id": 3}}
+    for name, welcome in (("acme/app", True), ("other/app", False)):
+        listed = {"repositories": [{"id": 1, "full_name": name}]}
+        assert bool(job_for("installation", nameless | listed, owners)) is welcome
 
 
 async def test_a_job_survives_being_stored(github):
