@@ -89,8 +89,8 @@ def narrations(file: Facts) -> Iterator[Narration]:
         span = passage.span
         if passage.is_doc or span.end_line - span.line > 1 or len(passage.words) > _MOST_WORDS:
             continue
-        text, code = re.sub(_LEAD_IN, "", passage.text, count=1), _code_of(file, passage)
-        if not (code and re.fullmatch(_PLAIN_WORDS, text)):
+        text = re.sub(_LEAD_IN, "", passage.text, count=1)
+        if not (re.fullmatch(_PLAIN_WORDS, text) and (code := _code_of(file, passage))):
             continue
         words = words_of(text)
         is_order = (

@@ -12,13 +12,8 @@ from detectors.wording.notation import Reading
 from detectors.wording.tables import lines_of
 from detectors.wording.terms import words_of
 
-_CUES = (
-    *b"your here change place insert xxx fill todo path/to".split(),
-    b'"<',
-    b"'<",
-    b"=<",
-    b": <",
-)
+_WORD_CUES = ("your", "here", "change", "place", "insert", "xxx", "fill", "todo", "path/to")
+_BRACKET_CUES = (b'"<', b"'<", b"=<", b": <")
 #: Words that are often run together, and a run of crosses.
 _RUN_TOGETHER = r"\b(your|change(?=me|this)|replace(?=me|this)|xxxxxx)(?:(?<=x)x+|(?=\w))"
 _VALUE = (
@@ -54,13 +49,12 @@ class Placeholder(NamedTuple):
 @fact(Placeholder, where=lambda language: language.kind != "prose")
 def placeholders(file: Facts) -> Iterator[Placeholder]:
     lowered = file.source.lower()
-    worth_reading = re.compile(_WORTH_READING)
-    for start, end in lines_with(lowered, _CUES):
-        if not worth_reading.search(lowered, start, end):
+    cues = (*map(str.encode, _WORD_CUES), *(_BRACKET_CUES if b"<" in lowered else ()))
+    for start, end in lines_with(lowered, cues):
+        comment = comment_at(file, end - 1)
+        if comment and not file.source[start : comment.span.start].strip():
             continue
-        if (comment := comment_at(file, end - 1)) and not file.source[
-            start : comment.span.start
-        ].strip():
+        if not re.compile(_WORTH_READING).search(lowered, start, end):
             continue
         for match in re.compile(_VALUE).finditer(file.source, start, end):
             group = "quoted" if match["quote"] else "bare"
@@ -99,7 +93,7 @@ def lines_with(source: bytes, cues: tuple[bytes, ...]) -> list[tuple[int, int]]:
 
 def _is_placeholder(value: str) -> bool:
     """Whether the value, or one part of a URL, a path or a header, is a placeholder."""
-    if not any(cue.decode() in value.lower() for cue in (*_CUES, b"<")):
+    if "<" not in value and not any(map(value.lower().__contains__, _WORD_CUES)):
         return False
     value = re.sub(r"^(?:[\w-]+: )?(?:(?:Bearer|Basic|Token|Bot) )?", "", value)
     if re.search(

@@ -61,11 +61,12 @@ def silencers(file: Facts) -> Iterator[Silencer]:
 
 
 def _in_comment(comment: Comment, possible: list[_Directive]) -> Iterator[Silencer]:
-    text = comment.text[:_FARTHEST_DIRECTIVE]
     if comment.text.endswith(('"""', "'''")):
         return
+    text = comment.text[:_FARTHEST_DIRECTIVE]
+    lowered = text.encode("ascii", "replace").decode().lower()
     for pattern, is_wide in possible:
-        for match in re.finditer(pattern, text.encode("ascii", "replace").decode().lower()):
+        for match in re.finditer(pattern, lowered):
             if text[: match.start()].rstrip().endswith(_MARKERS):
                 directive = text[match.start() : match.end()]
                 remark = comment.text.replace(directive, " ")

@@ -13,7 +13,13 @@ from detectors.wording.tables import word_list
 from detectors.wording.terms import stem, terms_of, words_of
 
 _CUES = frozenset([b"param", b"args", b"arguments", b"parameters"])
-_HEADING = r"(?:# )?(Args|Arguments|Parameters|Returns?|Yields|Raises|Throws|Errors):?$"
+_SECTIONS = "Args Arguments Parameters Return Returns Yields Raises Throws Errors"
+_HEADINGS = frozenset(
+    f"{mark}{name}{colon}"
+    for mark in ("", "# ")
+    for name in _SECTIONS.split()
+    for colon in ("", ":")
+)
 #: Each form of entry, with the name and type that it is about, and what it says of them.
 _TAGGED = (
     r"[@\\]param(?:\[\w+\])? +(?P<about>(?:\{[^}]*\} +|\S+ +(?=\$))?\S+)(?P<says>.*)",
@@ -68,15 +74,19 @@ def _count_empty_entries(text: str, known: set[str]) -> int:
 
     An entry of one word or none is there for its type, and is not counted.
     """
-    filler = word_list("function_words") | word_list("generic_nouns") | word_list("template_filler")
     count = 0
     for about, says in _entries(text):
         known |= terms_of(about)
         said = set(words_of(says))
-        if not known.issuperset(map(stem, said - filler)):
+        if not known.issuperset(map(stem, said - _filler())):
             return 0
         count += re.search(r"\w \w", says) is not None
     return count
+
+
+@cache
+def _filler() -> frozenset[str]:
+    return word_list("function_words") | word_list("generic_nouns") | word_list("template_filler")
 
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:
@@ -85,7 +95,7 @@ def _entries(text: str) -> Iterator[tuple[str, str]]:
     for line in text.split("\n"):
         line = line.strip()[:300]
         tagged = line.startswith(("@", "\\", ":", "<", "-")) and _tagged_entry(line)
-        if tagged or re.match(_HEADING, line):
+        if tagged or line in _HEADINGS:
             is_open = True
             if tagged:
                 yield tagged["about"] or "", tagged["says"]

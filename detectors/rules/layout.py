@@ -51,6 +51,8 @@ def banner_comment(file: Facts) -> Iterator[Hit]:
         if span.end_line - span.line > _LONGEST_BANNER or passage.is_doc or not passage.is_alone:
             continue
         first = passage.text.strip().partition("\n")[0].strip() or file.lines[span.line - 1].strip()
+        if first[:1].isalnum():
+            continue
         if re.fullmatch(_BANNER, first) and passage.words.isdisjoint(_LEGAL):
             message = f"The comment {quote(first, 40)} draws a banner."
             yield Hit(Span(span.line, span.line), message, Context.COMMENT, key=passage.text)

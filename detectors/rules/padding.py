@@ -12,13 +12,14 @@ from detectors.languages import Language
 from detectors.model import Category, Context, Role, Span, Tier
 from detectors.text import quote
 from detectors.wording.phrasebook import Kind
-from detectors.wording.sentences import Sentence, paragraphs, sentences, tokens_of
+from detectors.wording.sentences import Sentence, paragraphs, sentences, tokens_of, vocabulary
 from detectors.wording.tables import word_list
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _WORDS_PER_INFLATED_WORD = 6
-#: The words of each term, under the longest of them.
-_Terms = dict[bytes, list[list[bytes]]]
+#: The words of each term, under the longest of them, and how much it weighs.
+_Terms = dict[bytes, list[tuple[list[bytes], int]]]
+_ENOUGH_WEIGHT = 2
 
 
 def _is_not_prose(language: Language) -> bool:
@@ -119,7 +120,7 @@ def wordy_comment(file: Facts) -> Iterator[Hit]:
     allows=[Example("a.py", "# The median is robust to outliers.\nAVERAGE = median\n")],
 )
 def inflated_words(file: Facts) -> Iterator[Hit]:
-    for sentence in _sentences_with(file, _terms("inflated"), at_least=2):
+    for sentence in _sentences_with(file, _terms(weak="inflated")):
         words = [token for token in tokens_of(sentence.said) if token.isalnum()]
         found = sorted(word_list("inflated").intersection(words))
         if len(found) > 2 or (len(found) == 2 and len(words) <= 2 * _WORDS_PER_INFLATED_WORD):
@@ -140,7 +141,7 @@ def inflated_words(file: Facts) -> Iterator[Hit]:
     allows=[Example("a.py", "# Not production-ready: it keeps every row in memory.\nROWS = []\n")],
 )
 def self_praise(file: Facts) -> Iterator[Hit]:
-    for sentence in _sentences_with(file, _terms("boasts", "buzzwords"), at_least=1):
+    for sentence in _sentences_with(file, _terms(weak="buzzwords", strong="boasts")):
         text = f"-{'-'.join(tokens_of(sentence.said))}-"
         boasts = [term for term in word_list("boasts") if f"-{term}-" in text]
         found = boasts + [term for term in word_list("buzzwords") if f"-{term}-" in text]
@@ -150,21 +151,28 @@ def self_praise(file: Facts) -> Iterator[Hit]:
             yield Hit(Span(sentence.line, sentence.end_line), message, Context.COMMENT)
 
 
-def _sentences_with(file: Facts, terms: _Terms, at_least: int) -> Iterator[Sentence]:
-    """The sentences of those comments that have the words for enough of the terms."""
+def _sentences_with(file: Facts, terms: _Terms) -> Iterator[Sentence]:
+    """The sentences of those paragraphs that have the words for enough of the terms."""
     for passage in file.all(Passage):
-        if terms.keys().isdisjoint(passage.words):
-            continue
-        begun = (parts for word in terms.keys() & passage.words for parts in terms[word])
-        if sum(map(passage.words.issuperset, begun)) >= at_least:
+        if not terms.keys().isdisjoint(passage.words) and _has_enough(passage.words, terms):
             for line, paragraph in paragraphs(passage.text, passage.span.line):
-                yield from sentences(paragraph, line)
+                if _has_enough(vocabulary(paragraph), terms):
+                    yield from sentences(paragraph, line)
+
+
+def _has_enough(words: set[bytes], terms: _Terms) -> bool:
+    begun = (term for word in terms.keys() & words for term in terms[word])
+    return sum(weight for parts, weight in begun if words.issuperset(parts)) >= _ENOUGH_WEIGHT
 
 
 @cache
-def _terms(*lists: str) -> _Terms:
+def _terms(weak: str, strong: str | None = None) -> _Terms:
+    """The terms of two word lists. A strong one is enough by itself."""
+    weights = dict.fromkeys(word_list(weak), 1)
+    if strong:
+        weights |= dict.fromkeys(word_list(strong), _ENOUGH_WEIGHT)
     terms: _Terms = {}
-    for term in (term for name in lists for term in word_list(name)):
+    for term, weight in weights.items():
         parts = term.encode().split(b"-")
-        terms.setdefault(max(parts, key=len), []).append(parts)
+        terms.setdefault(max(parts, key=len), []).append((parts, weight))
     return terms

@@ -12,6 +12,7 @@ they are read as they stand, and a match moves a set of positions, the bits of a
 
 import re
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from detectors.wording.tables import table, word_list
@@ -89,24 +90,20 @@ def needs(phrase: str) -> list[frozenset[str]]:
 @cache
 def _need(item: str) -> frozenset[str]:
     if item[-1] not in ")>":
-        return frozenset([item] if _is_written(item) else [])
+        return frozenset([item] if item.isalnum() or item in _FINAL_MARKS else [])
     choice = _choice(item)
-    telling = [_most_telling(items) for items in choice.sequences]
+    telling = list(map(_most_telling, choice.sequences))
     return choice.words.union(*telling) if all(telling) else frozenset()
 
 
 def _most_telling(items: list[str]) -> frozenset[str]:
     """The longest word that is not a common one, or failing that a group without common words."""
     common = word_list("common")
-    if rare := [item for item in items if _is_written(item) and item not in common]:
+    if rare := [item for item in items if item.isalnum() and item not in common]:
         return frozenset([max(rare, key=len)])
     return min(
         filter(None, map(_need, items)), key=lambda need: len(need & common), default=frozenset()
     )
-
-
-def _is_written(item: str) -> bool:
-    return item.isalnum() or item in _FINAL_MARKS
 
 
 class _Choice(NamedTuple):
@@ -117,15 +114,16 @@ class _Choice(NamedTuple):
 @cache
 def _choice(group: str) -> _Choice:
     text = table("parts")[group.strip("<>*")] if group[0] == "<" else group[1:-1]
-    if "(" in text or "[" in text or "{" in text:
-        options: list[list[str]] = [[]]
-        for item in _items(text):
-            if item == "|":
-                options.append([])
-            else:
-                options[-1].append(item)
-    else:
-        options = list(map(str.split, text.split("|")))
+    if not ("(" in text or "[" in text or "{" in text):
+        plain = list(map(str.strip, text.split("|")))
+        longer = map(str.split, filterfalse(str.isalnum, plain))
+        return _Choice(frozenset(filter(str.isalnum, plain)), list(longer))
+    options: list[list[str]] = [[]]
+    for item in _items(text):
+        if item == "|":
+            options.append([])
+        else:
+            options[-1].append(item)
     words = frozenset([each[0] for each in options if len(each) == 1 and each[0].isalnum()])
     return _Choice(words, [each for each in options if len(each) > 1 or each[0] not in words])
 

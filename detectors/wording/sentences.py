@@ -19,14 +19,17 @@ _IN_FULL = {
     "i'm": "i am",
     **{f"{word}'s": f"{word} is" for word in ("here", "that", "it", "what")},
 }
+#: Tells the apostrophes of these from the quotes of code.
+_CONTRACTION = re.compile("'(?:(?<=[a-z]')[tsm]|(?:ve|re|ll|d) )")
 _TO_SPACES = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 
 _QUOTATION = (
     r"``[^`]{1,400}``|`[^`]{1,400}`|\"[^\"]{1,400}\"|“[^“”]{1,400}”"
     r"|['‘](?<!\w.)(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+['’](?!\w)"
 )
+#: A final mark and the `space` after it, or a line's end before what looks like a new start.
 _BOUNDARY = (
-    r"\s(?:(?<=[.!?]\s)(?<!\.\.\s)(?<!e\.g\.\s)(?<!i\.e\.\s)(?<!etc\.\s)\s*"
+    r"[.!?\n](?:(?<!\n)(?<!\.\.)(?<!e\.g\.|i\.e\.|etc\.)(?P<space>\s+)"
     r"|(?<=\n)(?=[ \t]*+(?:[A-Z\d*•\[-]|\.\.\.|todo)))"
 )
 _TOKEN = r"(\w+(?:\.\w+)*|\.\.\.|[!?])|[,;:()\[\]—–]|\s-+\s"
@@ -34,6 +37,8 @@ _MARKS = (("...", b"..."), ("!", b"!"), ("?", b"?"), ("`", b"qq"))
 _MOST_TOKENS = 120
 #: These start a quotation which lasts to the end of its paragraph.
 _QUOTING_MARKS = (">", "$ ", "|")
+_NESTED_COMMENT_MARKS = ("# ", "// ")
+_FENCES = ("```", "~~~")
 _INTRODUCES_EXAMPLE = (
     r"\b(?:(?:eg|like|for instance|examples?|says?|saying"
     r"|phrases?|patterns?|preambles?|prefixes|openers?|repl(?:y|ies)|responses?|refusals?"
@@ -50,14 +55,10 @@ class Sentence(NamedTuple):
     said: str
 
 
-def words_in(source: bytes) -> set[bytes]:
-    return set(source.translate(_TO_SPACES).split())
-
-
 def vocabulary(text: str) -> set[bytes]:
     """At least the ASCII words and marks among its tokens, and far cheaper to find."""
     text = _in_full(text)
-    words = words_in(text.encode("ascii", "replace"))
+    words = set(text.encode("ascii", "replace").translate(_TO_SPACES).split())
     for mark, token in _MARKS:
         if mark in text:
             words.add(token)
@@ -89,31 +90,34 @@ def paragraphs(text: str, first_line: int) -> Iterator[tuple[int, str]]:
     fence, is_quoting = "", False
     for number, line in enumerate([*text.split("\n"), ""], first_line):
         stripped = line.strip()
-        is_fence = stripped.startswith(("```", "~~~")) and stripped.count("```") < 2
-        if is_fence and stripped.startswith(fence):
-            fence = "" if fence else stripped[: len(stripped) - len(stripped.lstrip("`~"))]
-        is_quoting = bool(stripped) and (is_quoting or _opens_quotation(stripped))
-        is_nested_comment = stripped.startswith(("# ", "// "))
-        if stripped and not (fence or is_fence or is_quoting or is_nested_comment):
+        if not stripped:
+            is_quoting = False
+        elif stripped[0] in "`~" and stripped[:3] in _FENCES and stripped.count("```") < 2:
+            if stripped.startswith(fence):
+                fence = "" if fence else stripped[: len(stripped) - len(stripped.lstrip("`~"))]
+        elif is_quoting:
+            continue
+        elif stripped.startswith(_QUOTING_MARKS) or (":" in stripped and _has_speaker(stripped)):
+            is_quoting = True
+        elif not (fence or stripped.startswith(_NESTED_COMMENT_MARKS)):
             run.append(line)
-        elif run:
+            continue
+        if run:
             yield number - len(run), "\n".join(run)
             run = []
 
 
-def _opens_quotation(line: str) -> bool:
-    speaker, colon, _ = line.partition(":")
-    return line.startswith(_QUOTING_MARKS) or bool(
-        colon and speaker.strip("-* ").lower() in word_list("speakers")
-    )
+def _has_speaker(line: str) -> bool:
+    return line.partition(":")[0].strip("-* ").lower() in word_list("speakers")
 
 
 def _sentence_ranges(paragraph: str) -> Iterator[tuple[int, int]]:
     start = 0
     for gap in re.finditer(_BOUNDARY, paragraph):
-        last = paragraph[max(start, gap.start() - 12) : gap.start()].rstrip().rpartition(" ")[2]
+        end = gap.start("space" if gap["space"] else 0)
+        last = paragraph[max(start, end - 12) : end].rstrip().rpartition(" ")[2]
         if not (last.endswith(",") or last in word_list("connecting")):
-            yield start, gap.start()
+            yield start, end
             start = gap.end()
     if paragraph[start:].strip():
         yield start, len(paragraph.rstrip())
@@ -126,7 +130,7 @@ def _mask(quotation: re.Match[str]) -> str:
 
 def _in_full(text: str) -> str:
     text = text.lower() if text.isascii() else text.lower().replace("’", "'").replace("…", "...")
-    if "'" in text:
+    if "'" in text and _CONTRACTION.search(text):
         for short, full in _IN_FULL.items():
             text = text.replace(short, full)
     return text
