@@ -41,7 +41,7 @@ _SAYS_NOTHING = (
 _DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?)"
 _DOCS_TITLE = (
     r"(?i)[^\w\[]*+(?:\[?[a-z]{2,10}-\d++\]?:? *+)?"
-    r"(?:\[(?:docs?|documentation)\](?!\s*(?:\[|(?:feat|fix|refactor|perf|test)\w*\b[(:!]))"
+    r"(?:\[(?:docs?|documentation)\](?!\s*\[)"
     r"|(?:docs?|documentation)(?:\([^)]*\))?(?:\s*:|/| - )|(?-i:DOC )|(?:chore|fix)\(docs?\):"
     r"|(?:update|fix|improve|add|clarify)\w* (?:(?:a |some )?typos? in )?(?:the |missing )?"
     rf"{_DOCS}(?:\.?\s*$| (?:for|to|on|of|about|in) )|{_DOCS}(?: only| updates?)?\.?\s*$)"

@@ -155,6 +155,7 @@ def test_a_description_is_set_against_the_template(description, expected):
     ("title", "after", "asked"),
     [
         ("[docs] Add docstrings", "fail('no such key', 2)\n", True),
+        ("[docs] refactor: add docstrings and pages", "fail('no such key', 2)\n", True),
         ("docs(api): tidy", "fail('no such key', 2)\n", True),
         ("Update README.md", "fail('no such key', 2)\n", True),
         ("Fix typos in the docs", "fail('no such key', 2)\n", True),
