@@ -14,7 +14,7 @@ from detectors.facts.imports import Import
 from detectors.facts.uses import Member
 from detectors.model import Found, Gap, Role, Side, Status, Unknown
 from detectors.needs import Ecosystem, Search
-from detectors.repo import Repo, memo
+from detectors.repo import PENDING, Repo, memo
 from detectors.resolution import Origin, origin_of
 
 #: A local search reads the whole tree, so many packages share a few.
@@ -42,7 +42,10 @@ class Undeclared:
 
 def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
     found: dict[tuple[Ecosystem, str, str], list[Use]] = defaultdict(list)
+    misses = repo.misses
     for file in repo.files.values():
+        if repo.misses != misses and repo.paths(Side.HEAD) is PENDING:
+            return  # Every other file would wait for the listing too.
         ecosystem = ECOSYSTEM_OF_FAMILY.get(file.language.family)
         if ecosystem is None or file.change.status is Status.DELETED or is_fixture(file.path):
             continue
@@ -58,20 +61,27 @@ def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
 @memo
 def _undeclared_in(repo: Repo, path: str, ecosystem: Ecosystem) -> list[tuple[str, Use] | Gap]:
     """Each with the manifest that governs it. Remembered, since the rule runs once a round."""
+    uses = _foreign_uses(repo, path, ecosystem)
+    if not uses:
+        return []
     found: list[tuple[str, Use] | Gap] = []
-    for use in _new_uses(repo, path, ecosystem):
-        origin = origin_of(repo, path, use.imported)
-        if origin in (Origin.STANDARD, Origin.FIRST_PARTY):
-            continue
-        if isinstance(listing := repo.paths(Side.HEAD), Unknown):
-            found.append(Gap("", f"imports were not checked against manifests: {listing.reason}"))
-        # Asked for even while the origin is pending, so that both come in one round.
-        scope = _file_scope(repo, ecosystem, path)
+    if isinstance(listing := repo.paths(Side.HEAD), Unknown):
+        found.append(Gap("", f"imports were not checked against manifests: {listing.reason}"))
+    # Asked for even while an origin is pending, so that both come in one round.
+    scope = _file_scope(repo, ecosystem, path)
+    for use, origin in uses:
         if origin is Origin.UNKNOWN or scope.manifest is None:
             continue
         if not (_is_declared(repo, scope, use.wanted) or may_be_own(repo, scope, use.wanted)):
             found += scope.gaps or [(scope.manifest, use)]
     return found
+
+
+@memo
+def _foreign_uses(repo: Repo, path: str, ecosystem: Ecosystem) -> list[tuple[Use, Origin]]:
+    """Remembered apart, since origins are known some rounds before the manifests are."""
+    uses = ((use, origin_of(repo, path, use.imported)) for use in _new_uses(repo, path, ecosystem))
+    return [each for each in uses if each[1] not in (Origin.STANDARD, Origin.FIRST_PARTY)]
 
 
 def earlier_importers(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:

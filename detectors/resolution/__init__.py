@@ -3,7 +3,7 @@
 Each family of languages has a module here with the two functions of `_Resolver`.
 """
 
-from typing import Protocol, cast
+from typing import Protocol
 
 from detectors.facts.imports import Import, hooks_of
 from detectors.languages import language_of
@@ -48,4 +48,5 @@ def family_of(repo: Repo, path: str) -> str:
 
 
 def _resolver(repo: Repo, path: str) -> _Resolver:
-    return cast(_Resolver, hooks_of(__name__, family_of(repo, path) or "python"))
+    resolver: _Resolver = hooks_of(__name__, family_of(repo, path) or "python")
+    return resolver

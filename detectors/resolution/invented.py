@@ -28,10 +28,11 @@ _ACKNOWLEDGED = (
     r"|E0611|import-error|no-name-in-module|no-member|PyUnresolvedReferences|\$FlowFixMe"
     r"|import/named"
 )
-#: The file supplies some of its modules itself.
+#: The file supplies some of its modules itself. Apart, each is found by its literal start.
 _SUPPLIES_MODULES = (
-    r"virtual: ?true|createRequire\((?!import\.meta|__filename)"
-    r"|sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))"
+    r"virtual: ?true",
+    r"createRequire\((?!import\.meta|__filename)",
+    r"sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))",
 )
 
 _MOCKS = r"ock(?:Module|\.module)?\(\s*+[\"']([^\"'\n]{1,300})[\"']\s*+,"
@@ -126,7 +127,7 @@ def _source(repo: Repo, path: str) -> tuple[list[str], bool, set[str]]:
     text = repo.text(Side.HEAD, path)
     value = text.value if isinstance(text, Found) else ""
     mocked = set(re.findall(_MOCKS, value))
-    return split_lines(value), re.search(_SUPPLIES_MODULES, value) is not None, mocked
+    return split_lines(value), any(re.search(way, value) for way in _SUPPLIES_MODULES), mocked
 
 
 def _unless_supplied_elsewhere(repo: Repo, suspects: list[Invention]) -> Iterator[Invention | Gap]:

@@ -86,7 +86,7 @@ class _Walk:
             return None if start is None else self._descend(start, dots, parts, names)
         top = parts[0]
         is_standard = python_stdlib.is_standard(top)
-        standard = python_stdlib.resolve(parts, names) if is_standard else None
+        standard = python_stdlib.resolve(tuple(parts), names) if is_standard else None
         if is_standard and not isinstance(standard, Missing):
             return standard
         sure, others = roots_of(tree, folder_of(path), top)

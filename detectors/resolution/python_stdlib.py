@@ -24,7 +24,8 @@ def is_standard(module: str) -> bool:
     return module in _rows()
 
 
-def resolve(module: list[str], names: tuple[str, ...]) -> Verdict:
+@lru_cache(maxsize=4096)
+def resolve(module: tuple[str, ...], names: tuple[str, ...]) -> Verdict:
     """Follow a dotted module, then names for as long as they are modules too."""
     place = module[0]
     for index, part in enumerate([*module[1:], *names], 1):

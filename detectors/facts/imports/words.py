@@ -47,12 +47,12 @@ class Words:
                 yield parent
 
     def _search(self, word: bytes, within: range) -> Iterator[int]:
-        source = self._file.source
-        end = within.start
-        while word and (start := source.find(word, end, within.stop)) >= 0:
-            end = start + len(word)
+        source, width = self._file.source, len(word)
+        end, stop, size = within.start, within.stop, len(source)
+        while width and (start := source.find(word, end, stop)) >= 0:
+            end = start + width
             joined_before = start > 0 and source[start - 1] in _WORD_BYTES
-            if not joined_before and (end == len(source) or source[end] not in _WORD_BYTES):
+            if not joined_before and (end == size or source[end] not in _WORD_BYTES):
                 yield start
 
     def _indexed(self) -> dict[bytes, list[int]]:

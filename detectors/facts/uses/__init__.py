@@ -69,6 +69,8 @@ def _is_kept_on_purpose(file: Facts, imported: Import) -> bool:
     beside = "\n".join(_comment_on(file.lines[line - 1]) for line in own)
     lines_above = (file.lines[line - 2].strip() for line in own if line > 1)
     above = "\n".join(line for line in lines_above if line.startswith(("#", "//", "/*")))
+    if not (beside.strip() or above):
+        return False
     return bool(
         re.search(_KEPT_ON_PURPOSE, f"{beside}\n{above}", re.MULTILINE)
         or re.search(_EXPLAINED_BESIDE, beside)

@@ -15,6 +15,7 @@ from detectors.facts.uses import Member, follows
 from detectors.model import Span
 
 _VARIABLES = ("identifier", "shorthand_property_identifier")
+_FEW_IMPORTS = 8
 
 
 @cache
@@ -49,7 +50,7 @@ def members_through(
     anew there, it returns the offsets over which that declaration hides the import.
     """
     words, root, source = Words(file), file.syntax.root, file.source
-    for imported in imports:
+    for imported in _followed_by_dot(file, imports):
         binding = imported.binding or ""
         width = len(binding.encode())
         chains, bare = _occurrences(file, words, imported)
@@ -57,7 +58,7 @@ def members_through(
             continue
         nodes = (root.descendant_for_byte_range(at, at + width) or root for at in bare)
         shadows = [shadow_of(node) for node in nodes if "identifier" in node.type]
-        is_hidden = _within([shadow for shadow in shadows if shadow])
+        is_hidden = within([shadow for shadow in shadows if shadow])
         assigned = {
             chain.rpartition(b".")[2].decode()
             for chain, offsets in chains.items()
@@ -81,6 +82,17 @@ def members_through(
                     found.append(Member(span, imported, names, text))
                     break
         yield from sorted(found)
+
+
+def _followed_by_dot(file: Facts, imports: Iterable[Import]) -> list[Import]:
+    """Those that may start a chain. Once there are many, one pass beats a search for each."""
+    found = list(imports)
+    if len(found) <= _FEW_IMPORTS:
+        return found
+    # Read backwards, the pattern starts with a literal, which is far quicker to find.
+    heads = set(re.findall(rb"\.(\w+)", file.source[::-1]))
+    spelt = ((each, (each.binding or "").encode()[::-1]) for each in found)
+    return [each for each, word in spelt if word in heads or not word.replace(b"_", b"").isalnum()]
 
 
 def _occurrences(
@@ -119,7 +131,8 @@ def unshadowed(
             hidden = scope
 
 
-def _within(ranges: list[range]) -> Callable[[int], bool]:
+def within(ranges: list[range]) -> Callable[[int], bool]:
+    """A test of whether an offset lies in any of some ranges."""
     if not ranges:
         return range(0).__contains__
     ordered = sorted((each.start, each.stop) for each in ranges)

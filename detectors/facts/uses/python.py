@@ -24,6 +24,7 @@ from detectors.facts.uses.chains import (
     parent_type,
     unambiguous,
     unshadowed,
+    within,
 )
 from detectors.facts.uses.python_scopes import may_hide, scope_of, surely_hides
 from detectors.model import Role
@@ -55,7 +56,8 @@ _READS_STRINGS_AS_NAMES = (
     r"|usefixtures|getfixturevalue|lazy_fixture|eval|exec|timeit|relationship|ForeignKey)$"
 )
 _LISTS_EXPORTS = r"(?i)(?<![a-z])all(?![a-z])|export|public"
-_DOC_LINK = r"(?m)(?:(?:>>>|^\s*\.\.\.) .*|:\w+:`[^`\n]*|\[`?|[LC]\{)\Z"
+_DOC_LINK = r"(?:(?:>>>|^\s*\.\.\.) .*|:\w+:`[^`\n]*|\[`?|[LC]\{)\Z"
+_MAY_DECLARE = (b"def", b"class", b"import", b"from", b",", b".", b"*", b"\\")
 _CHECKS_FIRST = "AttributeError|version_info|PY2|PY3|sys.implementation"
 
 
@@ -65,10 +67,11 @@ def unused(file: Facts) -> list[Import]:
     for imported in file.all(Import):
         if imported.binding and imported.module != "__future__":
             by_binding[imported.binding].append(imported)
+    may_be_global = "global " in file.text
     found = [
         imported
         for binding, group in by_binding.items()
-        for imported in _unused_among(file, words, binding, group)
+        for imported in _unused_among(file, words, binding, group, may_be_global)
         # Importing one name in several ways is what a shim does for other modules.
         if not (imported.conditional and len(group) > 1) and not _has_other_purpose(file, imported)
     ]
@@ -76,10 +79,11 @@ def unused(file: Facts) -> list[Import]:
 
 
 def _unused_among(
-    file: Facts, words: Words, binding: str, group: Sequence[Import]
+    file: Facts, words: Words, binding: str, group: Sequence[Import], may_be_global: bool
 ) -> Iterator[Import]:
     """Of the imports that bind one name, those that no use needs."""
-    is_global = any(i.in_function for i in group) and f"global {binding}" in file.text
+    is_global = may_be_global and any(i.in_function for i in group)
+    is_global = is_global and f"global {binding}" in file.text
     paths = [tuple(i.module.split(".")[1:]) if _binds_its_root(i) else None for i in group]
     distinct = set(paths)
     needed: dict[tuple[range | None, tuple[str, ...] | None], bool] = {}
@@ -112,7 +116,7 @@ def _places(
     """Where an import's name stands and can mean that import."""
 
     def hidden_by(node: Node) -> range | None:
-        scope = surely_hides(node)
+        scope = None if _is_plainly_read(file, node) else surely_hides(node)
         if not scope and (imported.conditional or imported.type_only):
             return None  # What the other branch declares stands in for it.
         if scope and imported.name and _may_ask_for_fixture(file, node):
@@ -140,11 +144,21 @@ def _is_use(file: Facts, offset: int, node: Node, name: str) -> bool:
         )
     if node.type == "string_content":
         return _is_use_in_string(file, offset, node, name)
-    if node.type != "identifier" or text_of(node) != name or (parent := node.parent) is None:
+    if node.type != "identifier" or text_of(node) != name:
         return False
+    if _is_plainly_read(file, node) or (parent := node.parent) is None:
+        return True
     if parent.type == "keyword_argument":
         return not is_field(parent, "name", node)
     return parent.type != "aliased_import" and not _is_in_import(parent)
+
+
+def _is_plainly_read(file: Facts, name: Node) -> bool:
+    """Whether the text alone shows that a name is read. Asking for its parent walks the tree."""
+    start, end = name.byte_range
+    if not file.source.startswith((b".", b"(", b"["), end):
+        return False
+    return not file.source[max(start - 200, 0) : start].rstrip().endswith(_MAY_DECLARE)
 
 
 def _is_in_import(node: Node) -> bool:
@@ -152,9 +166,9 @@ def _is_in_import(node: Node) -> bool:
 
 
 def _is_use_in_string(file: Facts, offset: int, content: Node, name: str) -> bool:
-    if re.search(_DOC_LINK, text_before(file, offset, content.start_byte)):
+    if re.search(_DOC_LINK, text_before(file, offset, content.start_byte).rpartition("\n")[2]):
         return True
-    if re.search(r"\bLiteral\[[^\[\]]*\Z", text_before(file, offset, 0)):
+    if re.search(r"Literal(?<!\wLiteral)\[[^\[\]]*\Z", text_before(file, offset, 0)):
         return False
     for parent, child in lineage(content):
         kind = parent.type
@@ -223,37 +237,44 @@ def _exempts_itself(file: Facts) -> bool:
     return all("import" in node.type or text_of(node)[:1] in "\"'" for node in code)
 
 
-def members(file: Facts) -> Iterator[Member]:
+def members(file: Facts) -> list[Member]:
     # `import a` and `import a.b` bind the same thing.
     rooted = (
         i._replace(module=i.binding or "") if i.module != i.binding and _binds_its_root(i) else i
         for i in file.all(Import)
     )
     modules = [i for i in unambiguous(rooted) if not (i.name or "")[:1].isupper()]
+    found = list(members_through(file, modules, _is_plain_use, may_hide))
+    if not found:
+        return []
     probed = set(re.findall(r"attr\([\w. ]{1,80},\s*[\"'](\w+)", file.text))
-    may_check = any(word in file.text for word in _CHECKS_FIRST.split("|"))
-    for member in members_through(file, modules, _is_plain_use, may_hide):
-        if not probed.isdisjoint(member.names):
-            continue
-        if not (may_check and _is_tentative(file.syntax.node_at(member.span))):
-            yield member
+    is_tentative = within(_tentative_ranges(file))
+    return [m for m in found if probed.isdisjoint(m.names) and not is_tentative(m.span.start)]
 
 
 def _is_plain_use(node: Node) -> bool:
     return node.type == "identifier" and parent_type(node) == "attribute"
 
 
-def _is_tentative(node: Node) -> bool:
-    """Whether a use is ready to fail, or runs only on some versions or platforms."""
-    for parent, _ in lineage(node):
-        if parent.type == "try_statement":
-            tests = [field_text(clause, "value") for clause in parent.children]
-        elif parent.type == "with_statement":
-            tests = [text_of(child_of_type(parent, "with_clause"))]
-        elif parent.type in ("conditional_expression", "boolean_operator"):
-            tests = [text_of(parent)]
-        else:
-            tests = [field_text(parent, "condition")]
-        if any(re.search(_CHECKS_FIRST, test) for test in tests if test):
-            return True
-    return False
+def _tentative_ranges(file: Facts) -> list[range]:
+    """The code that is ready to fail, or runs only on some versions or platforms."""
+    words = (word for word in _CHECKS_FIRST.encode().split(b"|") if word in file.source)
+    around: set[Node] = set()
+    for match in (match for word in words for match in re.finditer(word, file.source)):
+        node = file.syntax.root.descendant_for_byte_range(*match.span())
+        while node is not None and node not in around:
+            around.add(node)
+            node = node.parent
+    return [range(*node.byte_range) for node in around if _checks_first(node)]
+
+
+def _checks_first(node: Node) -> bool:
+    if node.type == "try_statement":
+        tests = [field_text(clause, "value") for clause in node.children]
+    elif node.type == "with_statement":
+        tests = [text_of(child_of_type(node, "with_clause"))]
+    elif node.type in ("conditional_expression", "boolean_operator"):
+        tests = [text_of(node)]
+    else:
+        tests = [field_text(node, "condition")]
+    return any(re.search(_CHECKS_FIRST, test) for test in tests if test)
