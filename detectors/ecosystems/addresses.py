@@ -5,9 +5,9 @@ import re
 
 from detectors.paths import folder_of
 
-_COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
-_RELEASE = re.compile(r"(?:^|[-_/@.])(?:v|r|rel|b)?\d|\d[._]\d", re.IGNORECASE)
-_BRANCH = re.compile(
+_COMMIT = r"[0-9a-fA-F]{7,64}"
+_RELEASE = r"(?i)(?:^|[-_/@.])(?:v|r|rel|b)?\d|\d[._]\d"
+_BRANCH = (
     r"^refs/(?:heads|pull)/|^(?:origin|feat|feature|fix|bugfix|hotfix|chore|dev|wip|pr|patch|issue"
     r"|releases?(?=/v?\d+$))[-_/]|[.-]x$|[-_/](?:branch|stable|maintenance|main|master)$"
 )
@@ -15,7 +15,7 @@ _ARCHIVE = (
     r"://(?:codeload\.)?git(?:hub|lab)\.com/[^/]++/[^/]++/(?:-/)?(?:archive|tarball|zipball|tar\.gz)"
     r"/((?:refs/\w+/)?[^/#]+?)(?:/|\.zip|\.tar\.gz|#|$)"
 )
-_STOCK_INDEX = re.compile(r"https?://(?:www\.)?[a-z]+\.org(?:/simple)?/?")
+_STOCK_INDEX = r"https?://(?:www\.)?[a-z]+\.org(?:/simple)?/?"
 
 
 def beside(manifest: str, relative: str) -> str:
@@ -31,11 +31,13 @@ def branch_of(reference: str | None) -> str | None:
     """
     if not reference:
         return ""
-    if _BRANCH.search(reference) and not re.search(r"\d\.\d+\.\d", reference):
+    if re.search(_BRANCH, reference) and not re.search(r"\d\.\d+\.\d", reference):
         return reference
     is_variable = any(mark in reference for mark in "${%")
-    is_tag = reference.startswith(("refs/tags/", "tags/", "semver:")) or _RELEASE.search(reference)
-    return None if is_variable or is_tag or _COMMIT.fullmatch(reference) else reference
+    is_tag = reference.startswith(("refs/tags/", "tags/", "semver:")) or re.search(
+        _RELEASE, reference
+    )
+    return None if is_variable or is_tag or re.fullmatch(_COMMIT, reference) else reference
 
 
 def archived_branch(address: str) -> str | None:
@@ -49,4 +51,4 @@ def is_stock_index(address: str) -> bool:
 
     Those stand at the top of a `.org` domain, with no login. A company's stands below its domain.
     """
-    return bool(_STOCK_INDEX.fullmatch(address))
+    return bool(re.fullmatch(_STOCK_INDEX, address))

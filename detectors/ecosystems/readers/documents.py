@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _Path: TypeAlias = tuple[str | int, ...]
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],\n]')
-_JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_JSON_LAST_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
+_JSON_TOKEN = r'"(?:[^"\\]|\\.)*+"|[{}\[\],\n]'
+_JSON_COMMENT = r'(?s)("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
+_JSON_LAST_COMMA = r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])'
 
 
 class Value(NamedTuple):
@@ -62,8 +62,8 @@ class Value(NamedTuple):
 
 def read_json(text: str, *, comments: bool = False) -> Value:
     if comments:
-        text = _JSON_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-        text = _JSON_LAST_COMMA.sub(lambda match: match[1] or "", text)
+        text = re.sub(_JSON_COMMENT, lambda match: match[1] or "\n" * match[0].count("\n"), text)
+        text = re.sub(_JSON_LAST_COMMA, lambda match: match[1] or "", text)
     try:
         data = json.loads(text)
     except ValueError as error:
@@ -142,7 +142,7 @@ def _json_lines(text: str) -> dict[_Path, int]:
     lines: dict[_Path, int] = {}
     path: list[str | int] = []
     line, starts_item = 1, False
-    for token in _JSON_TOKEN.findall(text):
+    for token in re.findall(_JSON_TOKEN, text):
         if token == "\n":
             line += 1
             continue

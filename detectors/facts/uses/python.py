@@ -71,11 +71,24 @@ def unused(file: Facts) -> list[Import]:
     found = [
         imported
         for binding, group in by_binding.items()
+        if len(group) > 1 or not _is_read_at_once(file, words, group[0])
         for imported in _unused_among(file, words, binding, group, may_be_global)
         # Importing one name in several ways is what a shim does for other modules.
         if not (imported.conditional and len(group) > 1) and not _has_other_purpose(file, imported)
     ]
     return [] if found and _exempts_itself(file) else found
+
+
+def _is_read_at_once(file: Facts, words: Words, imported: Import) -> bool:
+    """The usual case: the first code to name a module-level import reads it."""
+    if imported.in_function or ("." in imported.module and _binds_its_root(imported)):
+        return False
+    binding = imported.binding or ""
+    for offset, node in words.nodes(binding, outside=imported.statement):
+        if node.type not in ("comment", "string_content"):
+            is_read = _is_plainly_read(file, node) or surely_hides(node) is None
+            return is_read and _is_use(file, offset, node, binding)
+    return False
 
 
 def _unused_among(
