@@ -14,7 +14,8 @@ from detectors.facts import Facts
 from detectors.facts.functions import Function
 from detectors.languages import language_of
 from detectors.model import Found, Role
-from detectors.paths import folder_of, role_of, skip_by_header, skip_by_path
+from detectors.paths import folder_of, role_of
+from detectors.skips import skip_by_header, skip_by_path
 
 _LARGEST_BYTES = 60_000
 

@@ -5,14 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from detectors.paths import (
-    BINARY,
-    GENERATED,
-    VENDORED,
-    Skip,
-    folders_above,
-    skip_by_path,
-)
+from detectors.paths import folders_above
+from detectors.skips import BINARY, GENERATED, VENDORED, Skip, skip_by_path
 from detectors.text import split_lines
 
 _MARKS = {"linguist-generated": GENERATED, "linguist-vendored": VENDORED, "binary": BINARY}

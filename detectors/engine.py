@@ -28,13 +28,14 @@ from detectors.model import (
     Unknown,
 )
 from detectors.needs import Examine, Need, Snapshot
-from detectors.paths import Skip, role_of
+from detectors.paths import role_of
 from detectors.repo import Repo, memo
 from detectors.review.custom import custom_sightings
 from detectors.review.owners import Owners, read_owners
 from detectors.review.reading import reading_order
 from detectors.review.suppressions import hide
 from detectors.sightings import Sighting, identified, one_per_fault, sight, without_moved
+from detectors.skips import Skip
 from detectors.text import split_lines
 from detectors.triage import sides_of, triage
 

@@ -24,12 +24,12 @@ from detectors.model import (
     Status,
     Unknown,
 )
-from detectors.paths import BINARY, Skip, skip_by_header, skip_by_shape
 from detectors.review.classify import classify
 from detectors.review.custom import match
 from detectors.review.reading import Demand, demand_of
 from detectors.review.suppressions import Suppression, suppressions_in
 from detectors.sightings import Sighting, bare_lines, brought_by_change, sight
+from detectors.skips import BINARY, Skip, skip_by_header, skip_by_shape
 from detectors.text import decode
 
 

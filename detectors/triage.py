@@ -4,8 +4,9 @@ from detectors import limits
 from detectors.attributes import Attributes, matcher
 from detectors.model import Change, Found, Side, Status, Unknown
 from detectors.needs import File
-from detectors.paths import Skip, folders_above, join, skip_by_path
+from detectors.paths import folders_above, join
 from detectors.repo import PENDING, Repo
+from detectors.skips import Skip, skip_by_path
 from detectors.text import decode
 
 _EXCLUDED = Skip("excluded by the configuration", generated=False)

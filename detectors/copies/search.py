@@ -10,8 +10,9 @@ from detectors.examine import Examination
 from detectors.facts.bodies import Body, LongDoc
 from detectors.languages import language_of
 from detectors.model import Found, Gap, Role, Side, Span, Status, Tier
-from detectors.paths import folder_of, role_of, skip_by_header, skip_by_path
+from detectors.paths import folder_of, role_of
 from detectors.repo import Repo, memo
+from detectors.skips import skip_by_header, skip_by_path
 from detectors.text import count
 
 #: What one scan reads of the files beside the changed ones, and how many new bodies it seeks there.

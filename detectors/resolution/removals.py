@@ -11,7 +11,7 @@ from detectors.facts.outlines import Definition, Outline
 from detectors.languages import languages
 from detectors.model import Found, Gap, Role, Side, Status, Unknown
 from detectors.needs import Search
-from detectors.paths import folder_of, folders_above, skip_by_path
+from detectors.paths import folder_of, folders_above
 from detectors.repo import Repo, memo
 from detectors.resolution.references import (
     Reference,
@@ -22,9 +22,11 @@ from detectors.resolution.references import (
 )
 from detectors.resolution.tree import name_of
 from detectors.resolution.verdicts import Missing, Resolved, Step
+from detectors.skips import skip_by_path
 
 #: The files that one search may bring up for a closer look.
 _MOST_CANDIDATES = 600
+_NOT_VERIFIED = "uses of removed names were not verified"
 #: Files that are imported by their folder's name.
 _FOLDER_MODULES = ("__init__", "index", "mod")
 _MODULE_FORMS = {
@@ -154,10 +156,11 @@ def stale_references(repo: Repo) -> tuple[Mapping[Step, list[Stale]], list[Gap]]
     words = {each.word for each in removed.values() if _needs_its_own_word(each)}
     stale: dict[Step, list[Stale]] = defaultdict(list)
     failures: list[Unknown] = []
+    unread: list[Gap] = []
     for path in _candidates(repo, words, failures):
         references = references_in(repo, Side.HEAD, path)
         if isinstance(references, Unknown):
-            failures.append(references)
+            unread.append(Gap(path, f"{_NOT_VERIFIED}: {references.reason}"))
         for reference in references.value if isinstance(references, Found) else ():
             if not _may_be_affected(reference, words):
                 continue
@@ -167,7 +170,7 @@ def stale_references(repo: Repo) -> tuple[Mapping[Step, list[Stale]], list[Gap]]
             elif isinstance(verdict, Missing) and (step := _blame(repo, path, reference)):
                 stale[step].append(Stale(path, reference, verdict))
     reasons = dict.fromkeys(failure.reason for failure in failures)
-    return stale, [Gap("", f"uses of removed names were not verified: {why}") for why in reasons]
+    return stale, [*unread, *(Gap("", f"{_NOT_VERIFIED}: {why}") for why in reasons)]
 
 
 def _needs_its_own_word(removal: Removal) -> bool:

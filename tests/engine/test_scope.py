@@ -110,6 +110,15 @@ def test_files_that_nobody_reviews_are_skipped_with_their_reason():
     assert report.analysis.lines_scanned == 5
 
 
+def test_a_bundle_is_minified_though_most_of_its_lines_are_short():
+    template = "var help = `\n" + "a line of help\n" * 900 + "`;\n"
+    head = {
+        "bundle.cjs": "function a(b){return b+1};" * 1000 + template,
+        "icon.js": f'export const path = "{"M1 2L3 4" * 2000}";\n{template}',
+    }
+    assert skipped(scan_change(head)) == {"bundle.cjs": "minified"}
+
+
 def test_a_change_cannot_excuse_itself():
     head = {
         ".gitattributes": "*.py linguist-generated\n",
