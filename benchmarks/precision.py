@@ -27,7 +27,8 @@ def main(file: Path) -> None:
         labels[f"`{row['rule']}`"].append(row["worth_asking"])
     rows = sorted(labels.items(), key=lambda item: (-len(item[1]), item[0]))
     print("| Rule | Labelled | Worth asking | Precision | 95% interval |\n|---|--:|--:|--:|--:|")
-    for name, each in [*rows, ("All", [label for _, each in rows for label in each])]:
+    every = [label for _, each in rows for label in each]
+    for name, each in [*rows, ("All", every)]:
         right, total = sum(each), len(each)
         low, high = wilson_interval(right, total)
         print(f"| {name} | {total} | {right} | {right / total:.0%} | {low:.0%}–{high:.0%} |")

@@ -1,13 +1,13 @@
 """One go at one job, and what it has to work with."""
 
 from dataclasses import dataclass
-from typing import Generic, Self, TypeVar
+from typing import Generic, TypeVar
 
 from dbos import DBOS
 
 from bot.fetch import Registry
 from bot.github.auth import App, Installation
-from bot.jobs.model import Job
+from bot.jobs.model import AnyJob, Job
 from bot.jobs.queue import Queue
 from bot.pool import Pool
 from bot.services import Services
@@ -35,9 +35,9 @@ class Attempt(Generic[J]):
     #: How often a worker has taken this very job. Above 1, the earlier ones were cut short.
     starts: int
 
-    @classmethod
-    async def begin(cls, job: J, tools: Tools) -> Self:
-        return cls(job, tools, await _starts(job))
+    @staticmethod
+    async def begin(job: AnyJob, tools: Tools) -> "Attempt[AnyJob]":
+        return Attempt(job, tools, await _starts(job))
 
     @property
     def is_first(self) -> bool:

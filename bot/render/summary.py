@@ -60,11 +60,14 @@ def _vectors(report: Report, blob_url: str | None) -> Section:
 
 def _warnings(report: Report, blob_url: str | None) -> Iterator[Section]:
     lost = [f"> - {_gap(gap)}" for gap in report.verdict.lost]
+    remedy = RETRY if blob_url else "To retry, run the scan again."
+    if any(gap.path and "limit" in gap.reason for gap in report.verdict.lost):
+        remedy += " If a file is always past a limit, list it under `exclude` in the configuration."
     yield Section(
         "what was not scanned",
         _first(lost, "> - "),
         "> **The scan is incomplete.** Silence does not cover:\n",
-        f"\n>\n> {RETRY if blob_url else 'To retry, run the scan again.'}",
+        f"\n>\n> {remedy}",
     )
     yield Section(
         "the configuration's problems",

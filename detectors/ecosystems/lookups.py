@@ -66,7 +66,8 @@ def unanswered(found: Iterable[Candidate]) -> Iterator[Gap]:
     for addition, answer in found:
         if isinstance(answer, Unknown):
             by_reason.setdefault(answer.reason, []).append(addition.dependency.name)
-    for reason, names in by_reason.items():
+    for reason, repeated in by_reason.items():
+        names = list(dict.fromkeys(repeated))
         shown = ", ".join(map(quote, names[:_NAMES_SHOWN]))
         more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
         yield Gap("", f"{shown}{more} could not be looked up: {reason}")

@@ -158,3 +158,9 @@ def test_an_unfinished_scan_says_why_and_how_to_retry():
     summary = check_run.unfinished("GitHub kept answering 502").summary
     assert "GitHub kept answering 502." in summary
     assert "/rescan" in summary
+
+
+def test_a_file_past_a_limit_gets_a_remedy_that_works():
+    too_large = Gap("big.js", "larger than the limit of 2 MB for one file", GapKind.LOST)
+    assert "under `exclude`" in output(report(gaps=(too_large,))).summary
+    assert "under `exclude`" not in output(report(gaps=(LOST,))).summary
