@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from detectors.catalog import Hit, Reach, Rule, rules
@@ -67,8 +68,8 @@ def examine(
     file = _open(change, base, head)
     if not isinstance(file, ChangedFile):
         return file if isinstance(file, Unknown) else Found(file)
-    active = [rule for rule in rules().values() if rule.id not in rules_off]
-    seen = [] if change.status is Status.DELETED else list(_run(active, file))
+    within = _rules_within(file.head.language, file.head.role, rules_off)
+    seen = [] if change.status is Status.DELETED else list(_run(within, file))
     kind = classify(file)
     old_lines = file.base.lines if file.base else []
     return Found(
@@ -81,7 +82,7 @@ def examine(
             sightings=tuple(item for item in seen if isinstance(item, Sighting)),
             gaps=tuple(item for item in seen if isinstance(item, Gap)),
             suppressions=tuple(suppressions_in(file)),
-            facts=_shared_facts(active, file, kind),
+            facts=_shared_facts(rules_off, file, kind),
             removed=tuple(
                 bare_lines(old_lines[edit.old.start - 1 : edit.old.stop - 1])
                 for edit in file.lines.edits
@@ -135,21 +136,27 @@ def _past_limits(file: Facts) -> Unknown | None:
     return Unknown(reason) if reason else None
 
 
+@lru_cache(maxsize=256)
+def _rules_within(language: Language, role: Role, rules_off: tuple[str, ...]) -> list[Rule]:
+    """The rules that need nothing but such a file."""
+    active = (rule for rule in rules().values() if rule.id not in rules_off)
+    return [
+        r for r in active if r.reach is not Reach.REPO and role in r.roles and r.runs_on(language)
+    ]
+
+
 def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Sighting | Gap]:
     if not file.lines.edits:
         return
     head = file.head
     for rule in active:
-        if rule.reach is Reach.REPO or head.role not in rule.roles:
-            continue
-        if rule.runs_on(head.language):
-            try:
-                seen = list(rule.check(head if rule.reach is Reach.FILE else file))
-                yield from list(_placed(rule, seen, file)) if seen else ()
-            except MemoryError:
-                raise
-            except Exception as error:  # One rule's fault must not cost the others' findings.
-                yield rule_failure(rule, head.path, error)
+        try:
+            if seen := list(rule.check(head if rule.reach is Reach.FILE else file)):
+                yield from list(_placed(rule, seen, file))
+        except MemoryError:
+            raise
+        except Exception as error:  # One rule's fault must not cost the others' findings.
+            yield rule_failure(rule, head.path, error)
 
 
 def _placed(rule: Rule, seen: list[Hit | Gap], file: ChangedFile) -> Iterator[Sighting | Gap]:
@@ -170,19 +177,29 @@ def rule_failure(rule: Rule, path: str, error: Exception) -> Gap:
 
 
 def _shared_facts(
-    active: Iterable[Rule], file: ChangedFile, change: ChangeKind
+    rules_off: tuple[str, ...], file: ChangedFile, change: ChangeKind
 ) -> dict[tuple[Side, type], tuple[Any, ...]]:
-    head = None if file.change.status is Status.DELETED else file.head
-    across = [rule for rule in active if rule.reach is Reach.REPO]
-    if change in (ChangeKind.DOCS, ChangeKind.FORMAT) and file.change.status is Status.MODIFIED:
-        across = [rule for rule in across if rule.reads_comments]
-    wanted = (
-        (Side.HEAD, head, dict.fromkeys(kind for rule in across for kind in rule.requires)),
-        (Side.BASE, file.base, dict.fromkeys(k for rule in across for k in rule.requires_base)),
-    )
+    status = file.change.status
+    is_inert = change in (ChangeKind.DOCS, ChangeKind.FORMAT) and status is Status.MODIFIED
+    sides = {Side.HEAD: None if status is Status.DELETED else file.head, Side.BASE: file.base}
     return {
         (side, kind): facts.all(kind)
-        for side, facts, kinds in wanted
-        for kind in kinds
-        if facts is not None and exists_in(kind, facts.language)
+        for side, facts in sides.items()
+        if facts is not None
+        for kind in _shared_kinds(side, facts.language, is_inert, rules_off)
     }
+
+
+@lru_cache(maxsize=256)
+def _shared_kinds(
+    side: Side, language: Language, is_inert: bool, rules_off: tuple[str, ...]
+) -> list[type]:
+    """What the rules across files want of a file. In an inert one, no code changed."""
+    kinds = (
+        kind
+        for rule in rules().values()
+        if rule.reach is Reach.REPO and rule.id not in rules_off
+        if rule.reads_comments or not is_inert
+        for kind in (rule.requires if side is Side.HEAD else rule.requires_base)
+    )
+    return [kind for kind in dict.fromkeys(kinds) if exists_in(kind, language)]

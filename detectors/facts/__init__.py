@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from detectors.diff import Lines
 from detectors.languages import Language, language_of, languages
 from detectors.languages.embedded import scripts_of
+from detectors.lexicon import Lexicon
 from detectors.model import Change, Role, Span
 from detectors.paths import role_of
 from detectors.text import split_lines
@@ -45,6 +46,10 @@ class Facts:
     @cached_property
     def lines(self) -> list[str]:
         return split_lines(self.text)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.source)
 
     @cached_property
     def syntax(self) -> "Syntax":

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
@@ -58,14 +58,14 @@ def assertion_words(file: Facts) -> list[int]:
     if not holds_tests(file):
         return []
     code = code_of(file)
-    offsets = list(_offsets(code))
+    offsets = list(_offsets(code, file.lexicon.possible(_WORDS)))
     if condition := _CONDITIONS.get(file.language.family):
         offsets += (match.start(1) for match in re.finditer(condition, code))
     return sorted(offsets)
 
 
 def asserts(text: str) -> bool:
-    return next(_offsets(text), None) is not None
+    return next(_offsets(text, _WORDS), None) is not None
 
 
 def statements_at(file: Facts, offsets: Sequence[int]) -> Iterator[Span]:
@@ -79,8 +79,8 @@ def statements_at(file: Facts, offsets: Sequence[int]) -> Iterator[Span]:
             yield file.span_at(offset - len(code[start:offset].lstrip(" \t;")), end)
 
 
-def _offsets(code: str) -> Iterator[int]:
-    for stem, rest in _WORDS.items():
+def _offsets(code: str, stems: Iterable[str]) -> Iterator[int]:
+    for stem in stems:
         if stem in code:
-            word = re.escape(stem)
+            word, rest = re.escape(stem), _WORDS[stem]
             yield from (m.start() for m in re.finditer(rf"{word}(?<![\w$]{word}){rest}", code))

@@ -1,7 +1,7 @@
 """A file's code with its prose hidden, so that a pattern can only match what runs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
@@ -37,6 +37,18 @@ def masked(file: Facts) -> Iterator[Masked]:
 
 def code_of(file: Facts) -> str:
     return file.all(Masked)[0].code
+
+
+def lines_matching(pattern: str, hints: Sequence[str], file: Facts) -> Iterator[re.Match[str]]:
+    """The matches at the start of the lines that hold a hint."""
+    code, starts = code_of(file), set()
+    for hint in file.lexicon.possible(hints):
+        offset = code.find(hint)
+        while offset >= 0:
+            starts.add(code.rfind("\n", 0, offset) + 1)
+            end = code.find("\n", offset)
+            offset = code.find(hint, end) if end >= 0 else -1
+    return filter(None, (re.compile(pattern).match(code, start) for start in sorted(starts)))
 
 
 def statement_end(code: str, start: int) -> int:

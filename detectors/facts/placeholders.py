@@ -1,7 +1,7 @@
 """Values that only say what belongs in their place, such as `YOUR_API_KEY`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
@@ -50,7 +50,7 @@ class Placeholder(NamedTuple):
 def placeholders(file: Facts) -> Iterator[Placeholder]:
     lowered = file.source.lower()
     cues = (*map(str.encode, _WORD_CUES), *(_BRACKET_CUES if b"<" in lowered else ()))
-    for start, end in lines_with(lowered, cues):
+    for start, end in lines_with(lowered, file.lexicon.possible(cues, any_case=True)):
         comment = comment_at(file, end - 1)
         if comment and not file.source[start : comment.span.start].strip():
             continue
@@ -76,7 +76,7 @@ def placeholders(file: Facts) -> Iterator[Placeholder]:
             yield Placeholder(span, value, context, before, after, group != "bare")
 
 
-def lines_with(source: bytes, cues: tuple[bytes, ...]) -> list[tuple[int, int]]:
+def lines_with(source: bytes, cues: Iterable[bytes]) -> list[tuple[int, int]]:
     """Where the lines that hold any of some cues start and end. Very long ones are data."""
     lines = set()
     for cue in cues:

@@ -54,7 +54,7 @@ def silencers(file: Facts) -> Iterator[Silencer]:
             last = bisect_left(every, passage.span.end, key=attrgetter("span.start"))
             for comment in every[first:last]:
                 yield from islice(_in_comment(comment, possible), 1)
-    if file.language.grammar and any(cue in file.source for cue in _CODE_CUES):
+    if file.language.grammar and any(c in file.source for c in file.lexicon.possible(_CODE_CUES)):
         for match in re.finditer(_IN_CODE, file.source):
             if context_at(file, match.start()) is Context.CODE:
                 yield Silencer(file.span_at(*match.span()), match[0].decode(), True, Context.CODE)

@@ -155,7 +155,7 @@ def _indent(line: str) -> int:
 )
 def sample_data(file: Facts) -> Iterator[Hit]:
     lowered = file.source.lower()
-    lines = lines_with(lowered, _SAMPLE_CUES)
+    lines = lines_with(lowered, file.lexicon.possible(_SAMPLE_CUES, any_case=True))
     if not lines or re.search(rf"{_TO_FILL_IN}|mock|fake|seed|demo|bench|preview", file.path):
         return
     for start, end in lines:

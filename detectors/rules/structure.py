@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
 from detectors.facts.functions import Function
-from detectors.facts.masked import code_of
+from detectors.facts.masked import code_of, lines_matching
 from detectors.facts.statements import statements_in
 from detectors.model import Category, Role, Span, Tier
 from detectors.text import quote, squash
@@ -26,6 +26,9 @@ _SCAFFOLD = (
     r"(?m)^(?:(?:const|let|var|val) |[ \t]*+private [\w <>]{0,60}?\b)?(\w+)(?: ?: ?[\w.]+)?"
     rf" ?= ?(?:{_LOGGER}|(?:typing\.)?TypeVar\()"
 )
+_FEW_NAMES = 10
+_SCAFFOLD_HINTS = ("ogger", "TypeVar")
+_HOLLOW_HINTS = ("TYPE_CHECKING", "if __name__", "init__(self)")
 _HOLLOW = (
     r"(?m)^[ \t]*+(if (?:typing\.)?TYPE_CHECKING|if __name__ == \"_*\""
     r"|def __(?:post_)?init__\(self\)(?: -> None)?):\s++pass\n(?!\s*+else)"
@@ -148,18 +151,25 @@ def _parameters(file: Facts, function: Function) -> list[str]:
 )
 def unused_scaffolding(file: Facts) -> Iterator[Hit]:
     text = file.text
-    if "pass\n" in text:
-        for match in re.finditer(_HOLLOW, code_of(file)):
+    if b"pass" in file.lexicon.words:
+        for match in lines_matching(_HOLLOW, _HOLLOW_HINTS, file):
             span = file.span_at(match.start(1), match.end() - 1)
             if squash(file.text_of(span)).endswith(":pass"):
                 yield Hit(span, f"{quote(file.text_of(span))} does nothing.")
     # Other modules import what a file of these names defines.
     is_shared = re.search(r"(?i)(?:log|typ|__init__)[^/]*$", file.path)
-    if is_shared or not ("ogger" in text or "TypeVar" in text):
+    if is_shared:
         return
-    declared = list(re.finditer(_SCAFFOLD, code_of(file)))
-    uses = Counter(re.findall(r"\w+", text) if declared else ())
+    declared = list(lines_matching(_SCAFFOLD, _SCAFFOLD_HINTS, file))
+    uses = _uses({match[1] for match in declared}, text)
     for match in declared:
         name, span = match[1], file.span_at(*match.span(1))
         if uses[name] <= re.findall(r"\w+", file.lines[span.line - 1]).count(name):
             yield Hit(span, f"Nothing in this file uses {quote(name)}.")
+
+
+def _uses(names: set[str], text: str) -> Counter[str]:
+    """How often each name stands in a text. A few are quicker to seek than all words to count."""
+    if len(names) > _FEW_NAMES:
+        return Counter(re.findall(r"\w+", text))
+    return Counter(w for name in names for w in re.findall(rf"{name}(?<!\w{name})\b", text))

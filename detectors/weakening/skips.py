@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
-from detectors.facts.masked import STRING, code_of, statement_end
+from detectors.facts.masked import STRING, code_of, lines_matching, statement_end
 from detectors.facts.testcases import case_at
 from detectors.model import Span
 from detectors.wording.reasons import gives_reason
@@ -65,7 +65,7 @@ def explains(comment: str) -> bool:
 def bare_skips(file: Facts) -> Iterator[tuple[Span, Span | None]]:
     """The marks that hold no reason, each with the comment near it that may be one."""
     code = code_of(file)
-    for match in _lines_matching(_SKIP, _HINTS, code):
+    for match in lines_matching(_SKIP, _HINTS, file):
         start = match.start(match.lastgroup or 0)
         end = match.end() if match["titled"] else statement_end(code, start)
         span = file.span_at(start, end)
@@ -83,20 +83,8 @@ def bare_skips(file: Facts) -> Iterator[tuple[Span, Span | None]]:
 
 
 def focus_marks(file: Facts) -> Iterator[Span]:
-    marks = _lines_matching(_FOCUS, (".only", "fit", "fdescribe", "fcontext"), code_of(file))
+    marks = lines_matching(_FOCUS, (".only", "fit", "fdescribe", "fcontext"), file)
     return (file.span_at(*match.span(1)) for match in marks)
-
-
-def _lines_matching(pattern: str, hints: Sequence[str], code: str) -> Iterator[re.Match[str]]:
-    """The matches at the start of the lines that hold a hint."""
-    starts = set()
-    for hint in hints:
-        offset = code.find(hint)
-        while offset >= 0:
-            starts.add(code.rfind("\n", 0, offset) + 1)
-            end = code.find("\n", offset)
-            offset = code.find(hint, end) if end >= 0 else -1
-    return filter(None, (re.compile(pattern).match(code, start) for start in sorted(starts)))
 
 
 def _is_reason(text: str) -> bool:

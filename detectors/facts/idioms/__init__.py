@@ -23,7 +23,6 @@ from detectors.model import Span
 from detectors.syntax import span_of
 
 _DIALECTS = {"python": PYTHON, "javascript": JAVASCRIPT}
-_WORD_BYTES = bytes(c if chr(c).isalnum() or c in b"_$" else 32 for c in range(256))
 
 
 class ForeignIdiom(NamedTuple):
@@ -43,7 +42,7 @@ def foreign_idioms(file: Facts) -> Iterator[ForeignIdiom]:
     family = file.language.family
     dialect, table = _DIALECTS[family], _table(family)
     scopes = Scopes(file.syntax, dialect, table)
-    words = table["words"].intersection(file.source.translate(_WORD_BYTES).split())
+    words = table["words"] & file.lexicon.words
     present = {word.decode() for word in words}
     roots = (word for word in present if word in table["roots"])
     spelled = {word for word in roots if any(form in file.source for form in table["roots"][word])}

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
@@ -63,9 +63,14 @@ class Words:
         return self._index
 
 
-def has_line(file: Facts, word: str, pattern: str) -> bool:
-    """Whether a pattern matches in some line that holds a word, which is quicker to find."""
-    text, end = file.text, 0
+def has_line(file: Facts, patterns: Mapping[str, str]) -> bool:
+    """Whether a pattern matches in some line that holds its key, which is quicker to find."""
+    words = file.lexicon.possible(patterns)
+    return any(_has_line(file.text, word, patterns[word]) for word in words)
+
+
+def _has_line(text: str, word: str, pattern: str) -> bool:
+    end = 0
     while (at := text.find(word, end)) >= 0:
         end = text.find("\n", at)
         end = len(text) if end < 0 else end

@@ -38,7 +38,7 @@ def outline(file: Facts) -> Outline:
         definitions.setdefault(name, Definition(span_of(node), public=True))
     is_open = definitions.pop(_UNKNOWN, None) is not None
     if not (statements or assigned):
-        is_open = any(has_line(file, word, way) for word, way in _OTHER_WAYS.items())
+        is_open = has_line(file, _OTHER_WAYS)
     # A declaration file exports even what it does not mark, and a compiler adds to a component.
     is_open |= ".d." in file.path.rpartition("/")[2] or file.language.embedded
     if assigned or not statements:

@@ -51,8 +51,8 @@ def outline(file: Facts) -> Outline:
         if not imported.in_function
     )
     is_open = "__getattr__" in definitions or any(i.binding == "__getattr__" for i in imports)
-    is_open |= any(has_line(file, word, way) for word, way in _DYNAMIC.items())
-    redirects = any(has_line(file, word, way) for word, way in _REDIRECTS.items())
+    is_open |= has_line(file, _DYNAMIC)
+    redirects = has_line(file, _REDIRECTS)
     return Outline(definitions, imports, frozenset({""} if is_open else ()), redirects=redirects)
 
 

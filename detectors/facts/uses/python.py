@@ -13,6 +13,7 @@ from detectors.facts.imports.words import (
     Words,
     child_of_type,
     field_text,
+    has_line,
     is_field,
     lineage,
     text_of,
@@ -34,11 +35,13 @@ _GATHERS_NAMES = (
     r"(?:^|/)(?:__init__|conftest|_?(?:\w+_)?compat(?:ibility)?|\w*settings|[aw]sgi|_?imports"
     r"|prelude|db/base|settings/\w+|\w*conf)\.pyi?$"
 )
-_OPTS_OUT = (
-    r"#\s*(?:(?:ruff|flake8):\s*noqa(?!:)|(?:ruff|flake8):\s*noqa:.{0,200}F401|pylint:\s*skip-file"
-    r"|pyright:.{0,200}reportUnusedImport)|^#\s*pylint:\s*disable=.{0,200}(?:unused-import|W0611)"
-    r"|(?<![\w.])(?:globals|locals|vars)\(\)|sys\.modules\[__name__\]"
-)
+_OPTS_OUT = {
+    "noqa": r"#\s*(?:ruff|flake8):\s*noqa(?:(?!:)|:.{0,200}F401)",
+    "pylint": r"#\s*pylint:\s*skip-file|^#\s*pylint:\s*disable=.{0,200}(?:unused-import|W0611)",
+    "pyright": r"#\s*pyright:.{0,200}reportUnusedImport",
+    "sys.modules": r"sys\.modules\[__name__\]",
+    **{f"{name}()": rf"(?<![\w.]){name}\(\)" for name in ("globals", "locals", "vars")},
+}
 #: Modules that do their work by being imported.
 _WORKS_BY_IMPORT = (
     r"(?:^|\.)(?:this|antigravity|readline|gnureadline|rlcompleter|site|sitecustomize|__main__"
@@ -242,7 +245,7 @@ def _is_attribute_or_probe(statement: Node) -> bool:
 
 
 def _exempts_itself(file: Facts) -> bool:
-    if re.search(_OPTS_OUT, file.text, re.MULTILINE):
+    if has_line(file, _OPTS_OUT):
         return True
     if file.path.endswith("__init__.py"):
         return False  # Its re-exports are already left out, one by one.
@@ -271,7 +274,7 @@ def _is_plain_use(node: Node) -> bool:
 
 def _tentative_ranges(file: Facts) -> list[range]:
     """The code that is ready to fail, or runs only on some versions or platforms."""
-    words = (word for word in _CHECKS_FIRST.encode().split(b"|") if word in file.source)
+    words = file.lexicon.possible(_CHECKS_FIRST.encode().split(b"|"))
     around: set[Node] = set()
     for match in (match for word in words for match in re.finditer(word, file.source)):
         node = file.syntax.root.descendant_for_byte_range(*match.span())
