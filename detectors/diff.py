@@ -161,6 +161,11 @@ class Lines:
         partly = max(line - self._added[index].start, 0) if index < len(self._added) else 0
         return self._added_totals[index] + partly
 
+    def edit_at(self, line: int) -> Edit | None:
+        """The edit that added a line of the head."""
+        index = bisect_right(self.edits, line, key=lambda edit: edit.new.stop)
+        return next((edit for edit in self.edits[index : index + 1] if line in edit.new), None)
+
     def nearest_edit(self, line: int) -> int | None:
         """The head line of the last edit above a line, or failing that of the first below it."""
         if not self.edits:

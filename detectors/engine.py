@@ -34,7 +34,14 @@ from detectors.review.custom import custom_sightings
 from detectors.review.owners import Owners, read_owners
 from detectors.review.reading import reading_order
 from detectors.review.suppressions import hide
-from detectors.sightings import Sighting, identified, one_per_fault, sight, without_moved
+from detectors.sightings import (
+    Sighting,
+    as_restored,
+    identified,
+    one_per_fault,
+    sight,
+    without_moved,
+)
 from detectors.skips import Skip
 from detectors.text import split_lines
 from detectors.triage import sides_of, triage
@@ -86,6 +93,7 @@ class Engine:
         seen += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         sightings = [self._configured(item) for item in seen if isinstance(item, Sighting)]
         new = without_moved(sightings, (run for file in files for run in file.removed))
+        new = map(as_restored, new) if repo.proposal.is_revert else new
         suppressions = {file.path: file.suppressions for file in files}
         findings, hidden = hide(identified(one_per_fault(new)), suppressions, dismissed)
         demands = {file.path: file.demand for file in files if file.demand}

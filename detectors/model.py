@@ -194,6 +194,12 @@ class Proposal:
     title: str | None = None
     description: str | None = None
 
+    @property
+    def is_revert(self) -> bool:
+        return (
+            (self.title or "").lower().startswith(('revert "', "revert:", "revert(", "revert to "))
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class CustomRule:

@@ -1,16 +1,18 @@
 """From a rule's hits to findings: which ones the change brought, and where to show them."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from hashlib import blake2s
 from typing import NamedTuple
 
 from detectors.catalog import Hit, Rule
 from detectors.facts import ChangedFile, Facts
 from detectors.facts.functions import symbol_at
-from detectors.model import Finding, Span, Tier
+from detectors.model import Category, Context, Finding, Span, Tier
 from detectors.text import squash
 
 _SNIPPET_LINES = 4
@@ -18,6 +20,15 @@ _SNIPPET_WIDTH = 200
 #: Code counts as moved when every run of this many of its lines was removed somewhere.
 _SHINGLE = 3
 _LONGEST_WINDOW = 30
+#: An edited line still holds its old fault if it keeps this share of the words of both.
+_SAME_WORDS = 0.5
+_MOST_COMPARED = 20
+_ASKED_OF_REVERTS = {
+    Category.HALLUCINATION_INDICATORS, Category.REMOVED_SYMBOL, Category.UNDECLARED_DEPENDENCY,
+    Category.UNKNOWN_PACKAGE, Category.SUSPICIOUS_PACKAGE, Category.UNPINNED_SOURCE,
+    Category.UNEXPLAINED_CHANGE, Category.CUSTOM,
+}  # fmt: skip
+_WORD = r"[^\W\d_]+"
 
 
 class Sighting(NamedTuple):
@@ -69,10 +80,12 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
         return
     old = _OldHits(rule, file)
     # Untouched hits claim their twins on the base first, so that a new copy is the one left over.
-    for hit, line in sorted(zip(hits, edited, strict=True), key=lambda pair: pair[1] is not None):
+    placings = sorted(zip(hits, edited, strict=True), key=lambda pair: pair[1] is not None)
+    unclaimed = [(hit, line) for hit, line in placings if not old.claim(hit, line == hit.span.line)]
+    for hit, line in unclaimed:
         key, symbol = _key(hit, head), symbol_at(head, hit.span.line)
         all_new = lines.added_within(hit.span) > hit.span.end_line - hit.span.line
-        if old.claim(key, symbol, only_there=line == hit.span.line):
+        if hit.context in (Context.COMMENT, Context.STRING) and line and old.is_reworked(hit):
             continue
         if hit.excuse and lines.first_added(hit.excuse):
             continue
@@ -94,23 +107,47 @@ class _OldHits:
     """The same rule's hits on the base. Each can account for one hit on the head."""
 
     def __init__(self, rule: Rule, file: ChangedFile) -> None:
-        self._symbols: dict[str, Counter[str]] = defaultdict(Counter)
+        self._file = file
+        #: The lines of those that are still unclaimed, by key and enclosing function.
+        self._lines: dict[str, dict[str, list[int]]] = defaultdict(dict)
         base = file.base
         if base is not None and rule.runs_on(base.language):
-            for hit in rule.check(base):
+            for hit in reversed(list(rule.check(base))):
                 if isinstance(hit, Hit):
-                    self._symbols[_key(hit, base)][symbol_at(base, hit.span.line)] += 1
+                    symbols, line = self._lines[_key(hit, base)], hit.span.line
+                    symbols.setdefault(symbol_at(base, line), []).append(line)
 
-    def claim(self, key: str, symbol: str, only_there: bool) -> bool:
-        symbols = self._symbols.get(key)
+    def claim(self, hit: Hit, only_there: bool) -> bool:
+        head = self._file.head
+        symbols, symbol = self._lines.get(_key(hit, head)), symbol_at(head, hit.span.line)
+        # A comment is known by its words. Two handlers are alike by chance.
+        only_there = only_there and hit.context is not Context.COMMENT
         if not symbols or (only_there and symbol not in symbols):
             return False
         if symbol not in symbols:
             symbol = next(iter(symbols))
-        symbols[symbol] -= 1
+        symbols[symbol].pop()
         if not symbols[symbol]:
             del symbols[symbol]
         return True
+
+    def is_reworked(self, hit: Hit) -> bool:
+        """Whether the edit that brought a hit's text took out a hit in much the same words."""
+        file, line = self._file, hit.span.line
+        if file.base is None or (edit := file.lines.edit_at(line)) is None or not edit.old:
+            return False
+        words = set(re.findall(_WORD, file.head.lines[line - 1].lower()))
+        first = bisect_left(self._unclaimed, edit.old.start)
+        for old in self._unclaimed[first : first + _MOST_COMPARED]:
+            before = set(re.findall(_WORD, file.base.lines[old - 1].lower()))
+            if old in edit.old and len(words & before) > _SAME_WORDS * len(words | before):
+                self._unclaimed.remove(old)
+                return True
+        return False
+
+    @cached_property
+    def _unclaimed(self) -> list[int]:
+        return sorted(n for each in self._lines.values() for ns in each.values() for n in ns)
 
 
 def _key(hit: Hit, file: Facts) -> str:
@@ -153,6 +190,15 @@ def without_moved(
 
 def _shingles(lines: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(lines[offset:] for offset in range(_SHINGLE)), strict=False)
+
+
+def as_restored(sighting: Sighting) -> Sighting:
+    """A revert is right when it is exact, so only what it breaks or fetches is worth a question."""
+    finding = sighting.finding
+    if finding.tier is Tier.SIGNAL or finding.category in _ASKED_OF_REVERTS:
+        return sighting
+    message = f"{finding.message} The title says that this change is a revert."
+    return sighting._replace(finding=replace(finding, tier=Tier.SIGNAL, message=message))
 
 
 def one_per_fault(sightings: Iterable[Sighting]) -> Iterator[Sighting]:

@@ -41,6 +41,8 @@ _VARIANT = r"""(?x)(?<![a-z])(?:
     v?\d+[a-z]?\d*|win(?:dows)?|linux|darwin|mac(?:os)?|unix|posix|\w*bsd|android|ios|wasm|jvm|js|native
   | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
+#: Nobody wants to share a function with one of these.
+_BACKUP = r"(?i)(?:[._-](?:bac?k|orig)|\.backup| copy(?: \d)?)\.\w+$"
 #: Each of these files stands alone by design.
 _SELF_CONTAINED = r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|locales?|i18n)/"
 
@@ -174,6 +176,8 @@ def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool
 def _is_meant(copy: Place, original: Place) -> bool:
     body = copy.body
     if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
+        return True
+    if re.search(_BACKUP, original.path):
         return True
     return _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source) is not None
 

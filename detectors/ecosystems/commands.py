@@ -37,7 +37,7 @@ _SPOKEN = (
     r"|info|error|die|fail|say|abort|msg|usage|hint)\w*+|description:|name:|message:|body:)\s"
     r"""(?:[^"';&|]|"[^"]*+"|'[^']*+')*+(?:["'].*)?$"""
 )
-_HEREDOC = r"""^\s*+cat\s++(?:>&2\s++)?<<-?\s*+["']?(\w++)["']?\s*+(?:>&2)?$"""
+_HEREDOC = r"""^\s*+(?:\w++="?\$\(\s*+)?cat\s++(?:>&2\s++)?<<-?\s*+["']?(\w++)["']?\s*+(?:>&2)?$"""
 _PIP_FROM_GIT = r"""git\+(?:https?|ssh)://[^/\s]++/([^\s"'@#]++)(?:@([^\s"'#;]++))?"""
 
 

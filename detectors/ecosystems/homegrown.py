@@ -20,11 +20,18 @@ _AMBIENT = r"""declare module ["']([^"'*\n]++)"""
 #: Tables of aliases that tools keep in `package.json`.
 _ALIASES = r'"(?:moduleNameMapper|_moduleAliases|alias|browser)"\s*+:\s*+\{([^{}]*+)\}'
 _ALIAS = r'"\^?([@\w][\w@.-]*+)[^"]{0,200}+"\s*+:'
+_IMPORT_MAPS = (
+    "importmap.rb", "importmap.php", "importmap.json", "import_map.json", "import-map.json",
+    "deno.json", "deno.jsonc",
+)  # fmt: skip
+_MAPPED = r"""(?:\bpin |\bunder: )["']([^"'\n]++)|["']([@\w][^"'\n]{0,200}+)["'] ?(?:: ?"|=> ?\[)"""
 
 
 def may_be_own(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
     """A widely used name means the widely used package, whatever else goes by it."""
     provider = provider_of(scope.ecosystem)
+    if scope.ecosystem is Ecosystem.NPM and wanted.package in _mapped_names(repo):
+        return True
     if scope.ecosystem is Ecosystem.NPM and scope.manifest and not provider.known_as(wanted):
         names = _javascript_names(repo, scope.manifest)
         return wanted.package in names or wanted.package.partition("/")[0] in names
@@ -49,9 +56,19 @@ def _javascript_names(repo: Repo, manifest: str) -> frozenset[str]:
     declarations = _declarations_below(repo).get(home_of(manifest), [])
     own, *texts = (_text(repo, path) for path in (manifest, *declarations))
     names = {name for table in re.findall(_ALIASES, own) for name in re.findall(_ALIAS, table)}
-    for module in re.findall(_AMBIENT, "\n".join(texts)):
-        names.add("/".join(module.split("/")[: 1 + module.startswith("@")]))
-    return frozenset(names)
+    return frozenset(names.union(map(_package_of, re.findall(_AMBIENT, "\n".join(texts)))))
+
+
+@memo
+def _mapped_names(repo: Repo) -> frozenset[str]:
+    """The packages that an import map supplies to browsers or to Deno, with no manifest."""
+    maps = sorted(_paths_ending(repo, _IMPORT_MAPS), key=len)[:_DECLARATION_FILES]
+    keys = re.findall(_MAPPED, "\n".join([_text(repo, path) for path in maps]))
+    return frozenset(_package_of("".join(key)) for key in keys)
+
+
+def _package_of(module: str) -> str:
+    return "/".join(module.split("/")[: 1 + module.startswith("@")])
 
 
 @memo

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from detectors.ecosystems.governance import Scope, home_of, is_fixture, scope_of
 from detectors.ecosystems.homegrown import may_be_own
 from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
+from detectors.ecosystems.names import canonical
 from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
 from detectors.facts.imports import Import
 from detectors.facts.uses import Member
@@ -157,7 +158,11 @@ def _file_scope(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
     if isinstance(script, Unknown):
         return Scope(ecosystem, path, gaps=[unverified_manifest(path, script.reason)])
     if isinstance(script, Found) and script.value.governs:
-        return Scope(ecosystem, path, list(script.value.dependencies))
+        own = list(script.value.dependencies)
+        # One that depends on the project around it gets that project's dependencies too.
+        around = {canonical(ecosystem, each.name) for each in scope.local if each.name}
+        is_member = any(canonical(ecosystem, each.name) in around for each in own)
+        return Scope(ecosystem, path, [*own, *(scope.dependencies if is_member else ())])
     return scope
 
 

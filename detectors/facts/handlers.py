@@ -104,7 +104,7 @@ def own_comments(file: Facts, handler: Handler) -> list[str]:
         if comment is None or _indent(file.lines[number - 1]) <= indent:
             break
         found.append(comment)
-    if handler.whole.line < span.line and not file.source[start : span.start].strip():
+    if handler.whole.line < span.line and not file.source[start : span.start].strip(b" \t."):
         found += [c for c in _comments_over(file, span.line) if c.start_point[1] <= indent]
     return [syntax.text(node) for node in found]
 

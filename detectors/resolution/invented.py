@@ -102,7 +102,11 @@ def _is_new(repo: Repo, file: Examination, reference: Reference, is_stranded: bo
     if not isinstance(old, Found):
         return not isinstance(old, Unknown)
     if reference.identity not in identities_on_base(repo, base_path):
-        return True
+        name = reference.imported.name
+        namesakes = (each for each in old.value if name and each.identity[1:] == (name, ()))
+        # A name that was missing from one module is no more missing for being sought in another.
+        verdicts = (each.resolve(repo, Side.BASE, base_path) for each in namesakes)
+        return not any(isinstance(each, Missing) and each.name == name for each in verdicts)
     return is_stranded and isinstance(reference.resolve(repo, Side.BASE, base_path), Resolved)
 
 

@@ -27,7 +27,7 @@ _MANIFESTS = {
     "rust": ("Cargo.toml",),
     "java": ("pom.xml", "build.gradle.kts", "build.gradle"),
 }
-_INTERNAL = r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|benchmarks?|experimental)(?:/|$)"
+_INTERNAL = r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|bin|benchmarks?|experimental)(?:/|$)"
 _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/"
 _PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
 _CATCH_ALL = "./*"
@@ -170,7 +170,7 @@ def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
         _is_offered(base, [entry], name) and not _is_offered(head, [entry, *successors], name)
         for entry in entries
     ):
-        return Tier.PROMPT
+        return Tier.SIGNAL if _is_used_in_place(base, library) else Tier.PROMPT
     # Without `exports`, or with one that lets all through, any file of a package can be imported.
     exports = library.layout.get("exports")
     is_open = exports is None or (isinstance(exports, dict) and _CATCH_ALL in exports)
@@ -179,6 +179,14 @@ def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     is_shipped_as_is = exports is None and path.endswith("js")
     is_program = '"bin"' in base.texts([library.path])[0]
     return Tier.PROMPT if is_shipped_as_is and not is_program else Tier.SIGNAL
+
+
+def _is_used_in_place(base: Tree, library: Manifest) -> bool:
+    """Whether a workspace's member offers unbuilt TypeScript, and says nothing of publishing."""
+    offered = "\n".join(strings_in([library.layout.get(key) for key in ("exports", "main")]))
+    is_member = len(base.above(library.path, "package.json")) > 1
+    is_described = re.search(r'"(?:publishConfig|files|repository)"', base.texts([library.path])[0])
+    return is_member and not is_described and bool(re.search(r"(?m)(?<!\.d)\.tsx?$", offered))
 
 
 @kept
@@ -252,7 +260,8 @@ def _rust(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     # The registry takes no crate without a description, so such a member serves its workspace.
     is_member = len(base.above(path, "Cargo.toml")) > 1
     is_inner = is_member and "description" not in base.texts([library.path])[0]
-    return Tier.SIGNAL if is_inner else Tier.PROMPT
+    is_program = join(folder_of(root), "main.rs") in base.files
+    return Tier.SIGNAL if is_inner or is_program else Tier.PROMPT
 
 
 def _is_pub(tree: Tree, step: Step) -> bool:

@@ -17,7 +17,8 @@ from detectors.resolution.tree import Tree, Unsettled, kept
 from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
 
 _STANDARD = (
-    r"(?:std|core|alloc|proc_macro|test|[iu]\d+|[iu]size|f\d+|str|char|bool|clippy|rustfmt)$"
+    r"(?:std|core|alloc|proc_macro|test|[iu]\d+|[iu]size|f\d+|str|char|bool"
+    r"|clippy|rustfmt|diagnostic|miri|rust_analyzer)$"
 )
 _OWN = ("crate", "self", "super")
 #: Imports are followed from one to the next for no more than this many steps.

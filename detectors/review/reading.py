@@ -22,6 +22,10 @@ _INLINE_TESTS = re.compile(r"^[ \t]*#\[cfg\((?:all\()?test\b", re.MULTILINE)
 #: Where a line may be in a string or a comment: at its start, or from one of these marks.
 _OPENER = re.compile(rb"""^.|["'`#/]|--""", re.MULTILINE)
 _WORD = re.compile(r"\w")
+#: Java imports a class just so that docs can link to it. Rust has attributes for docs and lints.
+_FOR_DOCS_OR_LINT = (
+    r"import [\w.]+;|\s*+#!?\[(?:doc\b|(?:allow|warn|expect)\(|cfg_attr\((?:docsrs|doc)\b).*"
+)
 
 
 class Demand(NamedTuple):
@@ -128,8 +132,7 @@ def _without_wording(file: Facts, numbers: Iterable[int]) -> list[str]:
     """The words of some lines' code, less the sentences in its strings."""
     if file.language.grammar is None:
         return [file.lines[number - 1] for number in numbers]
-    # Java imports a class just so that its docs can link to it.
-    numbers = (n for n in numbers if not re.fullmatch(r"import [\w.]+;", file.lines[n - 1]))
+    numbers = (n for n in numbers if not re.fullmatch(_FOR_DOCS_OR_LINT, file.lines[n - 1]))
     code = b"\n".join(piece for number in numbers for piece in _outside_sentences(file, number))
     return re.findall(r"\w+|[^\s\w,+()\"'`]", code.decode(errors="replace"))
 

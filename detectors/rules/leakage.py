@@ -42,6 +42,9 @@ def _merged(mentions: Iterable[Mention]) -> list[Mention]:
     return runs
 
 
+_DOCUMENTING_LINES = 3
+
+
 @rule(
     id="chat-reply",
     category=Category.AI_RESPONSE_LEAKAGE,
@@ -162,6 +165,14 @@ def filler_phrase(file: Facts) -> Iterator[Hit]:
         if instructs and mention.kind is Kind.ADVICE:
             continue
         # With no grammar, what looks like a comment may be text that a script writes out.
-        is_weak = instructs or file.language.grammar is None
+        is_weak = instructs or file.language.grammar is None or _is_for_its_user(file, mention)
         message = f"The comment {quote(mention.text)} leaves the reader to adapt the code."
         yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)
+
+
+def _is_for_its_user(file: Facts, mention: Mention) -> bool:
+    """Whoever runs a script or a test may have to set it up. A long comment is documentation."""
+    span = mention.passage.span
+    is_run_by_hand = file.role is Role.TEST or file.language.family == "bash"
+    is_long = span.end_line - span.line >= _DOCUMENTING_LINES
+    return is_long or (is_run_by_hand and mention.kind is Kind.ADVICE)

@@ -21,6 +21,7 @@ _SHORTEST_DISABLED_CODE = 5
 _MOST_SURPLUS = 3
 _EMPTY = r"(?:(?:new )?[A-Z]\w*)?[\[\](){}\"']*;?|(?i:null|nil|0);?"
 _NAMES_A_START = r"(?i)\b(?:empty|new|initiali[sz]e|reset|set)\b"
+_IN_SEQUENCE = r"(?i)\s*(?:step \d|\d+[.)]|then\b)"
 _CODE_LINE = (
     r".*(?:[;{}(\[]|\w\(.*\),?|[)\]],?)$|[\w.\[\]\"', ]{1,80} [-+:]?= \S|\w+=\S+,$"
     r"|(?:return|import|from \S+ import|raise|break|continue|pass|end|fi|done)\b"
@@ -37,7 +38,7 @@ _SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment)\b
     requires=(Narration,),
     roles=_NOT_FOR_TEACHING,
     summary="A comment whose words are all in the one statement below it. It is a signal where it "
-    "may sum up a longer statement or head several, and in tests.",
+    "may sum up a longer statement, heads several or numbers a step, and in tests.",
     question="Could this comment say why, or go?",
     why="It doubles the reading, and it turns false as soon as the statement changes.",
     flags=[Example("a.py", "def tick(count):\n    # Increment count by 1\n    count += 1\n", [2])],
@@ -71,11 +72,19 @@ def _tier_of(file: Facts, narration: Narration) -> Tier | None:
         is_plain = is_plain and not is_start and _covers(narration, statement)
     elif "=" not in narration.code:
         is_plain = is_plain and is_exact
+    is_plain = is_plain and not _is_one_of_a_series(file, narration.passage)
     if file.role is not Role.TEST:
         return Tier.PROMPT if is_plain else Tier.SIGNAL
     # Within a test, such comments label the arranging, acting and asserting.
     is_step = (narration.surplus or not is_exact) and case_at(file, narration.passage.span.start)
     return None if is_step else Tier.SIGNAL
+
+
+def _is_one_of_a_series(file: Facts, comment: Passage) -> bool:
+    """Whether it numbers or orders a step, or labels the last of a column of arguments."""
+    above = file.lines[comment.span.line - 2] if comment.span.line > 1 else ""
+    is_label = not comment.is_alone and re.search(r", *(?://|#|/\*|--)", above)
+    return bool(is_label or re.match(_IN_SEQUENCE, comment.text))
 
 
 def _covers(narration: Narration, statement: Statement) -> bool:

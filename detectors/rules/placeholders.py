@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
-from detectors.facts.literals import Literal, literal_at
+from detectors.facts.literals import Literal, context_at, literal_at
 from detectors.facts.placeholders import Placeholder, lines_with
 from detectors.model import Category, Context, Role, Tier
 from detectors.text import quote
@@ -14,14 +15,17 @@ from detectors.text import quote
 _TO_FILL_IN = (
     r"(?i)(?<!com/)(?<!org/)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter"
     r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/"
+    r"|(?:^|/)(?:assets/\.|\.(?:roo|cursor|claude|windsurf|kiro|continue|vscode|idea)/|\.?mcp\.json)"
     r"|\.stories\.|\.(?:po|strings|xcstrings|resx|ipynb)$"
 )
+_SETS_UP = r"(?i)(?:^|/)(?:init|install(?:er)?|\w*wizard|onboard\w*)\.\w+$"
 _COMMENTED = r"(?:^|\s)(?:#|//|;|--\s|<!--|/\*|\*\s|(?i:rem)\s|::)"
 _TESTED_BEFORE = (
     r"(?i)(?:[=!]=|=~|\s-(?:eq|ne)|\[\s.*\s=|\b(?:case|when|in|is|not|grep|sed)\b[^=:]*)\s*[(\[{]?\s*$"
     r"|(?:includes|contains|equals\w*|with|prefix|suffix|index\w*|match\w*|replace\w*|sub|test|cmp"
     r"|compile|regexp?|find|search)\s*\([^()]*$"
 )
+_PAGE_TEXT = r"<(?:div|span|p|pre|li|td|kbd|strong|em|b)(?: [^<>]*)?>[^<>{}]*$"
 _TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test))"
 #: Names of things that show a value to people, or that list the values to reject.
 _SHOWN_OR_REJECTED = (
@@ -82,12 +86,23 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
     is_wholesale = len(found) > _MOST_BY_ACCIDENT and file.language.kind == "code"
     if is_wholesale and (tested or re.search("(?i)placeholder|template|write", file.text)):
         return
+    is_for_users = file.language.kind == "code" and _hands_out_placeholders(file)
     reported = 0
     for each in found:
         if each.span.line != reported and each.value not in tested and _is_used(file, each):
             reported = each.span.line
             message = f"{quote(each.value)} is a placeholder, where a real value is needed."
-            yield Hit(each.span, message, each.context)
+            yield Hit(each.span, message, each.context, tier=Tier.SIGNAL if is_for_users else None)
+
+
+def _hands_out_placeholders(file: Facts) -> bool:
+    """Whether a program writes its user's settings, or warns its user of a placeholder."""
+    if re.search(_SETS_UP, file.path) and re.search(r"(?i)write|dump", file.text):
+        return True
+    spoken = islice(
+        re.finditer(rb"(?i)\w placeholder|placeholder \w", file.source), _MOST_BY_ACCIDENT
+    )
+    return any(context_at(file, each.start() + 1) is Context.STRING for each in spoken)
 
 
 def _is_tested(value: Placeholder) -> bool:
@@ -104,6 +119,9 @@ def _is_used(file: Facts, value: Placeholder) -> bool:
     if file.language.grammar is None and re.search(_COMMENTED, value.before):
         return False
     if value.is_quoted and value.after.startswith(":"):
+        return False
+    # Between a page's tags it is shown to people.
+    if re.search(_PAGE_TEXT, value.before):
         return False
     if not value.is_quoted and not _is_assigned(file, value):
         return False

@@ -8,12 +8,12 @@ from detectors.catalog import Example, Hit, repo_rule
 from detectors.facts.imports import Import
 from detectors.facts.outlines import Outline
 from detectors.facts.uses import Member
-from detectors.model import Category, Gap, Proposal, Severity, Span, Status, Tier
-from detectors.repo import Repo
+from detectors.model import Category, Found, Gap, Proposal, Severity, Side, Span, Status, Tier
+from detectors.repo import Repo, memo
 from detectors.resolution.published import exposure_of, library_of
 from detectors.resolution.removals import Removal, Stale, removals, stale_references
 from detectors.resolution.tree import Unsettled
-from detectors.text import quote
+from detectors.text import quote, split_lines
 
 _MOST_NAMED = 5
 #: One deletion is one fault, however many files it breaks.
@@ -21,6 +21,8 @@ _MOST_IMPORTERS = 10
 _BREAKING_TITLE = (
     r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥|\[major\]"
 )
+_RELEASE_NOTES = r"(?i)(?:^|/)(?:\.?change(?:s|log|set)|history|news|releas|upgrad|migrat)"
+_SAYS_GONE = r"(?i)\b(?:remov|drop|delet|breaking|no longer)"
 
 _BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
 _CALLER = {"app/__init__.py": "", "app/train.py": "from app.marks import score\n"}
@@ -119,13 +121,15 @@ def dropped_export(repo: Repo) -> Iterator[Hit | Gap]:
         try:
             library = library_of(repo, removal)
             if library and (tier := exposure_of(repo, removal, library)):
+                tier = Tier.SIGNAL if _is_announced(repo, removal.name) else tier
                 dropped[tier].append((removal, library.name or ""))
         except Unsettled as unsettled:
             yield Gap(step[0], f"its removed exports were not verified: {unsettled.answer.reason}")
     tier = Tier.PROMPT if dropped[Tier.PROMPT] else Tier.SIGNAL
     if found := dropped[tier]:
         removal, package = min(found, key=lambda pair: pair[0].file.change.status is Status.DELETED)
-        names = _listed(list(dict.fromkeys([removal.name, *(each.name for each, _ in found)])))
+        others = (each.name for each, owner in found if owner == package)
+        names = _listed(list(dict.fromkeys([removal.name, *others])))
         message = f"{quote(package)} no longer offers {names} where it did, and leaves no alias."
         is_deleted = removal.file.change.status is Status.DELETED
         span, path = (Span(0, 0), "") if is_deleted else (_former_place(removal), removal.file.path)
@@ -135,6 +139,24 @@ def dropped_export(repo: Repo) -> Iterator[Hit | Gap]:
 def _is_declared_breaking(proposal: Proposal) -> bool:
     has_footer = re.search(r"(?m)^BREAKING[ -]CHANGES?:", proposal.description or "")
     return bool(has_footer or re.search(_BREAKING_TITLE, proposal.title or ""))
+
+
+def _is_announced(repo: Repo, name: str) -> bool:
+    """Whether the title, the description or a release note says that a name is going."""
+    return repo.proposal.is_revert or name.rpartition(".")[2] in _said_to_go(repo)
+
+
+@memo
+def _said_to_go(repo: Repo) -> set[str]:
+    said = [repo.proposal.title or "", *(repo.proposal.description or "").split("\n")]
+    for path, file in repo.files.items():
+        if re.search(_RELEASE_NOTES, path) and isinstance(
+            text := repo.text(Side.HEAD, path), Found
+        ):
+            lines = split_lines(text.value)
+            said += (lines[number - 1] for edit in file.lines.edits for number in edit.new)
+    notices = (line for line in said if re.search(_SAYS_GONE, line))
+    return {word for line in notices for word in re.findall(r"\w+", line)}
 
 
 def _former_place(removal: Removal) -> Span:

@@ -17,7 +17,10 @@ from detectors.wording.terms import words_of
 
 _SOURCE = frozenset({Role.SOURCE})
 _TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
-#: Doubles, defaults and hooks do nothing on purpose.
+#: The comment says what callers make of the empty answer, or when the rest comes.
+_FORESEEN = (
+    r"(?i)fall(?:s|ing)?[- ]?back|to indicate|coming soon|(?:future|later|follow-up) (?:PR|release)"
+)
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _UNWRITTEN = (
     rb"todo!\(|TODO\(\)"
@@ -45,9 +48,17 @@ _MOST_LINES_BESIDE = 2
 )
 def elided_code(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.ELISION):
-        if _stands_alone(mention):
+        if _stands_alone(mention) and not _describes_its_line(file, mention):
             message = f"The comment {quote(mention.text)} stands where code should be."
             yield Hit(mention.span, message, Context.COMMENT)
+
+
+def _describes_its_line(file: Facts, mention: Mention) -> bool:
+    """Beside a finished call or an arm of a conditional, “unchanged” is said of the data."""
+    comment = mention.passage.span
+    before = file.source[file.span_of_lines(comment.line, comment.line).start : comment.start]
+    is_beside = re.search(rb"(?:\);?|\A\s*+[?:])\s*+\Z", before[-200:])
+    return bool(is_beside) and not re.search(r"\.\.\.|…", mention.text)
 
 
 def _stands_alone(mention: Mention) -> bool:
@@ -92,7 +103,10 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
         else:
             continue
         reported.add(place)
-        tier = Tier.SIGNAL if re.search(_TRACKED, mention.passage.text) else None
+        is_candid = re.search(_TRACKED, text := mention.passage.text) or (
+            mention.kind is not Kind.STAND_IN and re.search(_FORESEEN, text)
+        )
+        tier = Tier.SIGNAL if is_candid else None
         yield Hit(mention.span, message, Context.COMMENT, tier=tier)
 
 

@@ -25,6 +25,13 @@ _CHANNEL = r"stable|beta|nightly|releases?/.*"
 #: Where a repository may already run the same download.
 _SCRIPT_ENDINGS = (".bash", ".ps1", ".sh", ".yaml", ".yml", "Dockerfile", "Makefile")
 _SEARCHED_ADDRESSES = 20
+#: Their makers document this as the way to install them, and they go on to supply the toolchain.
+_TOOLCHAIN_INSTALLERS = (
+    r"https://(?:astral\.sh|sh\.rustup\.rs|bun\.(?:sh|com)|deno\.land/(?:x/install/)?install\.sh"
+    r"|get\.(?:pnpm\.io|docker\.com|sdkman\.io|volta\.sh)|install\.python-poetry\.org|pixi\.sh"
+    r"|(?:deb|rpm)\.nodesource\.com|mise\.run"
+    r"|raw\.githubusercontent\.com/(?:Homebrew/install|nvm-sh/nvm))(?:/|$)"
+)
 _WORKFLOW = ".github/workflows/ci.yml"
 _MODULE = 'module "kit" {{\n  source = "git::https://example.com/kit.git?ref={}"\n}}\n'
 
@@ -104,7 +111,8 @@ def _actions_on_branches(lines: Sequence[str]) -> Iterator[Command]:
     id="piped-download",
     category=Category.UNPINNED_SOURCE,
     tier=Tier.PROMPT,
-    summary="A download that is piped straight to a shell.",
+    summary="A download that is piped straight to a shell. It is a signal where the repository "
+    "already runs it, and for the official installer of a toolchain such as uv or rustup.",
     question="Can this fetch a fixed version, and check its checksum before running it?",
     why="It runs whatever that address serves on the day, unread.",
     requires=(PipedDownload,),
@@ -122,7 +130,8 @@ def piped_download(repo: Repo) -> Iterator[Hit]:
         message = f"{quote(command.text, 120)} runs a download unchecked."
         if other := habits.get(command.source):
             message += f" {quote(other)} already does."
-        yield _hit(command, message)._replace(path=path, tier=Tier.SIGNAL if other else None)
+        is_usual = other or re.match(_TOOLCHAIN_INSTALLERS, command.source)
+        yield _hit(command, message)._replace(path=path, tier=Tier.SIGNAL if is_usual else None)
 
 
 def _added_downloads(repo: Repo, path: str) -> Iterator[Command]:

@@ -16,13 +16,14 @@ from detectors.model import Category, Span, Tier
 from detectors.repo import Repo
 from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
-from detectors.weakening.skips import bare_skips, explains, focus_marks
+from detectors.weakening.skips import bare_skips, explains, focus_marks, skipped_blocks
 from detectors.weakening.steps import lenient_steps, runs_commands
 from detectors.weakening.tautologies import cannot_fail, doubtful, marks_survival
 
 _FAILS_OUTRIGHT = (
     r"(?i)\bfail\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
 )
+_MOST_SKIPPED = 100
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
 #: These are empty on purpose: switched off, supplied by a framework, or testing their set-up.
 _MEANT_EMPTY = r"(?i)skip|ignore|disabled|abstract|override|scenario|contextLoads|compile|^x|todo"
@@ -51,8 +52,10 @@ _ONLY_REPORTS = (
 )
 def vacuous_assertion(file: Facts) -> Iterator[Hit]:
     offsets = assertion_words(file)
-    for span in statements_at(file, doubtful(code_of(file), offsets)) if offsets else ():
-        if (test := case_at(file, span.start)) is None:
+    spans = list(statements_at(file, doubtful(code_of(file), offsets))) if offsets else []
+    skipped = skipped_blocks(file)[:_MOST_SKIPPED] if spans else []
+    for span in spans:
+        if (test := case_at(file, span.start)) is None or any(s.holds(span) for s in skipped):
             continue
         text = file.source[span.start : span.start + len(_code(file, span).rstrip())]
         assertion = text.decode(errors="replace")
@@ -252,7 +255,8 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
             left = f", leaving {quote(removal.weaker)}" if removal.weaker else ""
             where = f"in the test {quote(removal.test)}"
             message = f"This {removal.verb} {quote(first)}{more} {where}{left}."
-            yield Hit(Span(removal.line, removal.line), message, key=removal.test, path=file.path)
+            span = Span(removal.line, removal.line)
+            yield Hit(span, message, tier=removal.tier, key=removal.test, path=file.path)
 
 
 @rule(

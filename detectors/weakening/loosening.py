@@ -14,10 +14,14 @@ _PRESENT = (
     r"|expect\.anything|(?<!not\.)toHaveBeenCalled\(\)|assert_called\(\)|\.is_(?:ok|some)\(\)"
     r"|(?:> ?0|>= ?1|GreaterThan\(0\))\)*;?$|^(?:assert |self\.assertTrue\()[\w.\[\]\"']+\)?$"
 )
+_IS_THERE = (
+    r"(?i)is not None|!==? ?(?:null|nil|undefined)\b|not_?(?:null|nil|none)|refute_nil"
+    r"|not_to be_nil|(?<!not\.)toBeDefined|not\.toBe(?:Null|Undefined)|^assert [\w.]+$"
+)
 #: The words of the frameworks, as opposed to those of the value under test.
 _FRAMEWORK = (
     r"(?i)(?:xct)?assert\w*|expect\w*|require|refute\w*|should\w*|self|this|t|to\w*|be\w*|is\w*"
-    r"|not\w*|none|null|nil|undefined|anything|that|true|\d+"
+    r"|not\w*|none|null|nil|undefined|anything|that|true|in|\w*equals?|\d+"
 )
 
 
@@ -26,5 +30,17 @@ def loosens(old: str, new: str) -> bool:
         return False
     if re.search(_EXACT, new) and "anything" not in new:
         return False
-    subject = {word for word in re.findall(r"\w+", new) if not re.fullmatch(_FRAMEWORK, word)}
-    return bool(subject) and subject <= set(re.findall(r"\w+", old))
+    subject = subject_of(new)
+    return bool(subject) and set(subject) <= set(re.findall(r"\w+", old))
+
+
+def subject_of(assertion: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", assertion) if not re.fullmatch(_FRAMEWORK, word)]
+
+
+def is_implied(assertion: str, test: str) -> bool:
+    """Whether it only asks that there is a value, which the rest of its test goes on to use."""
+    if not re.search(_IS_THERE, assertion) or re.search(_EXACT, assertion):
+        return False
+    subject = subject_of(assertion)
+    return bool(subject) and re.search(rf"\b{r'[.]'.join(subject)}!?(?:[.\[]|->)", test) is not None

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from detectors.examine import Examination
 from detectors.facts.assertions import Assertion, assertions_in, asserts
 from detectors.facts.testcases import TestCase
-from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status
+from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status, Tier
 from detectors.repo import Repo, memo
 from detectors.text import split_lines, squash
-from detectors.weakening.loosening import loosens
+from detectors.weakening.loosening import is_implied, loosens, subject_of
 from detectors.weakening.tautologies import cannot_fail
 from detectors.wording.reasons import gives_reason
 
@@ -32,7 +32,9 @@ _ERROR_CHECK = r"\s*(?:if err != nil|(?:require|assert)\.NoError\(t, err\))"
 _STEP = r"\s*(?:if [^;\n]*; err != nil|[\w, ]++:?= [\w. ]*[vV]erify\()"
 #: A comment this far above a test may explain an edit to it.
 _LINES_ABOVE = 3
-_LITERAL = r""""[^"\n]*"|'[^'\n]*'|\d+|\s"""
+_QUOTED = r""""[^"\n]*"|'[^'\n]*'"""
+_LITERAL = rf"{_QUOTED}|\d+|\s"
+_DENIAL = r"(?i)\bnot\b|not_|(?-i:Not[A-Z])|!=|refute|never|(?:,|==) ?(?:false|0)\b"
 #: With this many new lines where assertions stood, a test is rewritten and not just cut.
 _REWRITE = 3
 #: An edit with more new assertions than this is not searched for looser forms of the old ones.
@@ -53,6 +55,7 @@ class Removal(NamedTuple):
     verb: str
     #: The looser assertion that took their place, if any.
     weaker: str = ""
+    tier: Tier = Tier.PROMPT
 
 
 def removals(repo: Repo, file: Examination) -> Iterator[Removal]:
@@ -125,7 +128,9 @@ class _Sides(NamedTuple):
         if spans:
             line = self.file.lines.to_head(self.file.lines.first_removed(spans[0]) or spans[0].line)
             line = min(max(line, new.span.line), new.span.end_line)
-            yield Removal(line, name, tuple(_text(self.base, span) for span in spans), verb)
+            texts = tuple(_text(self.base, span) for span in spans)
+            has_lapsed = verb == "removes" and all(self._has_lapsed(text, new) for text in texts)
+            yield Removal(line, name, texts, verb, tier=Tier.SIGNAL if has_lapsed else Tier.PROMPT)
         else:
             yield from self._loosened(self._unaccounted(lost, new), new, name)
 
@@ -138,7 +143,22 @@ class _Sides(NamedTuple):
         fewer = Counter(squash(_text(self.base, span)) for span in old.assertions)
         fewer -= Counter(squash(_text(self.head, span)) for span in new.assertions)
         texts = ((span, _text(self.base, span).strip()) for span in removed)
-        return [span for span, text in texts if fewer[squash(text)] and not cannot_fail(text, name)]
+        rest = _text(self.head, new.span)
+        return [
+            span
+            for span, text in texts
+            if fewer[squash(text)] and not (cannot_fail(text, name) or is_implied(text, rest))
+        ]
+
+    def _has_lapsed(self, assertion: str, new: _Test) -> bool:
+        """Whether it denied something that the change brings, or watched a spy that is gone."""
+        code = re.sub(_QUOTED, "", assertion)
+        if not new.assertions or not re.search(_DENIAL, code):
+            return False
+        denied = _words(" ".join(re.findall(_QUOTED, assertion)))
+        subject = subject_of(code)[:1]
+        is_unwatched = set(subject).isdisjoint(re.findall(r"\w+", _text(self.head, new.span)))
+        return is_unwatched or not denied.isdisjoint(_written_words(self.repo))
 
     def _is_set_up(self, assertion: Span) -> bool:
         line, above = self.base[assertion.line - 1], assertion.line - 1
@@ -240,6 +260,12 @@ def _words(text: str) -> set[str]:
 def _added(repo: Repo) -> frozenset[str]:
     files = (file for file in repo.files.values() if file.language.kind == "code")
     return frozenset(squash(line) for file in files for line in _edited(repo, Side.HEAD, file))
+
+
+@memo
+def _written_words(repo: Repo) -> set[str]:
+    sources = (file for file in repo.files.values() if file.role is Role.SOURCE)
+    return _words("\n".join(line for file in sources for line in _edited(repo, Side.HEAD, file)))
 
 
 @memo

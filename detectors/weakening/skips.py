@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
+from detectors.facts.functions import Function
 from detectors.facts.masked import STRING, code_of, lines_matching, statement_end
 from detectors.facts.testcases import case_at
 from detectors.model import Span
@@ -47,6 +48,11 @@ _HINTS = (
 _DETAILED = 50
 #: A comment with one of these explains a skip even if it stood there first.
 _ABOUT_FAILURE = r"(?i)flak|broken|skipp|disabled|too slow|\bfail(?:s|ing) (?:on|in|since)|#\d|://"
+_ABOUT_SKIP = r"(?i)skip|omit|disabl|\A\W*(?:todo|fixme)\b"
+_TITLED_REASON = (
+    r"""(?i)(?: - |[ "'`][(\[])(?:needs?|requires?|flaky|broken|disabled|skipped|not yet)\b"""
+    r"""|["'`]requires? (?-i:[A-Z]+_[A-Z])"""
+)
 _DESCRIPTION = (
     r"(?i)\W*(?:tests?(?! (?:is|are|fails?|hangs?|needs?|requires?|takes?|times|only|disabled)\b)"
     r"|checks?|verif(?:y|ies)|ensures?|arrange|given)\b"
@@ -71,6 +77,8 @@ def bare_skips(file: Facts) -> Iterator[tuple[Span, Span | None]]:
         span = file.span_at(start, end)
         if match["call"] and not _is_unconditional(file, span):
             continue
+        if match["titled"] and _is_notice(file, span):
+            continue
         strings = () if match["titled"] else re.finditer(STRING, code[start:end])
         reasons = (file.source[start + s.start() : start + s.end()] for s in strings)
         said = any(_is_reason(reason.decode(errors="replace")) for reason in reasons)
@@ -90,6 +98,26 @@ def focus_marks(file: Facts) -> Iterator[Span]:
 def _is_reason(text: str) -> bool:
     """A TODO that goes into detail is a reason too."""
     return gives_reason(text) or len(text) > _DETAILED
+
+
+def _is_notice(file: Facts, mark: Span) -> bool:
+    """Whether a skipped test's title gives the reason, or a condition just above it does."""
+    above = file.lines[mark.line - 2] if mark.line > 1 else ""
+    is_conditional = re.match(r"[\s}]*+(?:if|unless|else)\b.*(?<![;}])$", above)
+    return bool(is_conditional or re.search(_TITLED_REASON, file.lines[mark.line - 1][:300]))
+
+
+def skipped_blocks(file: Facts) -> list[Span]:
+    """The bodies of the tests and suites that their titles switch off."""
+    functions = file.all(Function)
+    blocks: list[Span] = []
+    for match in lines_matching(_SKIP, _HINTS, file):
+        index = bisect_left(functions, match.end(), key=lambda function: function.span.start)
+        line = file.span_at(match.end(), match.end() + 1).line
+        blocks += (
+            f.body for f in functions[index : index + 1] if match["titled"] and f.span.line == line
+        )
+    return blocks
 
 
 def _is_unconditional(file: Facts, call: Span) -> bool:
@@ -112,14 +140,16 @@ def _remark_on(file: Facts, mark: Span) -> Passage | None:
     top = mark.line
     while top > max(mark.line - 5, 1) and file.lines[top - 2].lstrip().startswith(("@", "#[", "[")):
         top -= 1
-    passages = file.all(Passage)
-    index = bisect_left(passages, top - 1, key=lambda passage: passage.span.end_line)
+    passages, is_set_off = file.all(Passage), top > 1 and not file.lines[top - 2].strip()
+    index = bisect_left(passages, top - 1 - is_set_off, key=lambda passage: passage.span.end_line)
     remarks = (
         passage
         for passage in passages[index : index + 3]
-        if passage.span.line <= mark.end_line + ("skip" in passage.text.lower())
+        if passage.span.line <= mark.end_line + bool(re.search(_ABOUT_SKIP, passage.text))
+        and (passage.span.end_line >= top - 1 or re.search(_ABOUT_SKIP, passage.text))
         and (passage.is_alone or passage.span.line >= top)
-        and explains(passage.text)
+        and _is_reason(passage.text)
+        and not re.match(_DESCRIPTION, passage.text)
         and (not passage.is_doc or re.search(r"(?i)skip|ignor|disabl|manual|slow", passage.text))
     )
     return next(remarks, None)

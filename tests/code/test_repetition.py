@@ -144,3 +144,8 @@ def test_a_near_copy_that_is_only_moved_and_edited_is_not_new():
     edited = GROUPS.replace("    return", "    log.debug(groups)\n    return")
     base = {"users.py": USERS, "groups.py": GROUPS}
     assert not repeats({"teams.py": edited}, base, delete=["groups.py"])
+
+
+def test_a_stray_backup_is_no_original():
+    assert repeats({"users.back.py": USERS}, {"users.py": USERS})
+    assert not repeats({"users.py": USERS}, {"users.back.py": USERS})

@@ -114,9 +114,11 @@ def test_a_bundle_is_minified_though_most_of_its_lines_are_short():
     template = "var help = `\n" + "a line of help\n" * 900 + "`;\n"
     head = {
         "bundle.cjs": "function a(b){return b+1};" * 1000 + template,
+        "store.js": ("function a(b){return b+1};" * 40 + "\n") * 5 + template,
+        "page.js": "function a(b){return b+1};" * 200 + template,
         "icon.js": f'export const path = "{"M1 2L3 4" * 2000}";\n{template}',
     }
-    assert skipped(scan_change(head)) == {"bundle.cjs": "minified"}
+    assert skipped(scan_change(head)) == {"bundle.cjs": "minified", "store.js": "minified"}
 
 
 def test_a_change_cannot_excuse_itself():

@@ -1,0 +1,178 @@
+"""Whether a handler that does nothing hides a failure, or is one of the idioms that may."""
+
+import re
+from bisect import bisect_left
+
+from detectors.facts import Facts
+from detectors.facts.comments import Passage
+from detectors.facts.functions import functions_around
+from detectors.facts.handlers import (
+    Form,
+    Handler,
+    guarded_statements,
+    nearby_comments,
+    own_comments,
+)
+from detectors.facts.statements import Statement, StatementKind
+from detectors.model import Role, Tier
+from detectors.wording.reasons import gives_reason
+
+_NAMED_AS_IGNORED = r"(?i)_?(?:ignored?|expected|unused|tolerated|suppressed|acceptable|ok)"
+_BARE_INTENT = r"(?i)ignor|swallow|silen|no-?op|nothing|skip|empty|suppress|continue|S110|nosec"
+_TO_DO = r"(?i)\b(?:todo|fixme|xxx)\b"
+_MAY_FAIL = (
+    r"(?i)best[- ]effort|fire[- ]and[- ]forget|non[- ]?(?:fatal|critical|blocking)"
+    r"|(?:n't|not|never) (?:\w+ ){0,2}(?:fail|crash|break|block|throw|raise)s?\b"
+)
+#: A comment outside a handler counts only if it is plainly about failure.
+_ABOUT_FAILURE = (
+    rf"{_MAY_FAIL}|swallow|unhandled ?rejection"
+    r"|\b(?:ignor|suppress|tolerat)\w* (?:\w+ ){0,3}(?:error|exception|failure|rejection)"
+    r"|\b(?:error|exception|failure|rejection)s? (?:\w+ ){0,3}(?:ignored|fine|ok|harmless)"
+    r"|\b(?:handled|reported|logged|surfaced) (?:by|elsewhere|in|via|through)\b"
+    r"|\b(?:may|might|can|could|if (?:\w+ ){1,3}?) ?(?:fail|throw|raise|reject)"
+)
+#: Further off, in the same function, these still suggest that the failure is foreseen.
+_FORESEEN = (
+    rf"{_MAY_FAIL}|fall(?:s|ing)?[- ]?(?:back|through)|\b(?:first|also|then) try\b"
+    r"|\badvisory\b|\bif (?:available|possible|supported)\b"
+)
+_REMARK_BYTES = 1200
+_RELEASES = (
+    r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect"
+    r"|discard|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|unsubscribe|unregister|rollback)"
+    r"\w{0,30}+(?:(?:\?\.)?\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
+    r"|\Adel "
+)
+#: When one of these fails unseen, data is lost.
+_WRITES = (
+    r"(?i)(?<![a-z])(?:save|write|send|commit|flush|insert|persist|publish|upload|charge"
+    r"|store|submit|sync|process)(?!(?-i:[a-z]))(?!\w{0,20}(?:log|line|metric|telemetry))\w{0,30}+\("
+)
+#: A promise of one of these has work that depends on it.
+_HAS_EFFECT = (
+    rf"{_WRITES}|\.then\(|(?<![a-z])(?:fetch|post|put|create|update|notify|run|execute)(?![a-z])"
+)
+#: Work that a program is expected to go on without.
+_OPTIONAL = r"(?i)telemetry|analytics|posthog|sentry|clipboard|(?<![a-z])(?:prefetch|preload)"
+_PROBES = r"(?i)(?<![a-z])(?:access|l?stat|wait_?for\w*)(?:Sync)?\("
+#: After a failed attempt to return, these show that there is another way to the answer.
+_ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
+_EARLIER_ATTEMPT = rb"\b(?:catch|except|rescue)\b[^\n]{0,40}[\s}]*+(?:pass\s*+)?\Z"
+_ATTEMPT_BYTES = 600
+_QUIET_FUNCTION = (
+    r"(?i)quietly|silently|best_?effort|no_?throw|fuzz|\A__del__|\A~"
+    r"|(?:ignor|suppress|swallow)(?:e|ing)?_?(?:\Z|err|exception|fail)"
+)
+_EXPECTS_FAILURE = r"(?i)(?:\w+[.:]+)*(?:fail|xctfail|flunk)\b|assert\W+false\b|throw new Assert"
+_LOGS = r"(?i)[\w.]*(?:log(?:ger|ging)?|console)\.(?:trace|debug|info|log|warn\w*|error)\("
+#: For these functions, a default is the answer that the caller asked for.
+_ASKS_WHETHER = (
+    r"_*(?i:is|has|can|try|maybe|safe|should|check|supports)(?![a-z])"
+    r"|(?i:.*(?:exists?|available|valid|or_?(?:none|null|default)|\?)\Z)"
+)
+
+
+def function_name(file: Facts, handler: Handler) -> str:
+    return next((f.name for f in functions_around(file, handler.span.line) if f.name), "")
+
+
+def asks_whether(function: str) -> bool:
+    return re.match(_ASKS_WHETHER, function) is not None
+
+
+def skips_item(handler: Handler) -> bool:
+    return any(statement.kind is StatementKind.JUMP for statement in handler.body)
+
+
+def concern(file: Facts, handler: Handler) -> Tier | None:
+    """How much an idle handler deserves a question; None where it is plainly meant."""
+    comments = "\n".join(own_comments(file, handler))
+    guarded = guarded_statements(file, handler)
+    if gives_reason(comments) or _is_meant(file, handler, guarded):
+        return None
+    releases = bool(guarded) and all(re.search(_RELEASES, each.text) for each in guarded)
+    if releases and (handler.in_cleanup or file.role is Role.TEST):
+        return None
+    loses_data = any(_writes(each) for each in guarded)
+    if re.search(_BARE_INTENT, comments) and not (re.search(_TO_DO, comments) or loses_data):
+        return Tier.SIGNAL
+    if file.role is Role.TEST or _is_foreseen(file, handler):
+        return Tier.SIGNAL
+    # A bare `except:` also takes the interrupt that should have stopped the program.
+    if re.match(r"except\s*:", file.text_of(handler.span)):
+        return Tier.PROMPT
+    is_minor = releases or handler.in_cleanup or (skips_item(handler) and not loses_data)
+    if is_minor or (guarded and _is_idiom(file, handler, guarded)):
+        return Tier.SIGNAL
+    return Tier.SIGNAL if not loses_data and _is_attempt(file, handler, guarded) else Tier.PROMPT
+
+
+def _is_meant(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    # Where errors are values, skipping the items that failed is how a loop is written.
+    if handler.form is Form.CHECK and skips_item(handler):
+        return True
+    return bool(
+        re.match(_NAMED_AS_IGNORED, handler.name)
+        or re.search(_ABOUT_FAILURE, " ".join(nearby_comments(file, handler)))
+        or (guarded and re.match(_EXPECTS_FAILURE, guarded[-1].text))
+        or re.search(_QUIET_FUNCTION, function_name(file, handler))
+    )
+
+
+def _writes(statement: Statement) -> bool:
+    is_write = statement.kind is StatementKind.CALL and re.search(_WRITES, statement.text)
+    return bool(is_write) and not re.search(_OPTIONAL, statement.text[:100])
+
+
+def _is_foreseen(file: Facts, handler: Handler) -> bool:
+    """Whether a comment in its function, or the one that documents it, speaks of another way."""
+    function = next(functions_around(file, handler.span.line), None)
+    if function is None:
+        return False
+    passages, whole = file.all(Passage), handler.whole
+    start = max(function.span.start, whole.start - _REMARK_BYTES)
+    first = bisect_left(passages, start, key=lambda passage: passage.span.start)
+    first -= first > 0 and passages[first - 1].span.end_line == function.span.line - 1
+    last = bisect_left(passages, whole.end_line + 3, key=lambda passage: passage.span.line)
+    inside = (each for each in passages[first:last] if each.span.start < function.span.end)
+    return any(re.search(_FORESEEN, passage.text) for passage in inside)
+
+
+def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether the code's shape suggests the reason that no comment gives."""
+    if all(each.kind is StatementKind.IMPORT for each in guarded):
+        return True
+    mentions = sum(bool(re.search(_OPTIONAL, each.text[:100])) for each in guarded)
+    if 2 * mentions >= len(guarded) or re.search(_OPTIONAL, function_name(file, handler)):
+        return True
+    # `value = risky rescue nil` asks for a default.
+    before = file.source[max(handler.whole.start - 20, 0) : handler.whole.start]
+    if handler.body and re.search(rb"(?:[=(?]|return) *(?:await )?\Z", before):
+        return True
+    # Most promises are caught only so that their rejection does not count as unhandled.
+    if handler.form is Form.INLINE and file.language.family == "javascript":
+        return not re.search(_HAS_EFFECT, guarded[0].text)
+    # A failure to write a log has nowhere to be reported.
+    work = [each for each in guarded if "getLogger(" not in each.text]
+    return bool(work) and all(re.match(_LOGS, each.text) for each in work)
+
+
+def _is_attempt(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether the guarded code only seeks an answer, for the lack of which there is a way on."""
+    if not guarded:
+        return False
+    if asks_whether(function_name(file, handler)) or re.search(_PROBES, guarded[0].text):
+        return True
+    function = next(functions_around(file, handler.span.line), None)
+    # In Ruby, a `nil` that ends a method is its answer.
+    if function and handler.body and file.language.family == "ruby":
+        return handler.span.end_line + 1 == function.span.end_line
+    if guarded[-1].kind is StatementKind.JUMP:
+        return True
+    if function is None or guarded[-1].kind is not StatementKind.RETURN:
+        return False
+    start, end = handler.whole.start, handler.whole.end
+    before = file.source[max(function.span.start, start - _ATTEMPT_BYTES) : start]
+    after = file.source[end : min(function.span.end, end + _ATTEMPT_BYTES)]
+    return bool(re.search(_ANOTHER_ATTEMPT.encode(), after) or re.search(_EARLIER_ATTEMPT, before))
