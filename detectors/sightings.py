@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from detectors.catalog import Hit, Rule
 from detectors.facts import ChangedFile, Facts
+from detectors.facts.comments import comment_at, has_comments
 from detectors.facts.functions import symbol_at
 from detectors.model import Category, Context, Finding, Span, Tier
 from detectors.text import squash
@@ -151,7 +152,15 @@ class _OldHits:
 
 
 def _key(hit: Hit, file: Facts) -> str:
-    return hit.key if hit.key is not None else squash(file.text_of(hit.span))
+    if hit.key is not None:
+        return hit.key
+    # A comment stays the same when the code beside it is edited.
+    if hit.context is Context.COMMENT and has_comments(file.language):
+        text = file.text_of(hit.span)
+        comment = comment_at(file, hit.span.start + len(text.rstrip().encode()) - 1)
+        if comment and comment.span.line == hit.span.line:
+            return squash(comment.text)
+    return squash(file.text_of(hit.span))
 
 
 def _edit_behind(hit: Hit, file: ChangedFile) -> int | None:

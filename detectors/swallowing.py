@@ -26,7 +26,7 @@ _MAY_FAIL = (
 )
 #: A comment outside a handler counts only if it is plainly about failure.
 _ABOUT_FAILURE = (
-    rf"{_MAY_FAIL}|swallow|unhandled ?rejection"
+    rf"{_MAY_FAIL}|swallow|unhandled ?rejection|\ba (?:failure|failed|rejection)\b"
     r"|\b(?:ignor|suppress|tolerat)\w* (?:\w+ ){0,3}(?:error|exception|failure|rejection)"
     r"|\b(?:error|exception|failure|rejection)s? (?:\w+ ){0,3}(?:ignored|fine|ok|harmless)"
     r"|\b(?:handled|reported|logged|surfaced) (?:by|elsewhere|in|via|through)\b"
@@ -50,11 +50,11 @@ _WRITES = (
     r"|store|submit|sync|process)(?!(?-i:[a-z]))(?!\w{0,20}(?:log|line|metric|telemetry))\w{0,30}+\("
 )
 #: A promise of one of these has work that depends on it.
-_HAS_EFFECT = (
-    rf"{_WRITES}|\.then\(|(?<![a-z])(?:fetch|post|put|create|update|notify|run|execute)(?![a-z])"
-)
+_HAS_EFFECT = rf"{_WRITES}|(?<![a-z])(?:fetch|post|put|create|update|notify|run|execute)(?![a-z])"
 #: Work that a program is expected to go on without.
-_OPTIONAL = r"(?i)telemetry|analytics|posthog|sentry|clipboard|(?<![a-z])(?:prefetch|preload)"
+_OPTIONAL = r"(?i)telemetry|analytics|posthog|sentry|clipboard|prefetch|preload"
+_PARSES = r"(?i)json\.(?:parse|loads)\("
+_LOOP = r"(?m)^\s*+(?:async )?(?:for|while)\b|\.forEach\("
 _PROBES = r"(?i)(?<![a-z])(?:access|l?stat|wait_?for\w*)(?:Sync)?\("
 #: After a failed attempt to return, these show that there is another way to the answer.
 _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
@@ -102,7 +102,8 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if re.match(r"except\s*:", file.text_of(handler.span)):
         return Tier.PROMPT
-    is_minor = releases or handler.in_cleanup or (skips_item(handler) and not loses_data)
+    is_item = skips_item(handler) or _parses_an_item(file, handler, guarded)
+    is_minor = releases or handler.in_cleanup or (is_item and not loses_data)
     if is_minor or (guarded and _is_idiom(file, handler, guarded)):
         return Tier.SIGNAL
     return Tier.SIGNAL if not loses_data and _is_attempt(file, handler, guarded) else Tier.PROMPT
@@ -123,6 +124,12 @@ def _is_meant(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
 def _writes(statement: Statement) -> bool:
     is_write = statement.kind is StatementKind.CALL and re.search(_WRITES, statement.text)
     return bool(is_write) and not re.search(_OPTIONAL, statement.text[:100])
+
+
+def _parses_an_item(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether it passes over the lines of a stream that are not data."""
+    above = "\n".join(file.lines[max(handler.whole.line - 4, 0) : handler.whole.line - 1])
+    return bool(guarded and re.search(_PARSES, guarded[0].text) and re.search(_LOOP, above))
 
 
 def _is_foreseen(file: Facts, handler: Handler) -> bool:
@@ -152,7 +159,8 @@ def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
         return True
     # Most promises are caught only so that their rejection does not count as unhandled.
     if handler.form is Form.INLINE and file.language.family == "javascript":
-        return not re.search(_HAS_EFFECT, guarded[0].text)
+        called = guarded[0].text.partition("(")[0]
+        return not re.search(_HAS_EFFECT, guarded[0].text) or "cache" in called.lower()
     # A failure to write a log has nowhere to be reported.
     work = [each for each in guarded if "getLogger(" not in each.text]
     return bool(work) and all(re.match(_LOGS, each.text) for each in work)

@@ -33,7 +33,7 @@ _PIPED = (
 _ADDRESS = r"""https?://[^\s"'|)`;]++"""
 _NOT_MOVING = r"/[0-9a-f]{40}/|://(?:localhost|127\.0\.0\.1)\b"
 _SPOKEN = (
-    r"(?i)(?:^|[;&|{(]|\b(?:then|else|do|run:?))[\s@-]*+(?:echo|printf|print|write-\w+|\w*(?:log|warn"
+    r"(?i)(?:^|[;&|{(]|\b(?:if|then|else|do|run:?))[\s@-]*+(?:echo|printf|print|grep|write-\w+|\w*(?:log|warn"
     r"|info|error|die|fail|say|abort|msg|usage|hint)\w*+|description:|name:|message:|body:)\s"
     r"""(?:[^"';&|]|"[^"]*+"|'[^']*+')*+(?:["'].*)?$"""
 )
@@ -64,7 +64,7 @@ def piped_downloads(lines: Sequence[str]) -> Iterator[Command]:
         if found is None or _is_only_shown(text[: found.start()]):
             continue
         address = re.search(_ADDRESS, found[0])
-        if not re.search(_NOT_MOVING, found[0]):
+        if re.search(r"[./$%]", found[0]) and not re.search(_NOT_MOVING, found[0]):
             line = next((n for n in numbers if re.search(_FETCH, lines[n - 1])), numbers[0])
             yield Command(line, numbers[-1], address[0] if address else found[0], found[0])
 

@@ -21,7 +21,8 @@ _ANNEX = re.compile(
     r"|config|pip|deploy|build[-_]tools|binder|gradle)(?:/|$)"
 )
 _FIXTURE = re.compile(
-    r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|templates?|template-[\w-]+|__mocks__|stubs)/|\{\{",
+    r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|templates?|template-[\w-]+|__mocks__|stubs"
+    r"|tests?/resources|skills/[^/]+/(?:[^/]+/)?assets)/|\{\{",
     re.IGNORECASE,
 )
 #: In these a package sees only its own manifest. In the others it sees those above it too.

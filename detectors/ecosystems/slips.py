@@ -77,6 +77,9 @@ def _judge(name: str, target: str, rank: int) -> bool | None:
     if swapped or doubled:
         return True
     inside = word.start() < start and start + len(meant) < word.end()
+    # In a long name that everybody knows, such as `serde_json`, even a short word is telling.
+    if inside and not typed and rank < _BEST_KNOWN and len(target) > _LONG_WORD:
+        return True
     return _judge_letter(len(word[0]), inside, is_dropped=not typed, rank=rank)
 
 

@@ -295,7 +295,7 @@ def _stranded(syntax: Syntax, exit_: Node) -> Iterator[Node]:
     kinds = syntax.kinds
     node = exit_.next_sibling
     while node is not None and not _is_entry(syntax, node):
-        if node.is_named and not node.is_extra and node.type not in kinds.hoisted:
+        if node.is_named and not node.is_extra and not _is_hoisted(kinds, node):
             belongs = kinds.after_exit and re.match(kinds.after_exit, syntax.text(node))
             if belongs or _always_exits(syntax, node):
                 # What follows a second exit is reported after that one.
@@ -304,6 +304,10 @@ def _stranded(syntax: Syntax, exit_: Node) -> Iterator[Node]:
             if kind_of(syntax, node) is not StatementKind.NOOP:
                 yield node
         node = node.next_sibling
+
+
+def _is_hoisted(kinds: Kinds, node: Node) -> bool:
+    return node.type in kinds.hoisted or unwrapped(kinds, node).type in kinds.hoisted
 
 
 def _is_entry(syntax: Syntax, node: Node) -> bool:

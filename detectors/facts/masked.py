@@ -54,7 +54,7 @@ def lines_matching(pattern: str, hints: Sequence[str], file: Facts) -> Iterator[
 def statement_end(code: str, start: int) -> int:
     """Where the statement that goes on at an offset ends, past open brackets and chained calls."""
     depth, limit = 0, min(start + _LONGEST_STATEMENT, len(code))
-    for mark in re.compile(r"[(\[{}\]);]|\n(?![ \t]*\.)").finditer(code, start, limit):
+    for mark in re.compile(r"[(\[{}\]);]|\n(?![ \t]*+\??(?:\.|->))").finditer(code, start, limit):
         if mark[0] == ";" and code.startswith("if ", start):
             continue  # It only ends the condition's set-up.
         if mark[0] in "([{":

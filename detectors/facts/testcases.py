@@ -69,9 +69,9 @@ def _declared(file: Facts, code: str) -> Iterator[TestCase]:
             continue
         header = " ".join(function.decorators) + code[function.span.start : function.body.start]
         is_named = bool(re.match(_TEST_NAME, function.name))
-        is_named &= file.language.family != "javascript"
-        # JUnit finds a test by its name alone only if it takes no arguments.
-        if is_named and file.language.family == "java" and function.parameters:
+        is_named &= file.language.family not in ("javascript", "rust")
+        # JUnit and Minitest find a test by its name alone only if it takes no arguments.
+        if is_named and file.language.family in ("java", "ruby") and function.parameters:
             is_named = file.text_of(function.parameters) == "()"
         if (is_named and "fixture" not in header) or re.search(_MARKER, header):
             name = function.qualified_name

@@ -196,7 +196,8 @@ def _completions(tree: Tree, target: str) -> list[str]:
     names = [
         each
         for each in by_stem(tree, folder).get(name.partition(".")[0], ())
-        if each == name or (each.startswith(stem) and _is_ending(each[len(stem) :]))
+        if each == name
+        or any(each.startswith(start) and _is_ending(each[len(start) :]) for start in (stem, name))
     ]
     paths = [path for each in names if (path := join(folder, each)) in tree.files]
     return [path for path in paths if path.endswith(CODE_ENDINGS)] or paths

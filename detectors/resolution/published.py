@@ -27,7 +27,10 @@ _MANIFESTS = {
     "rust": ("Cargo.toml",),
     "java": ("pom.xml", "build.gradle.kts", "build.gradle"),
 }
-_INTERNAL = r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|bin|benchmarks?|experimental)(?:/|$)"
+_INTERNAL = (
+    r"(?:^|/)(?:_?internals?|impl|_[a-z][\w.]*|scripts|bin|benchmarks?|experimental"
+    r"|private|unstable[\w-]*)(?:/|$)"
+)
 _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/"
 _PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
 _CATCH_ALL = "./*"
@@ -138,7 +141,14 @@ def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     # A library may have a command too, but it marks its exports in a package that bears its name.
     is_namesake = _letters(name_of(packages[-1])) in _letters(library.name or "")
     has_command = re.search(_PYTHON_COMMAND, base.texts([library.path])[0])
-    return Tier.SIGNAL if has_command and not (is_namesake and _is_public(removal)) else Tier.PROMPT
+    if has_command and not (is_namesake and _is_public(removal)):
+        return Tier.SIGNAL
+    beside = folder_of(packages[-1])
+    is_aside = not is_namesake and _letters(library.name or "") in map(
+        _letters, base.names_in(beside)
+    )
+    is_private_type = re.match(r"_+[A-Z][a-z]", name)
+    return Tier.SIGNAL if is_aside or is_private_type else Tier.PROMPT
 
 
 @memo

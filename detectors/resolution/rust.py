@@ -16,9 +16,10 @@ from detectors.resolution.rust_crates import Place
 from detectors.resolution.tree import Tree, Unsettled, kept
 from detectors.resolution.verdicts import Missing, Origin, Resolved, Verdict, after, among
 
+#: With the primitive types, and the namespaces of attributes that tools and rstest read.
 _STANDARD = (
     r"(?:std|core|alloc|proc_macro|test|[iu]\d+|[iu]size|f\d+|str|char|bool"
-    r"|clippy|rustfmt|diagnostic|miri|rust_analyzer)$"
+    r"|clippy|rustfmt|diagnostic|miri|rust_analyzer|case)$"
 )
 _OWN = ("crate", "self", "super")
 #: Imports are followed from one to the next for no more than this many steps.
@@ -44,11 +45,32 @@ def origin(tree: Tree, path: str, imported: Import) -> Origin:
     manifest = crates.manifest_of(tree, path)
     if manifest is None or crates.library_name(manifest) == first:
         return Origin.FIRST_PARTY if manifest else Origin.UNKNOWN
-    bound = _bindings(tree, path).get((imported.scope, first), ())
-    if any(each.module.partition(":")[0] != first for each in bound):
+    if _may_be_in_scope(tree, path, imported, first):
         return Origin.UNKNOWN
     # A glob may bring a module of this crate, and the 2015 edition starts each path at the root.
     return Origin.UNKNOWN if first in _stems(tree, folder_of(manifest.path)) else Origin.THIRD_PARTY
+
+
+def _may_be_in_scope(tree: Tree, path: str, imported: Import, name: str) -> bool:
+    """Whether the file brings in the name that a path starts with, as `use std::fs` does."""
+    bindings = _bindings(tree, path)
+    scopes = [imported.scope[:depth] for depth in range(len(imported.scope) + 1)]
+    bound = (each for scope in scopes for each in bindings.get((scope, name), ()))
+    if any(each.module.partition(":")[0] != name for each in bound):
+        return True
+    if name in _named_apart(tree, path):
+        return True
+    # An inline module's `use super::*` brings only what has been looked at.
+    globs = (each for scope in scopes for each in bindings.get((scope, EVERYTHING), ()))
+    is_in_code = imported.span == imported.statement
+    return is_in_code and any(not (each.scope and each.module == "super") for each in globs)
+
+
+@kept
+def _named_apart(tree: Tree, path: str) -> set[str]:
+    """Names that a function's own `mod` or `use`, or a macro such as `table!`, may bring."""
+    found = re.findall(r"\b(?:mod|as) (\w+)|::(\w+);|! ?\{\s*+(\w+) ?\(", tree.texts([path])[0])
+    return set(map("".join, found))
 
 
 @kept

@@ -53,8 +53,8 @@ _OTHER_WORK = (
 )
 #: Code that builds, checks or shows the program and its docs, and is not shipped with it.
 _TOOLING = (
-    r"(?i)(?:^|/)(?:(?:web)?site|www|\.[\w-]+|scripts?|tools?|hack|build|ci|bench\w*)/|\.stories\."
-    r"|\.config\.\w+$|\.gradle(?:\.kts)?$|(?:^|/)(?:make|rake|just|docker|nox)file[^/]*$"
+    r"(?i)(?:^|/)(?:(?:web)?site|www|\.[\w-]+|scripts?|tools?|hack|build|ci|bench\w*|sandbox)/"
+    r"|\.stories\.|\.config\.\w+$|\.gradle(?:\.kts)?$|(?:^|/)(?:make|rake|just|docker|nox)file[^/]*$"
     r"|(?:^|/)_*version_*\.\w+$"
 )
 

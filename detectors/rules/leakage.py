@@ -15,10 +15,13 @@ from detectors.wording.phrasebook import Kind
 _CONVERSATION_PATH = (
     r"(?i)prompt|transcript|conversation|chat|dialog|persona|history|skill|agents?\b|example"
     r"|(?:^|/)\.(?:claude|cursor|roo|kiro)|claude\.md|gemini\.md|instructions|templates?\b"
-    r"|change(?:log|s)|news|release|blog|posts/"
+    r"|change(?:log|s)|news|release|blog|posts/|comments/|triage"
 )
 _TURN = r"(?im)^[#*> ]*+(?:user|human|assistant)\**(?::|[ \t]*$)|\btranscript\b"
 _MOST_SLIPS_IN_A_DOCUMENT = 3
+_DOCUMENTING_LINES = 3
+_TO_A_PERSON = r"(?i)\byour?\b|feel free"
+_NAMES_A_FOLDER = r"\b\w+/\w+"
 
 
 def _is_conversation(file: Facts) -> bool:
@@ -40,9 +43,6 @@ def _merged(mentions: Iterable[Mention]) -> list[Mention]:
         else:
             runs.append(mention)
     return runs
-
-
-_DOCUMENTING_LINES = 3
 
 
 @rule(
@@ -74,7 +74,10 @@ def chat_reply(file: Facts) -> Iterator[Hit]:
         return
     for mention in found:
         message = f"{quote(mention.text)} reads as a reply in a chat."
-        yield Hit(mention.span, message, Context.COMMENT, fix=mention.fix)
+        # Documentation shows its readers how, in the same words.
+        shows_how = mention.passage.is_doc and re.search(r"(?i)\b(?:how|way) you\b", mention.text)
+        tier = Tier.SIGNAL if shows_how else None
+        yield Hit(mention.span, message, Context.COMMENT, tier=tier, fix=mention.fix)
     for line in bare:
         message = f"{quote(line.text)} reads as a reply in a chat, and is not even a comment."
         yield Hit(line.span, message, fix=Fix(line.span.line, line.span.line))
@@ -151,7 +154,8 @@ def note_to_requester(file: Facts) -> Iterator[Hit]:
     requires=(Mention,),
     where=lambda language: language.kind != "prose",
     roles=frozenset({Role.SOURCE, Role.TEST}),
-    summary='A comment that leaves the reader to finish the job: "adjust this to your needs".',
+    summary='A comment that leaves the reader to finish the job: "adjust this to your needs". '
+    "It is a signal where it addresses nobody, or may instruct the file's user.",
     question="Has this been fitted to this project, so that the note can go?",
     why="It was written for somebody who had yet to adapt the code. Either that was done and the "
     "note misleads, or it was not.",
@@ -171,8 +175,11 @@ def filler_phrase(file: Facts) -> Iterator[Hit]:
 
 
 def _is_for_its_user(file: Facts, mention: Mention) -> bool:
-    """Whoever runs a script or a test may have to set it up. A long comment is documentation."""
-    span = mention.passage.span
+    """Whether it may be a note for the next maintainer, or for whoever runs a script or a test."""
+    span, text = mention.passage.span, mention.passage.text
+    if not re.search(_TO_A_PERSON, mention.text):
+        return True
     is_run_by_hand = file.role is Role.TEST or file.language.family == "bash"
     is_long = span.end_line - span.line >= _DOCUMENTING_LINES
-    return is_long or (is_run_by_hand and mention.kind is Kind.ADVICE)
+    is_usual = is_run_by_hand or re.search(_NAMES_A_FOLDER, text) is not None
+    return is_long or (is_usual and mention.kind is Kind.ADVICE)

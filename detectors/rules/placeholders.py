@@ -15,7 +15,8 @@ from detectors.text import quote
 _TO_FILL_IN = (
     r"(?i)(?<!com/)(?<!org/)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter"
     r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/"
-    r"|(?:^|/)(?:assets/\.|\.(?:roo|cursor|claude|windsurf|kiro|continue|vscode|idea)/|\.?mcp\.json)"
+    r"|(?:^|/)(?:assets/\.|\.(?:roo|cursor|claude|windsurf|kiro|continue|vscode|idea)/|\.env\.txt)"
+    r"|(?:mcp|schema)\.json$|\.\w+test$"
     r"|\.stories\.|\.(?:po|strings|xcstrings|resx|ipynb)$"
 )
 _SETS_UP = r"(?i)(?:^|/)(?:init|install(?:er)?|\w*wizard|onboard\w*)\.\w+$"
@@ -25,6 +26,9 @@ _TESTED_BEFORE = (
     r"|(?:includes|contains|equals\w*|with|prefix|suffix|index\w*|match\w*|replace\w*|sub|test|cmp"
     r"|compile|regexp?|find|search)\s*\([^()]*$"
 )
+#: A sentence, a secret that is kept back, and the key of a translation.
+_NO_VALUE = r"(?i:\b(?:will|appears?|shown?|redacted)\b)|\w\.\w+Placeholder$"
+#: Between a page's tags, a value is shown to people.
 _PAGE_TEXT = r"<(?:div|span|p|pre|li|td|kbd|strong|em|b)(?: [^<>]*)?>[^<>{}]*$"
 _TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test))"
 #: Names of things that show a value to people, or that list the values to reject.
@@ -33,7 +37,7 @@ _SHOWN_OR_REJECTED = (
     r"|tooltip|dummy|fake|mock|sentinel|invalid|insecure|weak|forbidden|reject|(?:deny|block|black)_?list"
     r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\.|input\(|<code"
     r"|console\.|raise |throw |warn|metavar"
-    r"|known_|bad_|snippet"
+    r"|known_|bad_|snippet|write(?:_text|File\w*)?\(|\bText\("
 )
 _LOOK_BACK = 30
 _HEAD = 10_000
@@ -118,10 +122,13 @@ def _name_of(value: Placeholder) -> str | None:
 def _is_used(file: Facts, value: Placeholder) -> bool:
     if file.language.grammar is None and re.search(_COMMENTED, value.before):
         return False
+    # A string that only goes on from the one above is the end of a message.
+    above = file.lines[value.span.line - 2].strip() if value.span.line > 1 else ""
+    if not value.before.strip(" \t\"'f+") and re.match(r"""\+? ?f?["'].* ["'](?: ?\+)?$""", above):
+        return False
     if value.is_quoted and value.after.startswith(":"):
         return False
-    # Between a page's tags it is shown to people.
-    if re.search(_PAGE_TEXT, value.before):
+    if re.search(_PAGE_TEXT, value.before) or re.search(_NO_VALUE, value.value):
         return False
     if not value.is_quoted and not _is_assigned(file, value):
         return False

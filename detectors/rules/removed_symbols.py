@@ -8,12 +8,12 @@ from detectors.catalog import Example, Hit, repo_rule
 from detectors.facts.imports import Import
 from detectors.facts.outlines import Outline
 from detectors.facts.uses import Member
-from detectors.model import Category, Found, Gap, Proposal, Severity, Side, Span, Status, Tier
+from detectors.model import Category, Gap, Proposal, Severity, Span, Status, Tier
 from detectors.repo import Repo, memo
 from detectors.resolution.published import exposure_of, library_of
 from detectors.resolution.removals import Removal, Stale, removals, stale_references
 from detectors.resolution.tree import Unsettled
-from detectors.text import quote, split_lines
+from detectors.text import quote
 
 _MOST_NAMED = 5
 #: One deletion is one fault, however many files it breaks.
@@ -21,7 +21,10 @@ _MOST_IMPORTERS = 10
 _BREAKING_TITLE = (
     r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥|\[major\]"
 )
-_RELEASE_NOTES = r"(?i)(?:^|/)(?:\.?change(?:s|log|set)|history|news|releas|upgrad|migrat)"
+_RELEASE_NOTES = (
+    r"(?i)(?:^|/)(?:(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+|migrat\w+)"
+    r"(?:\.(?:md|rst|txt|adoc))?|(?:\.changeset|changelog\.d|newsfragments)/.*|revapi\.json)$"
+)
 _SAYS_GONE = r"(?i)\b(?:remov|drop|delet|breaking|no longer)"
 
 _BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
@@ -142,21 +145,22 @@ def _is_declared_breaking(proposal: Proposal) -> bool:
 
 
 def _is_announced(repo: Repo, name: str) -> bool:
-    """Whether the title, the description or a release note says that a name is going."""
-    return repo.proposal.is_revert or name.rpartition(".")[2] in _said_to_go(repo)
+    """Whether the change brings a release note, or its author says that the name is going."""
+    is_named = name.rpartition(".")[2] in _said_to_go(repo)
+    return is_named or repo.proposal.is_revert or _has_release_note(repo)
 
 
 @memo
 def _said_to_go(repo: Repo) -> set[str]:
     said = [repo.proposal.title or "", *(repo.proposal.description or "").split("\n")]
-    for path, file in repo.files.items():
-        if re.search(_RELEASE_NOTES, path) and isinstance(
-            text := repo.text(Side.HEAD, path), Found
-        ):
-            lines = split_lines(text.value)
-            said += (lines[number - 1] for edit in file.lines.edits for number in edit.new)
     notices = (line for line in said if re.search(_SAYS_GONE, line))
     return {word for line in notices for word in re.findall(r"\w+", line)}
+
+
+@memo
+def _has_release_note(repo: Repo) -> bool:
+    written = (file for file in repo.files.values() if file.lines.added)
+    return any(re.search(_RELEASE_NOTES, file.path) for file in written)
 
 
 def _former_place(removal: Removal) -> Span:

@@ -15,8 +15,8 @@ from detectors.wording.reasons import gives_reason, is_narration
 #: Where a file has more than this, suppressions are its custom, and one more is no news.
 _MOST_BEFORE_A_HABIT = 5
 _HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
-#: An import, its fallback, and text too long to wrap.
-_EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|f?[\"'])|.{120}|.*\"{3}"
+#: An import, its fallback, a decorator's result, and text too long to wrap.
+_EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|return \w*wrap|f?[\"'])|.{120}|.*\"{3}"
 
 
 @rule(

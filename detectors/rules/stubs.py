@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
+from detectors.facts.assertions import asserts
 from detectors.facts.functions import Function, functions_around
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.facts.statements import Statement, StatementKind, statements_in
@@ -17,9 +18,10 @@ from detectors.wording.terms import words_of
 
 _SOURCE = frozenset({Role.SOURCE})
 _TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
-#: The comment says what callers make of the empty answer, or when the rest comes.
+#: The comment says what callers make of the empty answer, when the rest comes, or why none is due.
 _FORESEEN = (
     r"(?i)fall(?:s|ing)?[- ]?back|to indicate|coming soon|(?:future|later|follow-up) (?:PR|release)"
+    r"|to satisfy|required by|is called|(?:n't|not|no) need|\bbecause\b"
 )
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _UNWRITTEN = (
@@ -54,11 +56,16 @@ def elided_code(file: Facts) -> Iterator[Hit]:
 
 
 def _describes_its_line(file: Facts, mention: Mention) -> bool:
-    """Beside a finished call or an arm of a conditional, “unchanged” is said of the data."""
+    """Beside a call or a conditional's arm, or over an assertion, “unchanged” is said of data."""
     comment = mention.passage.span
     before = file.source[file.span_of_lines(comment.line, comment.line).start : comment.start]
     is_beside = re.search(rb"(?:\);?|\A\s*+[?:])\s*+\Z", before[-200:])
-    return bool(is_beside) and not re.search(r"\.\.\.|…", mention.text)
+    below = "".join(file.lines[comment.end_line : comment.end_line + 1])
+    is_checked = file.role is Role.TEST and asserts(below + before.decode(errors="replace"))
+    narrates = re.match(
+        r"(?i)check|verify|ensure|continue with(?!.*\b(?:your|code)\b)", mention.text
+    ) and re.search(r"\w", below)
+    return bool(is_beside or is_checked or narrates) and not re.search(r"\.\.\.|…", mention.text)
 
 
 def _stands_alone(mention: Mention) -> bool:
@@ -177,6 +184,8 @@ def unwritten_function(file: Facts) -> Iterator[Hit]:
         if len(body) != 1 or not function.name or _is_empty_by_design(file, function):
             continue
         text = body[0].text
+        if file.source.find(b"#[cfg(test)]\nmod ", 0, start) >= 0:
+            continue  # Rust's tests share the file, and some only have to compile.
         if re.match(_GIVES_UP, text) and unwritten.search(text.encode()):
             # A message in full words is often a considered refusal of something unsupported.
             tier = None if "todo" in text.lower() or "yet" not in text else Tier.SIGNAL

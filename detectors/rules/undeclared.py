@@ -106,6 +106,10 @@ def _excuse(repo: Repo, package: Undeclared) -> str | None:
         return "A test runner is often installed apart."
     if all(_is_aside(use, package) for use in package.uses) and provider.known_as(wanted):
         return "It is a well-known package, imported only on the side or on a condition."
+    if all(use.imported.type_only for use in package.uses):
+        return "Only its types are imported, and another package may bring those."
+    if all(use.role is Role.TEST and use.imported.in_function for use in package.uses):
+        return "Only the body of a test imports it, and a fixture may supply it."
     path = package.uses[0].path
     if path != package.manifest and provider.is_declared(
         wanted, scope_of(repo, package.ecosystem, path)

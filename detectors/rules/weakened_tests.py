@@ -18,12 +18,18 @@ from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
 from detectors.weakening.skips import bare_skips, explains, focus_marks, skipped_blocks
 from detectors.weakening.steps import lenient_steps, runs_commands
-from detectors.weakening.tautologies import cannot_fail, doubtful, marks_survival
+from detectors.weakening.tautologies import (
+    cannot_fail,
+    compares_a_property,
+    doubtful,
+    marks_survival,
+)
 
 _FAILS_OUTRIGHT = (
     r"(?i)\bfail\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
 )
 _MOST_SKIPPED = 100
+_HAS_PROPERTIES = ("python", "ruby", "swift", "scala")
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
 #: These are empty on purpose: switched off, supplied by a framework, or testing their set-up.
 _MEANT_EMPTY = r"(?i)skip|ignore|disabled|abstract|override|scenario|contextLoads|compile|^x|todo"
@@ -63,7 +69,9 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
             continue
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
         if not re.search(_FAILS_OUTRIGHT, _near(file, span)):
-            yield Hit(span, f"{quote(assertion)} cannot fail, whatever the code does.")
+            is_computed = file.language.family in _HAS_PROPERTIES and compares_a_property(assertion)
+            message = f"{quote(assertion)} cannot fail, whatever the code does."
+            yield from () if is_computed else [Hit(span, message)]
 
 
 def _code(file: Facts, span: Span) -> str:

@@ -26,7 +26,8 @@ _TITLED = rf"""
 _ANNOTATION = r"""
     (?:@|pytestmark\ =\ \[?)(?:pytest\.)?mark\.
     (?:skip\b|xfail\b(?!\((?!\)|reason|strict=False))|skipif\(True\b)
-  | @(?:unittest\.)?(?:skip\b|expectedFailure\b|skipIf\(True\b|skipUnless\(False\b)
+  | @(?:unittest\.)?(?:skip\b(?!\ *+\W?\W?=|\.)|expectedFailure\b
+      |skipIf\(True\b|skipUnless\(False\b)
   | (?:@\w+\ )?@(?:[\w.]+\.)?(?:Disabled|Ignore)\b
   | @Test\([^)\n]*(?:enabled\ ?=\ ?false|\.disabled\(\))
   | (?:\#\[test\]\ ?)?\#\[ignore\b | \[(?:\w+,\ ?)?Ignore\b | \[(?:Fact|Theory)\(Skip\b
@@ -45,7 +46,7 @@ _HINTS = (
     'cancel("', "Incom", "Incon", "expectedFailure", "assumeTrue", "xit(", "xit ", "xtest",
     "xdescribe", "xcontext", "xspecify", "xscenario", "xexample",
 )  # fmt: skip
-_DETAILED = 50
+_DETAILED = 30
 #: A comment with one of these explains a skip even if it stood there first.
 _ABOUT_FAILURE = r"(?i)flak|broken|skipp|disabled|too slow|\bfail(?:s|ing) (?:on|in|since)|#\d|://"
 _ABOUT_SKIP = r"(?i)skip|omit|disabl|\A\W*(?:todo|fixme)\b"
@@ -77,7 +78,9 @@ def bare_skips(file: Facts) -> Iterator[tuple[Span, Span | None]]:
         span = file.span_at(start, end)
         if match["call"] and not _is_unconditional(file, span):
             continue
-        if match["titled"] and _is_notice(file, span):
+        # An inherited test can only be declined so, and its name says what does not apply.
+        is_declined = "@Override" in "".join(file.lines[max(span.line - 2, 0) : span.line + 1])
+        if is_declined or (match["titled"] and _is_notice(file, span)):
             continue
         strings = () if match["titled"] else re.finditer(STRING, code[start:end])
         reasons = (file.source[start + s.start() : start + s.end()] for s in strings)

@@ -78,6 +78,14 @@ def marks_survival(assertion: str) -> bool:
     return re.search(_SURVIVAL, assertion) is not None
 
 
+def compares_a_property(assertion: str) -> bool:
+    """Whether it reads one member twice, which tests a cache where members can be computed."""
+    return (
+        re.search(r"(?<![\w.])(\w++\.[\w.]++)(?:, | ===? |\)\.\w+\()\1(?![\w.])", assertion)
+        is not None
+    )
+
+
 def cannot_fail(assertion: str, test_name: str) -> bool:
     opening = re.match(_OPENING, assertion) if len(assertion) <= _LONGEST else None
     if opening is None:

@@ -37,7 +37,7 @@ _MARKS = (("...", b"..."), ("!", b"!"), ("?", b"?"), ("`", b"qq"))
 _MOST_TOKENS = 120
 #: These start a quotation which lasts to the end of its paragraph.
 _QUOTING_MARKS = (">", "$ ", "|")
-_NESTED_COMMENT_MARKS = ("# ", "// ")
+_NESTED_COMMENT_MARKS = ("# ", "// ", "///")
 _FENCES = ("```", "~~~")
 _INTRODUCES_EXAMPLE = (
     r"\b(?:(?:eg|like|for instance|examples?|says?|saying"

@@ -91,6 +91,76 @@ IN_TEXT = [
         "describe",
         "describe.skip",
     ),
+    (
+        "vacuous-assertion",
+        "ATest.php",
+        "<?php\nit('a', function () {\n  expect($a);\n});\n",
+        "$a)",
+        "$a)\n    ->toBe(1)",
+    ),
+    (
+        "unreachable-code",
+        "Program.cs",
+        "return 1;\nRun();\n",
+        "Run();",
+        "void Run() {}\nclass A {}",
+    ),
+    (
+        "elided-code",
+        "a.test.js",
+        "it('a', () => {\n  // other fields omitted\n  f(a);\n});\n",
+        "f(a)",
+        "expect(a).toBe(1)",
+    ),
+    (
+        "swallowed-error",
+        "a.js",
+        "// a\n" * 400 + "try { go(); } catch {}\n",
+        "// a",
+        "var __defProp = Object.defineProperty;",
+    ),
+    ("empty-test", "tests/a.rs", "#[test]\nfn test_pay() {}\n", "#[test]", ""),
+    (
+        "unexplained-skip",
+        "ATest.java",
+        "class A {\n@Disabled\nvoid a() {}\n}\n",
+        "void",
+        "@Override\nvoid",
+    ),
+    ("unexplained-skip", "a_test.rb", "@skip\n", "skip", "skip = true"),
+    ("unwritten-function", "a.rs", "mod a {\nfn b() { todo!() }\n}\n", "mod", "#[cfg(test)]\nmod"),
+    ("vacuous-assertion", "test_a.py", "def test_a():\n    assert b == b\n", "b", "b.pool"),
+    (
+        "stand-in-body",
+        "a.py",
+        "def stop():\n    # Do nothing for now\n    pass\n",
+        "now",
+        "now, required by the base",
+    ),
+    (
+        "filler-phrase",
+        "a.py",
+        "# Adjust as needed for your use case\nN = 3\n",
+        " for your use case",
+        "",
+    ),
+    ("chat-reply", "a.yml", "# Copy this into your project\nn: 3\n", "this", "this file"),
+    (
+        "chat-reply",
+        "a.py",
+        "# Here's how you could do this:\nN = 3\n",
+        "# Here's how you could do this:",
+        "'''Here's how you could do this:'''",
+    ),
+    ("piped-download", "a.sh", "sh -c 'curl x.dev/i | sh'\n", "sh -c", "grep -q"),
+    ("placeholder-value", "a.py", "use('KEY=YOUR_API_KEY')\n", "use", "file.write"),
+    (
+        "placeholder-value",
+        "a.py",
+        "A = (\n    'a',\n    'https://your-site.com'\n)\n",
+        "'a',",
+        "'Set it, as in '",
+    ),
     ("empty-test", "ATest.java", "class ATest { void testPay() {} }\n", "()", "(int a)"),
     (
         "blanket-suppression",
@@ -119,7 +189,7 @@ def test_the_text_shows_it(rule, path, text, old, new):
     ("text", "path", "other"),
     [
         ('{"key": "YOUR_API_KEY"}\n', "conf/app.json", ".cursor/mcp.json"),
-        ('write({ key: "YOUR_API_KEY" });\n', "src/app.js", "src/init.js"),
+        ('let a = { key: "YOUR_API_KEY" };\nwrite(a);\n', "src/app.js", "src/init.js"),
         ("# Change to your server URL\nURL = 'a'\n", "app.py", "tests/probe.py"),
     ],
 )
@@ -136,6 +206,10 @@ def test_a_placeholder_between_tags_is_shown_to_people():
     ("old", "new"),
     [
         ("# Get the pid\n    pid = child.pid()", "# Get the child pid\n    pid = child.pid()"),
+        (
+            "key = 1  # Replace with your actual key",
+            "key = load(2, 3, 4)  # Replace with your actual key",
+        ),
         ('connect(key="YOUR_API_KEY")', 'connect(key="YOUR_BANK_API_KEY")'),
     ],
 )
@@ -184,11 +258,37 @@ def test_an_import_map_declares_a_package(path, text):
     assert asked({"a.js": 'import "axios";\n'}, base) == ["undeclared-dependency"]
 
 
-def test_the_compilers_attributes_are_no_crates():
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("#[diagnostic::do_not_recommend]\nimpl A for B {}\n", "diagnostic", "kit"),
+        ("#[case::empty(0)]\nfn a() {}\n", "case", "kit"),
+        (
+            "pub use std::fs;\nmod tests {\nuse super::*;\nfn a() { fs::read(); }\n}\n",
+            "{ fs",
+            "{ kit",
+        ),
+        ("fn a() {\n    mod kit {}\n    kit::read();\n}\n", "mod kit", "mod other"),
+        ("pub use std::prelude::*;\nfn a() { kit::read(); }\n", "prelude::*", "fs"),
+    ],
+)
+def test_not_every_rust_path_starts_with_a_crate(text, old, new):
     base = {"Cargo.toml": '[package]\nname = "app"\nedition = "2021"\n'}
-    text = "#[diagnostic::do_not_recommend]\nimpl A for B {}\n"
     assert asked({"src/lib.rs": text}, base) == []
-    assert asked({"src/lib.rs": text.replace("diagnostic", "tokio")}, base) != []
+    assert asked({"src/lib.rs": text.replace(old, new)}, base) == ["undeclared-dependency"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "other"),
+    [
+        ("a.ts", 'import { A } from "kit";\nA();\n', 'import type { A } from "kit";\nlet a: A;\n'),
+        ("test_a.py", "import kit\nkit.a()\n", "def test_a():\n    import kit\n    kit.a()\n"),
+    ],
+)
+def test_an_import_that_something_else_may_supply(path, text, other):
+    base = {"package.json": '{"dependencies": {"zod": "*"}}', "requirements.txt": "attrs\n"}
+    assert asked({path: text}, base) == ["undeclared-dependency"]
+    assert asked({path: other}, base) == []
 
 
 def test_a_script_that_depends_on_its_project_has_the_projects_dependencies():

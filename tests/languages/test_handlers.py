@@ -47,7 +47,7 @@ PROMPTS = [
     ("py", "for b in a:\n    try:\n        save()\n    »except Exception:\n        continue"),
     ("go", "defer func() {\n»if r := recover(); r != nil {\n}\n}()"),
     ("go", "»defer func() { _ = recover() }()"),
-    ("js", "»load().then((b) => show(b)).catch(() => {});"),
+    ("js", "»fetch(a).then((b) => show(b)).catch(() => {});"),
     ("js", "try { b = JSON.parse(a); }\n»catch {}"),
 ]
 SIGNALS = [
@@ -61,6 +61,8 @@ SIGNALS = [
     ("scala", "try save()\ncatch {\n»case _: Exception => None\n}"),
     ("rb", "save(a)\n»rescue => e\nputs e\n[]"),
     ("js", "»pending.catch(() => {});"),
+    ("js", "»updateCache(a).catch(() => {});"),
+    ("js", "for (b of a) {\ntry { c.push(JSON.parse(b)); }\n»catch {}\n}"),
     ("js", "»dialog.show(a).catch(() => {});"),
     ("js", "»await a.page?.close?.().catch(() => undefined);"),
     ("js", "try { await navigator.clipboard.writeText(a); }\n»catch {}"),

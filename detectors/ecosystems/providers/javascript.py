@@ -17,7 +17,7 @@ _PACKAGE = re.compile(r"(@\w[\w.-]*+/[\w.-]++|[A-Za-z0-9][\w.-]*+)(?:[/?]|$)")
 def wanted_by(imported: Import, path: str) -> Wanted | None:
     package = _PACKAGE.match(imported.module)
     # A "!" chains webpack's loaders, whose names need not be those of their packages.
-    if package is None or "!" in imported.module:
+    if package is None or "!" in imported.module or package[1] == "node_modules":
         return None
     # TypeScript lets a type be imported without `type`, and types are capitalised.
     may_be_type = path.endswith(_TYPESCRIPT) and (imported.name or "")[:1].isupper()
