@@ -119,6 +119,13 @@ IN_TEXT = [
         "// a",
         "var __defProp = Object.defineProperty;",
     ),
+    (
+        "unused-import",
+        "A.kt",
+        "import kit.tint\n/** Takes an Image.tint */\nclass A\n",
+        "Takes an",
+        "@see",
+    ),
     ("empty-test", "tests/a.rs", "#[test]\nfn test_pay() {}\n", "#[test]", ""),
     (
         "unexplained-skip",
