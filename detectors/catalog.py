@@ -92,6 +92,8 @@ class Rule:
     indirect: bool = False
     #: The fault travels with its lines, so lines that were only moved are not reported again.
     movable: bool = True
+    #: With this many hits in the file already, one more follows its custom, and is a signal.
+    habit: int | None = None
 
     def runs_on(self, language: Language) -> bool:
         if language not in self._support:
@@ -124,6 +126,7 @@ class Declaration(TypedDict, total=False):
     fault: str
     indirect: bool
     movable: bool
+    habit: int
 
 
 def rule(**fields: Unpack[Declaration]) -> Callable[[Callable[[Facts], Iterable[Hit | Gap]]], Rule]:

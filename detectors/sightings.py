@@ -99,6 +99,9 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
             placed = hit._replace(span=Span(at, at), message=message, fix=None)
         else:
             continue
+        if rule.habit and old.count >= rule.habit:
+            message = f"{placed.message} The file had {old.count} like it before."
+            placed = placed._replace(message=message, tier=Tier.SIGNAL)
         sighting = sight(rule, placed._replace(key=key), head.path, head.lines, symbol)
         movable = rule.movable and all_new
         yield sighting._replace(windows=_windows(head.lines, hit.span)) if movable else sighting
@@ -111,12 +114,14 @@ class _OldHits:
         self._file = file
         #: The lines of those that are still unclaimed, by key and enclosing function.
         self._lines: dict[str, dict[str, list[int]]] = defaultdict(dict)
+        self.count = 0
         base = file.base
         if base is not None and rule.runs_on(base.language):
             for hit in reversed(list(rule.check(base))):
                 if isinstance(hit, Hit):
                     symbols, line = self._lines[_key(hit, base)], hit.span.line
                     symbols.setdefault(symbol_at(base, line), []).append(line)
+                    self.count += 1
 
     def claim(self, hit: Hit, only_there: bool) -> bool:
         head = self._file.head

@@ -39,7 +39,7 @@ _ENDINGS = {
         .otf .eot .mp3 .mp4 .mov .webm .wav .ogg .flac .npy .npz .pt .pkl .onnx .safetensors
         .parquet .sqlite .sqlite3 .docx .xlsx .pptx""",
 }
-_GENERATED_NAMES = (".generated.", "_generated.", ".gen.")
+_GENERATED_NAMES = (".generated.", "_generated.", ".gen.", "amalgamated.", "amalgamation.")
 _BY_FOLDER = {name: skip for skip, names in _FOLDERS.items() for name in names.split()}
 _BY_ENDING = [(tuple(endings.split()), skip) for skip, endings in _ENDINGS.items()]
 

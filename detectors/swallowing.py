@@ -52,9 +52,14 @@ _WRITES = (
 #: A promise of one of these has work that depends on it.
 _HAS_EFFECT = rf"{_WRITES}|(?<![a-z])(?:fetch|post|put|create|update|notify|run|execute)(?![a-z])"
 #: Work that a program is expected to go on without.
-_OPTIONAL = r"(?i)telemetry|analytics|posthog|sentry|clipboard|prefetch|preload"
+_OPTIONAL = (
+    r"(?i)telemetry|analytics|posthog|sentry|clipboard|prefetch|preload"
+    r"|\.cookie =|PointerCapture|\.focus\(|scrollIntoView|span\.(?:set|add|record)|metrics?\."
+    r"""|(?:setItem|SetBool)\([^()]*, ["']?(?:true|false|1)\b"""
+)
 _PARSES = r"(?i)json\.(?:parse|loads)\("
 _LOOP = r"(?m)^\s*+(?:async )?(?:for|while)\b|\.forEach\("
+_REPORTS = r"\b(?:raise|throw)\b|\.(?:error|exception)\("
 _PROBES = r"(?i)(?<![a-z])(?:access|l?stat|wait_?for\w*)(?:Sync)?\("
 #: After a failed attempt to return, these show that there is another way to the answer.
 _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
@@ -157,13 +162,24 @@ def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     before = file.source[max(handler.whole.start - 20, 0) : handler.whole.start]
     if handler.body and re.search(rb"(?:[=(?]|return) *(?:await )?\Z", before):
         return True
-    # Most promises are caught only so that their rejection does not count as unhandled.
-    if handler.form is Form.INLINE and file.language.family == "javascript":
+    # Most promises are caught only so that their rejection does not count as unhandled, and
+    # `suppress` says what it is for.
+    if handler.form is Form.INLINE and file.language.family in ("javascript", "python"):
         called = guarded[0].text.partition("(")[0]
-        return not re.search(_HAS_EFFECT, guarded[0].text) or "cache" in called.lower()
+        return (
+            not any(re.search(_HAS_EFFECT, each.text) for each in guarded)
+            or "cache" in called.lower()
+        )
     # A failure to write a log has nowhere to be reported.
     work = [each for each in guarded if "getLogger(" not in each.text]
     return bool(work) and all(re.match(_LOGS, each.text) for each in work)
+
+
+def _refines_an_error(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether it only seeks the details of a failure that the next lines report."""
+    end = handler.whole.end_line
+    is_reported = re.search(_REPORTS, "\n".join(file.lines[end : end + 3]))
+    return bool(is_reported) and all(each.kind is StatementKind.ASSIGN for each in guarded)
 
 
 def _is_attempt(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
@@ -171,6 +187,8 @@ def _is_attempt(file: Facts, handler: Handler, guarded: list[Statement]) -> bool
     if not guarded:
         return False
     if asks_whether(function_name(file, handler)) or re.search(_PROBES, guarded[0].text):
+        return True
+    if _refines_an_error(file, handler, guarded):
         return True
     function = next(functions_around(file, handler.span.line), None)
     # In Ruby, a `nil` that ends a method is its answer.

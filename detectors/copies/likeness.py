@@ -29,6 +29,7 @@ _FACTORY = r"[Nn]ew[A-Z_]"
 _TABLE_SHARE = 0.6
 #: A near copy may differ in one line, and in one more for every so many.
 _LINES_PER_CHANGE = 12
+_WRAPPER_LINES = 20
 #: In these languages one function serves any type, so other annotations are no reason for two.
 _UNTYPED = (".py", ".ts", ".tsx", ".php")
 _CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize", "new")
@@ -42,9 +43,11 @@ _VARIANT = r"""(?x)(?<![a-z])(?:
   | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
 #: Nobody wants to share a function with one of these.
-_BACKUP = r"(?i)(?:[._-](?:bac?k|orig)|\.backup| copy(?: \d)?)\.\w+$"
+_BACKUP = r"(?i)(?:[._-](?:bac?k|orig|old)|\.backup| copy(?: \d)?)\.\w+$"
 #: Each of these files stands alone by design.
-_SELF_CONTAINED = r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|locales?|i18n)/"
+_SELF_CONTAINED = (
+    r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|skills|locales?|i18n)/"
+)
 
 
 class Reading(NamedTuple):
@@ -169,7 +172,8 @@ def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
     if body.may_override and body.name == original.body.name:
         return is_short or difference.in_steps or difference.values > 0
-    is_wrapper = is_short and (difference.values > 0 or difference.messages > 1)
+    # Side by side, a few lines with other literals are one wrapper for each endpoint or column.
+    is_wrapper = length_of(body) < _WRAPPER_LINES and difference.values + difference.messages > 0
     return copy.path == original.path and (is_wrapper or difference.in_steps)
 
 

@@ -277,6 +277,9 @@ def _run_after(syntax: Syntax, exit_: Node) -> Unreachable | None:
     nodes = list(_stranded(syntax, exit_))
     if not nodes or _is_misparsed(syntax, exit_):
         return None
+    # Kotlin's grammar ends a `return` before a name that starts like `import`.
+    if syntax.source[exit_.start_byte : nodes[0].start_byte] == b"return ":
+        return None
     after = describe(syntax, exit_)
     if syntax.kinds.return_continues and after.text == "return":
         return None

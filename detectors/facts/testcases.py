@@ -39,7 +39,9 @@ class TestCase(NamedTuple):
 def holds_tests(file: Facts) -> bool:
     """Fixtures only look like tests. Rust keeps its tests beside the code."""
     if file.role is Role.TEST:
-        return not re.search(r"(?i)(?:fixtures?_*|test_?data|templates?)/", file.path)
+        return not re.search(
+            r"(?i)(?:fixtures?_*|test_?data|templates?|tests/(?:\w+/)?(?:fail|ui))/", file.path
+        )
     return b"#[test]" in file.source or b"::test]" in file.source
 
 

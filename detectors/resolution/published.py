@@ -33,6 +33,8 @@ _INTERNAL = (
 )
 _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/"
 _PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
+#: A project that needs one of these, and has no package of its own name, is deployed.
+_SERVERS = ("uvicorn", "gunicorn", "hypercorn", "celery", "fastapi", "streamlit", "gradio")
 _CATCH_ALL = "./*"
 _MOST_ENTRY_FILES = 200
 _NOTICE_LINES = 12
@@ -146,6 +148,9 @@ def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     beside = folder_of(packages[-1])
     is_aside = not is_namesake and _letters(library.name or "") in map(
         _letters, base.names_in(beside)
+    )
+    is_aside |= not is_namesake and any(
+        each.name.lower() in _SERVERS for each in library.dependencies
     )
     is_private_type = re.match(r"_+[A-Z][a-z]", name)
     return Tier.SIGNAL if is_aside or is_private_type else Tier.PROMPT

@@ -88,7 +88,9 @@ def is_only_ours(tree: Tree, path: str, root: str, name: str) -> bool:
     """Whether no installed package can be what a file means by a name that the repository holds."""
     own = join(root, name)
     is_regular = is_package(tree, own)
-    if is_regular and path.startswith(f"{own}/"):
+    # Deep in a tree with no `__init__.py` above it, `schemas/pydantic/` is no top-level package.
+    is_top = not root or name_of(root) in _SOURCE_FOLDERS or is_project_root(tree, root)
+    if is_regular and is_top and path.startswith(f"{own}/"):
         return True
     manifests = tree.manifests(dict.fromkeys(_manifests_above(tree, path, f"{own}/")))
     if is_regular and any(_simple(each.name or "") == _simple(name) for each in manifests):

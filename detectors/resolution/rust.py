@@ -90,13 +90,17 @@ def _stems(tree: Tree, home: str) -> set[str]:
 
 def resolve(tree: Tree, path: str, imported: Import, members: tuple[str, ...]) -> Verdict:
     segments = [*_segments(imported), *members]
-    if re.match(_STANDARD, segments[0]):
+    # Attribute macros make up names with two underscores, as Tauri's `__cmd__open`.
+    if re.match(_STANDARD, segments[0]) or segments[-1].startswith("__"):
         return None
     places = crates.places_of(tree, path)
     _foresee(tree, places, segments)
     declared = [place for place in places if _file_of(tree, place) == path]
     declared = [place for place in declared if place.names] or declared
     if not declared and any(_is_uncertain(tree, place) for place in places):
+        return None
+    # Of a file that no `mod` declares, nobody knows where it would stand.
+    if not declared and segments[0] != "crate":
         return None
     starts = [
         _Module(Place(place.root, (*place.names, *imported.scope)), path, imported.scope)
@@ -193,7 +197,9 @@ class _Walk:
         if first in _OWN:
             return self._descend(start, "", segments)
         outline = self._tree.outline(start.file)
-        if self._bound(start, first) or dotted(*start.scope, first) in outline.definitions:
+        if not first:  # A leading `::` names a crate.
+            first, *rest = rest or [""]
+        elif self._bound(start, first) or dotted(*start.scope, first) in outline.definitions:
             # A function or a macro may share its name with a crate.
             return self._descend(start, "", segments) if rest else None
         crate = crates.crate_named(self._tree, start.file, first)

@@ -55,7 +55,7 @@ _OTHER_WORK = (
 _TOOLING = (
     r"(?i)(?:^|/)(?:(?:web)?site|www|\.[\w-]+|scripts?|tools?|hack|build|ci|bench\w*|sandbox)/"
     r"|\.stories\.|\.config\.\w+$|\.gradle(?:\.kts)?$|(?:^|/)(?:make|rake|just|docker|nox)file[^/]*$"
-    r"|(?:^|/)_*version_*\.\w+$"
+    r"|(?:^|/)_*versions?_*\.\w+$"
 )
 
 _LARGE = "".join(f"LIMIT_{number} = load({number})\n" for number in range(_SIZEABLE_LINES))

@@ -71,7 +71,10 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
             cause = f"every branch of {opening} leaves before it"
         shown = quote(first.partition("\n")[0], 60)
         is_fallback = run.after.kind not in EXITS and re.fullmatch(_RETURNS_CONSTANT, first)
-        tier = Tier.SIGNAL if is_fallback else None
+        # A test's double is often made to fail before the rest of its usual body.
+        is_double = file.role is Role.TEST and run.after.kind is StatementKind.THROW
+        is_double = is_double and run.statements[0].kind is StatementKind.RETURN
+        tier = Tier.SIGNAL if is_fallback or is_double else None
         yield Hit(run.span, f"{shown} can never run: {cause}.", tier=tier, key=squash(first))
 
 

@@ -31,11 +31,13 @@ _DEFAULT = (
     summary="A handler takes any error, does nothing with it, and gives no reason.",
     question="Which failure is expected here, and who would learn of any other?",
     why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage. "
-    "It is only a signal in a test; around clean-up, logging, telemetry, a probe or one attempt of "
-    "several; where its function speaks of a fallback; and, unless a write is lost, on a lone "
-    "promise, where it skips an item, or where a comment only says “ignore”.",
+    "It is only a signal in a test; in a file that had several already; around clean-up, logging, "
+    "telemetry, a probe or one attempt of several; where its function speaks of a fallback or is "
+    "reporting another error; and, unless a write is lost, on a promise or `suppress`, where it "
+    "skips an item, or where a comment only says “ignore”.",
     requires=(Handler,),
     fault="handler",
+    habit=3,
     flags=[
         Example("app.py", "try:\n    save(order)\nexcept Exception:\n    pass\n", [3]),
         Example("app.ts", "try {\n  save(order);\n} catch {\n  // TODO\n}\n", [3]),

@@ -15,7 +15,7 @@ from detectors.text import quote
 _TO_FILL_IN = (
     r"(?i)(?<!com/)(?<!org/)example|sample|template|\.tmpl|\.tpl|\.dist\b|skeleton|scaffold|boilerplate|starter"
     r"|(?:^|/)(?:locales?|i18n|l10n|lang|translations?|stubs)/"
-    r"|(?:^|/)(?:assets/\.|\.(?:roo|cursor|claude|windsurf|kiro|continue|vscode|idea)/|\.env\.txt)"
+    r"|(?:^|/)(?:assets/\.|\.(?:roo|cursor|claude|windsurf|kiro|continue|vscode|idea)/|\.env\.txt|te?mp\.env)"
     r"|(?:mcp|schema)\.json$|\.\w+test$"
     r"|\.stories\.|\.(?:po|strings|xcstrings|resx|ipynb)$"
 )
@@ -102,6 +102,8 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
 def _hands_out_placeholders(file: Facts) -> bool:
     """Whether a program writes its user's settings, or warns its user of a placeholder."""
     if re.search(_SETS_UP, file.path) and re.search(r"(?i)write|dump", file.text):
+        return True
+    if re.search(r"\b[A-Z_]+_PLACEHOLDER ?=", file.text):
         return True
     spoken = islice(
         re.finditer(rb"(?i)\w placeholder|placeholder \w", file.source), _MOST_BY_ACCIDENT

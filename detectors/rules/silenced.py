@@ -24,6 +24,7 @@ _EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|return \w*wrap|f?[\"'])|.{120}
     category=Category.SILENCED_CHECKS,
     tier=Tier.PROMPT,
     requires=(Silencer,),
+    habit=2,
     roles=frozenset({Role.SOURCE, Role.TEST}),
     summary="A lint or type suppression that names no check and gives no reason.",
     question="Which complaint does this silence, and could it name that one and say why?",

@@ -29,7 +29,7 @@ _SEARCHED_ADDRESSES = 20
 _TOOLCHAIN_INSTALLERS = (
     r"https://(?:astral\.sh|sh\.rustup\.rs|bun\.(?:sh|com)|deno\.land/(?:x/install/)?install\.sh"
     r"|get\.(?:pnpm\.io|docker\.com|sdkman\.io|volta\.sh)|install\.python-poetry\.org|pixi\.sh"
-    r"|(?:deb|rpm)\.nodesource\.com|mise\.run"
+    r"|(?:deb|rpm)\.nodesource\.com|mise\.run|(?:community\.)?chocolatey\.org"
     r"|raw\.githubusercontent\.com/(?:Homebrew/install|nvm-sh/nvm))(?:/|$)"
 )
 _WORKFLOW = ".github/workflows/ci.yml"

@@ -67,6 +67,8 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
         assertion = text.decode(errors="replace")
         if not cannot_fail(assertion, test.name) or marks_survival(assertion):
             continue
+        if assertion.startswith("t.") and b"plan" in file.lexicon.words:
+            continue  # A plan counts the assertions, so reaching this one is the check.
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
         if not re.search(_FAILS_OUTRIGHT, _near(file, span)):
             is_computed = file.language.family in _HAS_PROPERTIES and compares_a_property(assertion)
@@ -236,7 +238,8 @@ _CHECKED_TWICE = (
     tier=Tier.PROMPT,
     requires=(TestCase,),
     fault="test",
-    summary="Assertions removed, commented out or loosened in a test that stays.",
+    summary="Assertions removed, commented out or loosened in a test that stays. It is a signal "
+    "where the rest of the test is adapted too.",
     question="Does this no longer hold, or is it checked somewhere else?",
     why="The test keeps its name and its green mark, and checks less.",
     flags=[

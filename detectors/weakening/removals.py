@@ -30,11 +30,13 @@ _INERT = r"\s*(?:[{}();\s]*$|pass$|\.\.\.$|end\b|(?:print|console\.|t\.Log|Syste
 _ERROR_CHECK = r"\s*(?:if err != nil|(?:require|assert)\.NoError\(t, err\))"
 #: Steps of a test that only look like assertions.
 _STEP = r"\s*(?:if [^;\n]*; err != nil|[\w, ]++:?= [\w. ]*[vV]erify\()"
+_SWITCHED_OFF = r"\.(?:disabled|skip)\(|@(?:Disabled|Ignore)\b|#\[ignore"
 #: A comment this far above a test may explain an edit to it.
 _LINES_ABOVE = 3
 _QUOTED = r""""[^"\n]*"|'[^'\n]*'"""
 _LITERAL = rf"{_QUOTED}|\d+|\s"
 _DENIAL = r"(?i)\bnot\b|not_|(?-i:Not[A-Z])|!=|refute|never|(?:,|==) ?(?:false|0)\b"
+_ABSENCE = r"hasattr|not\.toHave(?:BeenCalled|Property)|assert_not_called"
 #: With this many new lines where assertions stood, a test is rewritten and not just cut.
 _REWRITE = 3
 #: An edit with more new assertions than this is not searched for looser forms of the old ones.
@@ -84,6 +86,8 @@ def _survivors(
         after[test.name][test.span.line] = test
     counts = Counter(test.name for test in before)
     for old, following in zip(before, [*before[1:], None], strict=False):
+        if re.search(_SWITCHED_OFF, old.header):
+            continue
         if following is not None and old.span.holds(following.span):
             continue  # Its subtests answer for themselves.
         namesakes = after[old.name]
@@ -130,7 +134,9 @@ class _Sides(NamedTuple):
             line = min(max(line, new.span.line), new.span.end_line)
             texts = tuple(_text(self.base, span) for span in spans)
             has_lapsed = verb == "removes" and all(self._has_lapsed(text, new) for text in texts)
-            yield Removal(line, name, texts, verb, tier=Tier.SIGNAL if has_lapsed else Tier.PROMPT)
+            is_adapted = verb == "removes" and any(self._written(edit, new) for edit in edits)
+            tier = Tier.SIGNAL if has_lapsed or is_adapted else Tier.PROMPT
+            yield Removal(line, name, texts, verb, tier=tier)
         else:
             yield from self._loosened(self._unaccounted(lost, new), new, name)
 
@@ -158,7 +164,8 @@ class _Sides(NamedTuple):
         denied = _words(" ".join(re.findall(_QUOTED, assertion)))
         subject = subject_of(code)[:1]
         is_unwatched = set(subject).isdisjoint(re.findall(r"\w+", _text(self.head, new.span)))
-        return is_unwatched or not denied.isdisjoint(_written_words(self.repo))
+        is_absence = re.search(_ABSENCE, code) is not None
+        return is_unwatched or is_absence or not denied.isdisjoint(_written_words(self.repo))
 
     def _is_set_up(self, assertion: Span) -> bool:
         line, above = self.base[assertion.line - 1], assertion.line - 1
@@ -185,18 +192,22 @@ class _Sides(NamedTuple):
 
     def _reworks(self, edit: Edit, new: _Test) -> bool:
         """Whether an edit brings code that may check the same thing in another way."""
-        gone = "\n".join(self.base[edit.old.start - 1 : edit.old.stop - 1])
-        shapes = {_shape(line) for line in gone.split("\n")}
-        remains = squash(gone)
-        written = [
+        gone = self.base[edit.old.start - 1 : edit.old.stop - 1]
+        shapes = set(map(_shape, gone))
+        written = [line for line in self._written(edit, new) if _shape(line) not in shapes]
+        is_rewrite = len(written) >= _REWRITE and asserts("\n".join(gone))
+        return is_rewrite or any(re.search(_MAY_CHECK, line) for line in written)
+
+    def _written(self, edit: Edit, new: _Test) -> list[str]:
+        """The code that an edit brings to a test."""
+        remains = squash("\n".join(self.base[edit.old.start - 1 : edit.old.stop - 1]))
+        return [
             line
             for line in (self.head[n - 1] for n in _within(edit.new, new.span))
-            if not (re.match(_COMMENT, line) or re.match(_INERT, line) or _shape(line) in shapes)
-            # What is left of `assert run() == 1` once the check is stripped off is no rework.
+            if not (re.match(_COMMENT, line) or re.match(_INERT, line))
+            # What is left of `assert run() == 1` once the check is stripped off is nothing new.
             if asserts(line) or squash(line).rstrip(";") not in remains
         ]
-        is_rewrite = len(written) >= _REWRITE and asserts(gone)
-        return is_rewrite or any(re.search(_MAY_CHECK, line) for line in written)
 
     def _is_gone(self, assertion: Span) -> bool:
         """Whether it went, as opposed to being given other numbers or strings."""

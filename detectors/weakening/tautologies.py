@@ -57,7 +57,9 @@ _OPENING = (
     r"(?:await |try |self\.|\$this->|self::|static::|Assertions\.|Assert\.(?=assert))*+"
     r"([\w.#!]++|\[+)\s*+\(?\s*+(?:t,)?"
 )
-_SURVIVAL = r"""(?i)["'].*\b(?:no|not|without) (?:an? )?(?:exception|throw|rais|crash|panic)"""
+_SURVIVAL = (
+    r"""(?i)["'].*\b(?:no|not|without) (?:an? |have )?(?:exception|throw|rais|crash|panic)"""
+)
 #: A value, a matcher and something else to match: nearly every `expect`, settled at a glance.
 _PLAINLY_REAL = (
     r"expectTypeOf|expect\.|verify"

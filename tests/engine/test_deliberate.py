@@ -126,6 +126,14 @@ IN_TEXT = [
         "Takes an",
         "@see",
     ),
+    ("unreachable-code", "a.kt", "fun f() {\n  return 1\n  imports.size\n}\n", "1\n  ", ""),
+    (
+        "vacuous-assertion",
+        "a.test.js",
+        "test('a', (t) => {\n  t.ok(true)\n})\n",
+        "  t.ok",
+        "  t.plan(1)\n  t.ok",
+    ),
     ("empty-test", "tests/a.rs", "#[test]\nfn test_pay() {}\n", "#[test]", ""),
     (
         "unexplained-skip",
@@ -226,6 +234,19 @@ def test_a_fault_that_was_only_reworded_is_old(old, new):
     assert asked(after, before) == []
 
 
+@pytest.mark.parametrize(("before", "expected"), [(2, ["swallowed-error"]), (3, [])])
+def test_one_more_of_what_a_file_is_full_of_is_a_signal(before, expected):
+    old = "".join(swallow(f"run{number}") for number in range(before))
+    assert asked({"a.py": old + swallow()}, {"a.py": old}) == expected
+
+
+def test_an_assertion_that_goes_while_its_test_is_adapted_is_a_signal():
+    old = "def test_pay():\n    bill = pay()\n    assert bill.coupon\n    assert bill.total\n"
+    new = old.replace("    assert bill.coupon\n", "")
+    assert asked({"test_a.py": new}, {"test_a.py": old}) == ["removed-assertion"]
+    assert asked({"test_a.py": new.replace("= pay()", "= queue.get()")}, {"test_a.py": old}) == []
+
+
 def test_a_revert_is_asked_only_about_what_it_breaks():
     head = {"a.py": swallow() + "from os import joinpath\njoinpath()\n"}
     assert asked(head, title="Reverting is hard") == ["swallowed-error", "missing-name"]
@@ -243,6 +264,7 @@ def test_a_revert_is_asked_only_about_what_it_breaks():
         ("assert 'not paid' in bill.note", ["removed-assertion"]),
         ("assert 'rebate' not in bill.note", []),
         ("assert 'refund' not in bill.note", ["removed-assertion"]),
+        ("assert not hasattr(bill, 'old')", []),
         ("spy = watch()\n    assert not spy.called", []),
     ],
 )

@@ -201,3 +201,24 @@ def test_a_malformed_tsconfig_leaves_aliases_unverified():
 )
 def test_wildcards_that_form_a_cycle_come_to_an_end(path, text, siblings):
     assert lines_found(INVENTED, path, text, siblings) == [1]
+
+
+def test_a_nested_package_does_not_hide_the_one_that_is_installed():
+    base = {"requirements.txt": "pydantic\n", "app/schemas/pydantic/__init__.py": ""}
+    text = "from pydantic import BaseModel\n"
+    assert lines_found(INVENTED, "app/schemas/pydantic/user.py", text, base) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "lines"),
+    [
+        ("src/kit.rs", "pub mod api;\n", [1]),
+        ("src/old_lib.rs", "pub mod api;\n", []),
+        ("src/old_lib.rs", "use crate::api::close;\n", [1]),
+        ("src/kit.rs", "use crate::api::__cmd__open;\n", []),
+        ("src/kit.rs", "mod inner {\n    pub use ::tokio;\n}\n", []),
+    ],
+)
+def test_rust_names_that_cannot_be_judged(path, text, lines):
+    base = CARGO | {"src/lib.rs": "mod api;\nmod kit;\n", "src/api.rs": "pub fn open() {}\n"}
+    assert lines_found(INVENTED, path, text, base) == lines

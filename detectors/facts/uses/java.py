@@ -29,10 +29,7 @@ def unused(file: Facts) -> Iterator[Import]:
 def _is_use(file: Facts, offset: int, node: Node) -> bool:
     if "comment" in node.type:
         is_doc = file.source.startswith((b"/**", b"///"), node.start_byte)
-        before = text_before(file, offset, node.start_byte) if is_doc else ""
-        # Kotlin imports an extension, which a link names after its receiver.
-        is_extension = file.language.family == "kotlin" and re.search(r"@see [\w.]+\Z", before)
-        return bool(is_extension or re.search(_JAVADOC_LINK, before))
+        return is_doc and bool(re.search(_JAVADOC_LINK, text_before(file, offset, node.start_byte)))
     return "identifier" in node.type and not follows(file, offset, (b".", b"::"))
 
 

@@ -18,7 +18,7 @@ _OPERATOR = (
     r"|contains|get|set|invoke|compareTo|equals|iterator|next|hasNext|[gs]etValue|provideDelegate"
     r"|component\d+|assign)$"
 )
-_KDOC_LINK = r"(?:\[|@(?:see|throws|exception|sample)\s+)\Z"
+_KDOC_LINK = r"(?:\[|@(?:see|throws|exception|sample)\s+[\w.]*)\Z"
 
 
 def unused(file: Facts) -> Iterator[Import]:
