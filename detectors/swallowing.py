@@ -42,12 +42,13 @@ _RELEASES = (
     r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect"
     r"|discard|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|unsubscribe|unregister|rollback)"
     r"\w{0,30}+(?:(?:\?\.)?\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
-    r"|\Adel "
+    r"|\Adel |\Aawait [\w.]++\Z|gc\.collect\(|sleep\("
 )
+_ENDS = r"(?i)_*a?(?:close|stop|shut_?down|clean_?up|dispose|tear_?down|destroy|disconnect)"
 #: When one of these fails unseen, data is lost.
 _WRITES = (
     r"(?i)(?<![a-z])(?:save|write|send|commit|flush|insert|persist|publish|upload|charge"
-    r"|store|submit|sync|process)(?!(?-i:[a-z]))(?!\w{0,20}(?:log|line|metric|telemetry))\w{0,30}+\("
+    r"|store|submit|sync|process|record)(?!(?-i:[a-z]))(?!\w{0,20}(?:log|line|metric|telemetry))\w{0,30}+\("
 )
 #: A promise of one of these has work that depends on it.
 _HAS_EFFECT = rf"{_WRITES}|(?<![a-z])(?:fetch|post|put|create|update|notify|run|execute)(?![a-z])"
@@ -96,7 +97,8 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     guarded = guarded_statements(file, handler)
     if gives_reason(comments) or _is_meant(file, handler, guarded):
         return None
-    releases = bool(guarded) and all(re.search(_RELEASES, each.text) for each in guarded)
+    work = [each for each in guarded if each.kind is not StatementKind.IMPORT]
+    releases = bool(work) and all(re.search(_RELEASES, each.text) for each in work)
     if releases and (handler.in_cleanup or file.role is Role.TEST):
         return None
     loses_data = any(_writes(each) for each in guarded)
@@ -108,7 +110,8 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     if re.match(r"except\s*:", file.text_of(handler.span)):
         return Tier.PROMPT
     is_item = skips_item(handler) or _parses_an_item(file, handler, guarded)
-    is_minor = releases or handler.in_cleanup or (is_item and not loses_data)
+    is_ending = re.match(_ENDS, function_name(file, handler)) is not None
+    is_minor = releases or handler.in_cleanup or ((is_item or is_ending) and not loses_data)
     if is_minor or (guarded and _is_idiom(file, handler, guarded)):
         return Tier.SIGNAL
     return Tier.SIGNAL if not loses_data and _is_attempt(file, handler, guarded) else Tier.PROMPT
@@ -196,7 +199,7 @@ def _is_attempt(file: Facts, handler: Handler, guarded: list[Statement]) -> bool
         return handler.span.end_line + 1 == function.span.end_line
     if guarded[-1].kind is StatementKind.JUMP:
         return True
-    if function is None or guarded[-1].kind is not StatementKind.RETURN:
+    if function is None or not re.search(r"\breturn\b", guarded[-1].text):
         return False
     start, end = handler.whole.start, handler.whole.end
     before = file.source[max(function.span.start, start - _ATTEMPT_BYTES) : start]

@@ -138,6 +138,8 @@ def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tie
     has_logic = not _CONTROL.isdisjoint(ours.outline)
     if difference.in_steps:
         is_plain = difference.values <= 1 and has_logic and _is_mostly_shared(ours, theirs)
+        # Under another name and with another step, it is other work in the same scaffolding.
+        is_plain &= copy.body.name == original.body.name or _only_adds(ours, theirs)
     else:
         is_plain = difference.values <= 2 and (has_logic or len(set(ours.names)) >= _MANY_NAMES)
     is_plain = is_plain and not _are_parallel(copy, original, difference)
@@ -165,6 +167,10 @@ def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool
     """Whether two bodies are likely to be alike on purpose."""
     body = copy.body
     if difference.messages > _MOST_MESSAGES or re.match(_FACTORY, body.name):
+        return True
+    # Packages that are built apart could share it only by making it public.
+    homes = {each.path.rpartition("/src/")[0] for each in (copy, original)}
+    if len(homes) > 1 and "" not in homes:
         return True
     if difference.in_types and not copy.path.endswith(_UNTYPED):
         return True
@@ -205,8 +211,11 @@ def _words(name: str) -> set[str]:
 def _is_mostly_shared(ours: Reading, theirs: Reading) -> bool:
     """Whether one only adds a step to the other, or they share enough to outweigh a changed one."""
     shared = ours.lines & theirs.lines
-    only_adds = shared in (ours.lines, theirs.lines) and ours.lines != theirs.lines
-    return len(shared) >= (SHORTEST_BODY - 1 if only_adds else SHORTEST_BODY + 1)
+    return len(shared) >= SHORTEST_BODY + (-1 if _only_adds(ours, theirs) else 1)
+
+
+def _only_adds(ours: Reading, theirs: Reading) -> bool:
+    return ours.lines < theirs.lines or theirs.lines < ours.lines
 
 
 def _are_variants(one: Place, other: Place) -> bool:
@@ -218,5 +227,5 @@ def _are_variants(one: Place, other: Place) -> bool:
 
 
 def _without_variant(label: str) -> str:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", label).lower()
+    words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])", "_", label).lower()
     return re.sub(r"[\W_]", "", re.sub(_VARIANT, "", words))

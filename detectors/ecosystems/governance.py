@@ -22,7 +22,7 @@ _ANNEX = re.compile(
 )
 _FIXTURE = re.compile(
     r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|templates?|template-[\w-]+|__mocks__|stubs"
-    r"|tests?/resources|skills/[^/]+/(?:[^/]+/)?assets)/|\{\{",
+    r"|tests?/(?:resources|data)|skills/[^/]+/(?:[^/]+/)?assets)/|\{\{",
     re.IGNORECASE,
 )
 #: In these a package sees only its own manifest. In the others it sees those above it too.

@@ -12,7 +12,7 @@ from detectors.model import Fix, Span
 from detectors.wording.phrasebook import Kind, phrasebook
 from detectors.wording.sentences import Sentence, paragraphs, sentences, vocabulary
 
-_FIXTURES = r"(?:fixtures?_*|test[-_]?data|snapshots?_*|golden|corpus)/"
+_FIXTURES = r"(?:fixtures?_*|tests?[-_/]?data|snapshots?_*|golden|corpus)/"
 _AT_HOME_IN_DOCS = {Kind.ADVICE, Kind.WORDY, Kind.SELF_REFERENCE}
 
 

@@ -95,12 +95,15 @@ def _is_placeholder(value: str) -> bool:
     """Whether the value, or one part of a URL, a path or a header, is a placeholder."""
     if "<" not in value and not any(map(value.lower().__contains__, _WORD_CUES)):
         return False
-    value = re.sub(r"^(?:[\w-]+: )?(?:(?:Bearer|Basic|Token|Bot) )?", "", value)
+    value = re.sub(r"(?i)^(?:[\w-]+: )?(?:(?:Bearer|Basic|Token|Bot) )?", "", value)
     if re.search(
         r"(?i)\bpath/to/your|^/?path/to/\w|^<\w*(?:api[-_]key|(?:api|access|auth)[-_]token|secret|password)>$|^(?-i:<[A-Z_]*TOKEN>)$",
         value,
     ):
         return " " not in value
+    # A connection string has spaces only in the names of its settings.
+    if value.count(";") > 1:
+        value = re.sub(r"(?:^|(?<=;))[\w ]+=", "", value)
     is_marked = value[:1] + value[-1:] in ("<>", "[]") or value.isupper()
     if " " in value and not is_marked:
         return (

@@ -40,7 +40,7 @@ def holds_tests(file: Facts) -> bool:
     """Fixtures only look like tests. Rust keeps its tests beside the code."""
     if file.role is Role.TEST:
         return not re.search(
-            r"(?i)(?:fixtures?_*|test_?data|templates?|tests/(?:\w+/)?(?:fail|ui))/", file.path
+            r"(?i)(?:fixtures?_*|test_?data|templates?|tests/(?:\w+/)?(?:fail|ui|data))/", file.path
         )
     return b"#[test]" in file.source or b"::test]" in file.source
 
@@ -58,6 +58,11 @@ def case_at(file: Facts, offset: int) -> TestCase | None:
     last = bisect_right(every, offset, key=_start)
     nearest = reversed(every[max(last - _SUBTESTS, 0) : last])
     return next((test for test in nearest if offset < test.span.end), None)
+
+
+def is_in_test_module(file: Facts, offset: int) -> bool:
+    """Whether an offset lies in the tests that close a Rust file."""
+    return 0 <= file.source.rfind(b"#[cfg(test)]\nmod ") < offset
 
 
 def _start(test: TestCase) -> int:

@@ -35,6 +35,7 @@ _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/
 _PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
 #: A project that needs one of these, and has no package of its own name, is deployed.
 _SERVERS = ("uvicorn", "gunicorn", "hypercorn", "celery", "fastapi", "streamlit", "gradio")
+_PUBLISHED = r'"(?:publishConfig|repository|homepage|keywords)"'
 _CATCH_ALL = "./*"
 _MOST_ENTRY_FILES = 200
 _NOTICE_LINES = 12
@@ -197,11 +198,9 @@ def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
 
 
 def _is_used_in_place(base: Tree, library: Manifest) -> bool:
-    """Whether a workspace's member offers unbuilt TypeScript, and says nothing of publishing."""
-    offered = "\n".join(strings_in([library.layout.get(key) for key in ("exports", "main")]))
+    """Whether it is a workspace's member that says nothing of being published."""
     is_member = len(base.above(library.path, "package.json")) > 1
-    is_described = re.search(r'"(?:publishConfig|files|repository)"', base.texts([library.path])[0])
-    return is_member and not is_described and bool(re.search(r"(?m)(?<!\.d)\.tsx?$", offered))
+    return is_member and not re.search(_PUBLISHED, base.texts([library.path])[0])
 
 
 @kept

@@ -78,7 +78,9 @@ def roots_of(tree: Tree, folder: str, name: str) -> tuple[list[str], list[str]]:
     others = [
         root
         for root in held
-        if root == folder or name_of(root) in _SOURCE_FOLDERS or not is_package(tree, root)
+        if f"{folder}/".startswith(f"{root}/")
+        or name_of(root) in _SOURCE_FOLDERS
+        or not is_package(tree, root)
         if root not in sure
     ]
     return sure, others
@@ -92,6 +94,9 @@ def is_only_ours(tree: Tree, path: str, root: str, name: str) -> bool:
     is_top = not root or name_of(root) in _SOURCE_FOLDERS or is_project_root(tree, root)
     if is_regular and is_top and path.startswith(f"{own}/"):
         return True
+    # A script in `examples/eventlet/` has its own folder on the path, and not the one above.
+    if not is_regular and not is_top and path.startswith(f"{own}/"):
+        return False
     manifests = tree.manifests(dict.fromkeys(_manifests_above(tree, path, f"{own}/")))
     if is_regular and any(_simple(each.name or "") == _simple(name) for each in manifests):
         return True

@@ -8,6 +8,7 @@ from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
 from detectors.facts.flow import DeadBranch, Nesting, Unreachable
+from detectors.facts.mentions import is_fixture
 from detectors.facts.statements import EXITS, StatementKind
 from detectors.model import Category, Role, Span, Tier
 from detectors.text import quote, squash
@@ -59,7 +60,7 @@ _RETURNS_CONSTANT = r"""return (?:-?\d+|[Tt]rue|[Ff]alse|None|null|nil|NULL|""|'
     ],
 )
 def unreachable_code(file: Facts) -> Iterator[Hit]:
-    for run in file.all(Unreachable):
+    for run in () if is_fixture(file) else file.all(Unreachable):
         if _is_defensive(run) or _is_acknowledged(file, run):
             continue
         first = run.statements[0].text
@@ -94,7 +95,7 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
     ],
 )
 def never_true_branch(file: Facts) -> Iterator[Hit]:
-    for span, header in file.all(DeadBranch):
+    for span, header in () if is_fixture(file) else file.all(DeadBranch):
         passages = file.all(Passage)
         index = bisect_left(passages, span.line - 1, key=lambda passage: passage.span.end_line)
         near = (each for each in passages[index : index + 2] if each.span.line <= span.line + 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
@@ -12,6 +13,7 @@ from detectors.facts.statements import Statement, StatementKind
 from detectors.facts.testcases import case_at
 from detectors.model import Category, Context, Role, Span, Tier
 from detectors.text import quote
+from detectors.wording.terms import stem, term_list, words_of
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _SHORTEST_NARRATION = 4
@@ -19,8 +21,10 @@ _MOST_LINES_BETWEEN = 3
 _SHORTEST_DISABLED_CODE = 5
 #: Past this many terms of its own, a statement may be easier to take in with a summary.
 _MOST_SURPLUS = 3
-_EMPTY = r"(?:(?:new )?[A-Z]\w*)?[\[\](){}\"']*;?|(?i:null|nil|0);?"
+_EMPTY = r"(?:(?:new )?[A-Z]\w*(?:::new)?)?[\[\](){}\"']*;?|(?i:null|nil|0);?"
 _NAMES_A_START = r"(?i)\b(?:empty|new|initiali[sz]e|reset|set)\b"
+_LOG_LINE = r"(?i)[\w.]*(?:log(?:ger|ging)?|console)\.\w+\(|print(?:ln!?)?\("
+_CHECKS_IT = r"\s*(?:if\b|return\b|\}|throw\b|raise\b|//|#)"
 _IN_SEQUENCE = r"(?i)\s*(?:step \d|\d+[.)]|then\b)"
 _CODE_LINE = (
     r".*(?:[;{}(\[]|\w\(.*\),?|[)\]],?)$|[\w.\[\]\"', ]{1,80} [-+:]?= \S|\w+=\S+,$"
@@ -69,15 +73,34 @@ def _tier_of(file: Facts, narration: Narration) -> Tier | None:
             if not is_exact and (is_start or narration.surplus > _MOST_SURPLUS):
                 return None
             is_plain = is_plain and (is_exact or not narration.surplus)
+            is_plain = is_plain and not _is_used_below(file, narration, statement)
         is_plain = is_plain and not is_start and _covers(narration, statement)
     elif "=" not in narration.code:
         is_plain = is_plain and is_exact
     is_plain = is_plain and not _is_one_of_a_series(file, narration.passage)
+    is_plain = is_plain and not _is_a_label(narration)
     if file.role is not Role.TEST:
         return Tier.PROMPT if is_plain else Tier.SIGNAL
     # Within a test, such comments label the arranging, acting and asserting.
     is_step = (narration.surplus or not is_exact) and case_at(file, narration.passage.span.start)
     return None if is_step else Tier.SIGNAL
+
+
+def _is_a_label(narration: Narration) -> bool:
+    """Whether it names a thing, or announces the work that a log line announces too."""
+    words, code = words_of(narration.passage.text), narration.code.lower()
+    if re.match(_LOG_LINE, narration.code):
+        return not re.match("log|print|output|show|display", words[0])
+    is_order = stem(words[0]) in term_list("narrating_verbs") or f".{words[0]}(" in code
+    return "state" in words[:1] + words[-1:] or not (is_order or f"{words[0]}(" in code)
+
+
+def _is_used_below(file: Facts, narration: Narration, statement: Statement) -> bool:
+    """Whether the statement makes a value with a call, as the first step of what follows."""
+    made = re.search(r"(\w+) ?:?=(?!=) ?.*\w\(", narration.code)
+    below = takewhile(str.strip, file.lines[statement.span.end_line : statement.span.end_line + 4])
+    steps = [line for line in below if not re.match(_CHECKS_IT, line)]
+    return bool(made) and len(steps) > 1
 
 
 def _is_one_of_a_series(file: Facts, comment: Passage) -> bool:

@@ -8,6 +8,7 @@ from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
 from detectors.facts.literals import Literal, context_at, literal_at
 from detectors.facts.placeholders import Placeholder, lines_with
+from detectors.facts.testcases import is_in_test_module
 from detectors.model import Category, Context, Role, Tier
 from detectors.text import quote
 
@@ -83,6 +84,8 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
     found = file.all(Placeholder)
     if not found or re.search(_TO_FILL_IN, file.path):
         return
+    if file.language.family == "rust":
+        found = tuple(each for each in found if not is_in_test_module(file, each.span.start))
     # A file that tests for a placeholder knows about it, wherever else it stands.
     compared = set(re.findall(r"[=!]= ?(?:self\.|this\.)?(\w+)", file.text))
     tested = {each.value for each in found if _is_tested(each) or _name_of(each) in compared}
@@ -147,6 +150,8 @@ def _is_assigned(file: Facts, value: Placeholder) -> bool:
     # A constant that is named so is defined, or imported, near the top.
     if is_name and file.source.find(value.value.encode(), 0, min(value.span.start, _HEAD)) >= 0:
         return False
+    if re.match(r"\w+://YOUR[-_]", value.value):
+        return True
     setting = r"(?:[\w\]\"']\s?=\s?|\w:\s+|\w>|^\s*(?:ENV|ARG)\s+\w+\s+)(?:Bearer )?$"
     return bool(re.search(setting, value.before)) and not re.match(r"\(|\s*\w", value.after)
 

@@ -10,6 +10,7 @@ from detectors.facts.assertions import asserts
 from detectors.facts.functions import Function, functions_around
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.facts.statements import Statement, StatementKind, statements_in
+from detectors.facts.testcases import is_in_test_module
 from detectors.model import Category, Context, Role, Tier
 from detectors.text import quote
 from detectors.wording.phrasebook import Kind
@@ -101,7 +102,11 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
         function = _function_of(file, mention)
         place = function.span.start if function else mention.passage.span.start
         name = function.qualified_name if function else ""
-        if place in reported or _is_empty_by_design(file, function):
+        if (
+            place in reported
+            or re.search(r"(?:^|/)(?:prototypes?|spikes?)/", file.path)
+            or _is_empty_by_design(file, function)
+        ):
             continue
         if mention.kind is Kind.STAND_IN:
             message = f"The comment {quote(mention.text)} says that this code is a stand-in."
@@ -184,8 +189,8 @@ def unwritten_function(file: Facts) -> Iterator[Hit]:
         if len(body) != 1 or not function.name or _is_empty_by_design(file, function):
             continue
         text = body[0].text
-        if file.source.find(b"#[cfg(test)]\nmod ", 0, start) >= 0:
-            continue  # Rust's tests share the file, and some only have to compile.
+        if is_in_test_module(file, start):
+            continue  # Some only have to compile.
         if re.match(_GIVES_UP, text) and unwritten.search(text.encode()):
             # A message in full words is often a considered refusal of something unsupported.
             tier = None if "todo" in text.lower() or "yet" not in text else Tier.SIGNAL

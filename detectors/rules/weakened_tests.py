@@ -29,6 +29,9 @@ _FAILS_OUTRIGHT = (
     r"(?i)\bfail\(|assert\w*[ (!]+false|expect\((?:false\)\.toBe\(true|true\)\.toBe\(false)"
 )
 _MOST_SKIPPED = 100
+#: Scripts that run tests to learn something else than whether they pass.
+_MEASURES = r"(?i)bench|bisect|profil|(?:^|/)skills/"
+_CHECKS_TYPES, _NEAR = r"expectTypeOf|assertType|expectType\b", 2000
 _HAS_PROPERTIES = ("python", "ruby", "swift", "scala")
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
 #: These are empty on purpose: switched off, supplied by a framework, or testing their set-up.
@@ -67,6 +70,8 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
         assertion = text.decode(errors="replace")
         if not cannot_fail(assertion, test.name) or marks_survival(assertion):
             continue
+        if re.search(_CHECKS_TYPES, code_of(file)[test.body.start : span.start][-_NEAR:]):
+            continue  # The compiler does the checking.
         if assertion.startswith("t.") and b"plan" in file.lexicon.words:
             continue  # A plan counts the assertions, so reaching this one is the check.
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
@@ -206,7 +211,8 @@ def swallowed_assertion(file: Facts) -> Iterator[Hit]:
 def unexplained_skip(file: Facts) -> Iterator[Hit]:
     for span, remark in bare_skips(file) if holds_tests(file) else ():
         mark = quote(file.lines[span.line - 1])
-        key = squash(file.lines[span.line - 1])
+        # `@Ignore` that becomes `@Disabled` is the same skip.
+        key = "@" if mark.startswith("`@") else squash(file.lines[span.line - 1])
         yield Hit(span, f"{mark} switches a test off and gives no reason.", key=key, excuse=remark)
 
 
@@ -290,7 +296,8 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
     allows=[Example("Makefile", "test:\n\trm -r .cache || true\n\tpytest -q\n")],
 )
 def non_fatal_test_step(file: Facts) -> Iterator[Hit]:
-    if runs_commands(file.path) or file.language.family == "bash":
+    is_gate = not re.search(_MEASURES, file.path)
+    if is_gate and (runs_commands(file.path) or file.language.family == "bash"):
         for step in lenient_steps(file.path, file.lines):
             message = f"{quote(step.mark)} lets {quote(step.command)} fail without failing the run."
             excuse = Span(step.line - 1, step.line - 1) if step.is_commented else None

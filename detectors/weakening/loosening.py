@@ -38,6 +38,11 @@ def subject_of(assertion: str) -> list[str]:
     return [word for word in re.findall(r"\w+", assertion) if not re.fullmatch(_FRAMEWORK, word)]
 
 
+def is_loose(assertion: str) -> bool:
+    """Whether its matcher says only that there is a value, or that there is none."""
+    return re.search(r"\.toBe(?:Truthy|Falsy|Defined)\(", assertion) is not None
+
+
 def is_implied(assertion: str, test: str) -> bool:
     """Whether it only asks that there is a value, which the rest of its test goes on to use."""
     if not re.search(_IS_THERE, assertion) or re.search(_EXACT, assertion):

@@ -12,7 +12,7 @@ from detectors.facts.testcases import TestCase
 from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status, Tier
 from detectors.repo import Repo, memo
 from detectors.text import split_lines, squash
-from detectors.weakening.loosening import is_implied, loosens, subject_of
+from detectors.weakening.loosening import is_implied, is_loose, loosens, subject_of
 from detectors.weakening.tautologies import cannot_fail
 from detectors.wording.reasons import gives_reason
 
@@ -157,8 +157,10 @@ class _Sides(NamedTuple):
         ]
 
     def _has_lapsed(self, assertion: str, new: _Test) -> bool:
-        """Whether it denied something that the change brings, or watched a spy that is gone."""
+        """Whether it said little, denied what the change brings, or watched a spy that is gone."""
         code = re.sub(_QUOTED, "", assertion)
+        if new.assertions and is_loose(code):
+            return True
         if not new.assertions or not re.search(_DENIAL, code):
             return False
         denied = _words(" ".join(re.findall(_QUOTED, assertion)))

@@ -149,3 +149,13 @@ def test_a_near_copy_that_is_only_moved_and_edited_is_not_new():
 def test_a_stray_backup_is_no_original():
     assert repeats({"users.back.py": USERS}, {"users.py": USERS})
     assert not repeats({"users.py": USERS}, {"users.back.py": USERS})
+
+
+def test_adapters_for_two_versions_of_a_library_are_meant():
+    second, third = (USERS.replace("parse_users", f"parseKit{n}Users") for n in (2, 3))
+    assert not repeats({"Kit3Parser.py": third}, {"Kit2Parser.py": second})
+
+
+def test_packages_that_are_built_apart_may_repeat_each_other():
+    assert repeats({"a/src/groups.py": GROUPS, "a/src/users.py": USERS})
+    assert not repeats({"a/src/groups.py": GROUPS, "b/src/users.py": USERS})

@@ -134,6 +134,42 @@ IN_TEXT = [
         "  t.ok",
         "  t.plan(1)\n  t.ok",
     ),
+    (
+        "foreign-idiom-javascript",
+        "a.ts",
+        "import path from 'path';\nfunction f(path: string) { path.join(a); }\npath.sep;\n",
+        "function f(path: string) {",
+        "type F = (path: string) => void;\nfunction f() {",
+    ),
+    (
+        "foreign-idiom-javascript",
+        "a.ts",
+        "function f() {\n  { let a: string = g(); a.join(b); }\n}\n",
+        " a.join",
+        " }\n  { let a = h(); a.join",
+    ),
+    (
+        "placeholder-value",
+        "a.rs",
+        'mod a {\nconst B: &str = "/path/to/file";\n}\n',
+        "mod",
+        "#[cfg(test)]\nmod",
+    ),
+    (
+        "vacuous-assertion",
+        "a.test.ts",
+        "it('a', () => {\n  f(a);\n  expect(1).toBe(1);\n});\n",
+        "f(a)",
+        "assertType(a)",
+    ),
+    (
+        "restating-comment",
+        "a.py",
+        "def f():\n    # Generate the page\n    page = generate_page()\n",
+        "page()\n",
+        "page()\n    out = open(a)\n    out.write(page)\n",
+    ),
+    ("swallowed-error", "a.py", swallow(), "job.run()", "await job"),
     ("empty-test", "tests/a.rs", "#[test]\nfn test_pay() {}\n", "#[test]", ""),
     (
         "unexplained-skip",
@@ -205,6 +241,8 @@ def test_the_text_shows_it(rule, path, text, old, new):
     [
         ('{"key": "YOUR_API_KEY"}\n', "conf/app.json", ".cursor/mcp.json"),
         ('let a = { key: "YOUR_API_KEY" };\nwrite(a);\n', "src/app.js", "src/init.js"),
+        ("pytest || true\n", "ci.sh", "benchmark.sh"),
+        ("def test_a():\n    pass\n", "tests/test_a.py", "tests/data/cases/test_a.py"),
         ("# Change to your server URL\nURL = 'a'\n", "app.py", "tests/probe.py"),
     ],
 )
@@ -352,7 +390,9 @@ def test_a_removal_that_is_announced_needs_no_question():
     assert asked(EMPTIED | {"CHANGELOG.md": "- Removed `score`.\n"}, LIBRARY) == []
 
 
-@pytest.mark.parametrize(("fields", "expected"), [({}, []), ({"files": []}, ["dropped-export"])])
+@pytest.mark.parametrize(
+    ("fields", "expected"), [({}, []), ({"repository": "a/b"}, ["dropped-export"])]
+)
 def test_a_workspace_member_is_a_library_only_if_it_is_published(fields, expected):
     manifest = json.dumps({"name": "kit", "main": "src/index.ts", **fields})
     base = {"package.json": "{}", "kit/package.json": manifest}

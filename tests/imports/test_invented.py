@@ -222,3 +222,8 @@ def test_a_nested_package_does_not_hide_the_one_that_is_installed():
 def test_rust_names_that_cannot_be_judged(path, text, lines):
     base = CARGO | {"src/lib.rs": "mod api;\nmod kit;\n", "src/api.rs": "pub fn open() {}\n"}
     assert lines_found(INVENTED, path, text, base) == lines
+
+
+def test_a_folder_of_scripts_does_not_hide_the_package_that_they_show():
+    text = "from greenkit.queue import Queue\n"
+    assert lines_found(INVENTED, "examples/greenkit/a.py", text) == []

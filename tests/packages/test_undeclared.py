@@ -282,3 +282,10 @@ def test_a_module_anywhere_in_the_repository_may_be_meant_unless_its_name_is_fam
     assert found(scan_change({"tools/a.py": "import main\nimport redis\n"}, base)) == [
         "tools/a.py:2"
     ]
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("v2", ["a.go:3"]), ("v20240522", [])])
+def test_a_dated_go_folder_is_no_major_version(folder, expected):
+    base = {"go.mod": "module example.com/a\n\nrequire example.org/kit v1.0.0\n"}
+    source = f'package a\n\nimport _ "example.org/kit/{folder}"\n'
+    assert found(scan_change({"a.go": source}, base)) == expected

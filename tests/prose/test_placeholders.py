@@ -60,6 +60,10 @@ FLAGGED = [
     ("a.yml", "password: <password>"),
     ("a.yml", "api_key: TODO"),
     ("a.tf", 'subscription_id = "your-subscription"'),
+    ("a.go", 'var auth = "token <YOUR_GITHUB_TOKEN>"'),
+    ("a.py", 'DB = "Server=your_server;User Id=your_username;Password=your_password;"'),
+    ("a.yml", "dsn: REPLACE_WITH_SENTRY_DSN"),
+    ("a.sh", "aws s3 sync dist s3://YOUR-BUCKET-NAME/releases/"),
     ("a.dart", "const key = 'YOUR_API_KEY';"),
 ]
 ALLOWED = [

@@ -9,7 +9,8 @@ from detectors.facts.imports import Import
 from detectors.needs import Ecosystem
 
 SUFFIXES = (".go",)
-_MAJOR = r"/v(?:[2-9]|[1-9]\d+)(?=/|$)"
+#: With more digits it is a date, as in the folder `v20240522`.
+_MAJOR = r"/v(?:[2-9]|[1-9]\d{1,2})(?=/|$)"
 #: On these hosts a module's path is host, owner and repository; elsewhere it is mostly shorter.
 _MODULE = re.compile(
     rf"(?:(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|golang\.org)/[^/]++|[^/]++)"

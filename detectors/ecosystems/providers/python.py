@@ -112,6 +112,8 @@ def _variants(name: str) -> Iterator[str]:
     yield name
     plain = _SUFFIX.sub("", name)
     yield plain
+    if modules_in(name) is None and plain[:-1] not in popular(_PYPI):
+        yield plain.rstrip("234")  # A successor keeps the module: `pybars3` installs `pybars`.
     if not _is_mapped(name):
         yield _PREFIX.sub("", plain)
 

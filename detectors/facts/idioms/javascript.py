@@ -34,7 +34,9 @@ def _binding(node: Node) -> Binding | None:
     if kind == "variable_declarator" and is_field(node, parent, "name"):
         return _declared(parent)
     if kind in ("required_parameter", "optional_parameter") and is_field(node, parent, "pattern"):
-        return Binding(annotation=parent.child_by_field_name("type"))
+        # The parameter of a type or a signature names nothing outside it.
+        owner = parent.parent.parent if parent.parent else None
+        return Binding(annotation=parent.child_by_field_name("type"), scope=owner)
     if kind == "assignment_expression" and is_field(node, parent, "left"):
         # The variable may belong to any scope around the assignment.
         return Binding(parent.child_by_field_name("right"), scope=list(ancestors(node))[-1])

@@ -195,8 +195,11 @@ class Scopes:
         if key not in self._types:
             self._types[key] = None  # A name that is defined by itself proves nothing.
             every = list(bindings)
-            if self.dialect.checks_annotations:
-                every = [binding for binding in every if binding.annotation] or every
+            # An annotation binds later assignments, but not a namesake that another block declares.
+            if self.dialect.checks_annotations and any(each.annotation for each in every):
+                every = [
+                    each for each in every if each.annotation or not (each.scope and each.value)
+                ]
             name = key[1].lstrip(".")
             types = {self._bound_type(binding, name, steps) for binding in every} - {"nothing"}
             self._types[key] = types.pop() if len(types) == 1 else None
