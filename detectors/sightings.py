@@ -13,7 +13,7 @@ from detectors.catalog import Hit, Rule
 from detectors.facts import ChangedFile, Facts
 from detectors.facts.comments import comment_at, has_comments
 from detectors.facts.functions import symbol_at
-from detectors.model import Category, Context, Finding, Span, Tier
+from detectors.model import Category, Context, Finding, Severity, Span, Tier
 from detectors.text import squash
 
 _SNIPPET_LINES = 4
@@ -24,6 +24,7 @@ _LONGEST_WINDOW = 30
 #: An edited line still holds its old fault if it keeps this share of the words of both.
 _SAME_WORDS = 0.5
 _MOST_COMPARED = 20
+_SMALL_EDIT = 8
 _ASKED_OF_REVERTS = {
     Category.HALLUCINATION_INDICATORS, Category.REMOVED_SYMBOL, Category.UNDECLARED_DEPENDENCY,
     Category.UNKNOWN_PACKAGE, Category.SUSPICIOUS_PACKAGE, Category.UNPINNED_SOURCE,
@@ -99,6 +100,8 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
             placed = hit._replace(span=Span(at, at), message=message, fix=None)
         else:
             continue
+        if rule.fault == "comment" and rule.severity is Severity.LOW and _rewords(hit, file):
+            placed = placed._replace(tier=Tier.SIGNAL)
         if rule.habit and old.count >= rule.habit:
             message = f"{placed.message} The file had {old.count} like it before."
             placed = placed._replace(message=message, tier=Tier.SIGNAL)
@@ -154,6 +157,15 @@ class _OldHits:
     @cached_property
     def _unclaimed(self) -> list[int]:
         return sorted(n for each in self._lines.values() for ns in each.values() for n in ns)
+
+
+def _rewords(hit: Hit, file: ChangedFile) -> bool:
+    """Whether a comment takes the place of another, in a small edit."""
+    edit = file.lines.edit_at(hit.span.line)
+    if file.base is None or edit is None or not 0 < len(edit.old) <= _SMALL_EDIT:
+        return False
+    old = (file.base.lines[number - 1].lstrip() for number in edit.old)
+    return any(line.startswith(file.base.language.line_comments) for line in old)
 
 
 def _key(hit: Hit, file: Facts) -> str:

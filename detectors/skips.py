@@ -39,6 +39,8 @@ _ENDINGS = {
         .otf .eot .mp3 .mp4 .mov .webm .wav .ogg .flac .npy .npz .pt .pkl .onnx .safetensors
         .parquet .sqlite .sqlite3 .docx .xlsx .pptx""",
 }
+#: An unpacked release of somebody else's, such as `googletest-1.16.0`.
+_RELEASE_FOLDER = re.compile(r"(?!v(?:ersion)?-|release)[A-Za-z][\w-]*-\d+\.\d+\.\d+|googletest")
 _GENERATED_NAMES = (".generated.", "_generated.", ".gen.", "amalgamated.", "amalgamation.")
 _BY_FOLDER = {name: skip for skip, names in _FOLDERS.items() for name in names.split()}
 _BY_ENDING = [(tuple(endings.split()), skip) for skip, endings in _ENDINGS.items()]
@@ -73,6 +75,8 @@ def skip_by_path(path: str) -> Skip | None:
     *folders, name = path.split("/")
     if folder := next(filter(_BY_FOLDER.__contains__, folders), None):
         return _BY_FOLDER[folder]
+    if any(map(_RELEASE_FOLDER.fullmatch, folders)):
+        return VENDORED
     if name.endswith("js") and any(folder.endswith(("-dist", "_dist")) for folder in folders):
         return GENERATED
     name = f"/{name.lower()}"

@@ -13,7 +13,7 @@ from detectors.facts.handlers import (
     nearby_comments,
     own_comments,
 )
-from detectors.facts.statements import Statement, StatementKind
+from detectors.facts.statements import Statement, StatementKind, statements_in
 from detectors.model import Role, Tier
 from detectors.wording.reasons import gives_reason
 
@@ -37,10 +37,11 @@ _FORESEEN = (
     rf"{_MAY_FAIL}|fall(?:s|ing)?[- ]?(?:back|through)|\b(?:first|also|then) try\b"
     r"|\badvisory\b|\bif (?:available|possible|supported)\b"
 )
+_POLICY = rf"{_MAY_FAIL}|(?:error|failure)s? (?:\w+ ){{0,2}}(?:ignored|swallowed|silent)"
 _REMARK_BYTES = 1200
 _RELEASES = (
     r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect"
-    r"|discard|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|unsubscribe|unregister|rollback)"
+    r"|discard|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|reset|unsubscribe|unregister|rollback)"
     r"\w{0,30}+(?:(?:\?\.)?\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
     r"|\Adel |\Aawait [\w.]++\Z|gc\.collect\(|sleep\("
 )
@@ -66,6 +67,7 @@ _PROBES = r"(?i)(?<![a-z])(?:access|l?stat|wait_?for\w*)(?:Sync)?\("
 _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
 _EARLIER_ATTEMPT = rb"\b(?:catch|except|rescue)\b[^\n]{0,40}[\s}]*+(?:pass\s*+)?\Z"
 _ATTEMPT_BYTES = 600
+_SHORT_FUNCTION = 12
 _QUIET_FUNCTION = (
     r"(?i)quietly|silently|best_?effort|no_?throw|fuzz|\A__del__|\A~"
     r"|(?:ignor|suppress|swallow)(?:e|ing)?_?(?:\Z|err|exception|fail)"
@@ -104,7 +106,7 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     loses_data = any(_writes(each) for each in guarded)
     if re.search(_BARE_INTENT, comments) and not (re.search(_TO_DO, comments) or loses_data):
         return Tier.SIGNAL
-    if file.role is Role.TEST or _is_foreseen(file, handler):
+    if file.role is Role.TEST or "bench" in file.path or _is_foreseen(file, handler):
         return Tier.SIGNAL
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if re.match(r"except\s*:", file.text_of(handler.span)):
@@ -114,7 +116,8 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     is_minor = releases or handler.in_cleanup or ((is_item or is_ending) and not loses_data)
     if is_minor or (guarded and _is_idiom(file, handler, guarded)):
         return Tier.SIGNAL
-    return Tier.SIGNAL if not loses_data and _is_attempt(file, handler, guarded) else Tier.PROMPT
+    is_aside = _is_attempt(file, handler, guarded) or _is_side_step(file, handler, guarded)
+    return Tier.SIGNAL if is_aside and not loses_data else Tier.PROMPT
 
 
 def _is_meant(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
@@ -141,11 +144,13 @@ def _parses_an_item(file: Facts, handler: Handler, guarded: list[Statement]) -> 
 
 
 def _is_foreseen(file: Facts, handler: Handler) -> bool:
-    """Whether a comment in its function, or the one that documents it, speaks of another way."""
+    """Whether its function's comments speak of another way, or the file's docs of failures."""
     function = next(functions_around(file, handler.span.line), None)
+    passages, whole = file.all(Passage), handler.whole
+    if passages and passages[0].is_doc and re.search(_POLICY, passages[0].text):
+        return True
     if function is None:
         return False
-    passages, whole = file.all(Passage), handler.whole
     start = max(function.span.start, whole.start - _REMARK_BYTES)
     first = bisect_left(passages, start, key=lambda passage: passage.span.start)
     first -= first > 0 and passages[first - 1].span.end_line == function.span.line - 1
@@ -176,6 +181,16 @@ def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     # A failure to write a log has nowhere to be reported.
     work = [each for each in guarded if "getLogger(" not in each.text]
     return bool(work) and all(re.match(_LOGS, each.text) for each in work)
+
+
+def _is_side_step(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether it guards a small thing in one branch of a longer function, and not its work."""
+    function = next(functions_around(file, handler.span.line), None)
+    if function is None or function.span.end_line - function.span.line < _SHORT_FUNCTION:
+        return False
+    steps = statements_in(file, function.body)
+    is_nested = all(each.span.line != handler.whole.line for each in steps)
+    return is_nested and not any(re.search(_HAS_EFFECT, each.text) for each in guarded)
 
 
 def _refines_an_error(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:

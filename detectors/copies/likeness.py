@@ -40,7 +40,8 @@ _PROTOCOL = (
 _ACKNOWLEDGED = rb"(?i)copied from|in sync with|(?:intentional|deliberate)\w* (?:duplicat|cop)"
 _VARIANT = r"""(?x)(?<![a-z])(?:
     v?\d+[a-z]?\d*|win(?:dows)?|linux|darwin|mac(?:os)?|unix|posix|\w*bsd|android|ios|wasm|jvm|js|native
-  | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|legacy|old|compat|deprecated|nocgo|cgo|other|stub
+  | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|asyncio|aio
+  | legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
 #: Nobody wants to share a function with one of these.
 _BACKUP = r"(?i)(?:[._-](?:bac?k|orig|old)|\.backup| copy(?: \d)?)\.\w+$"
@@ -178,9 +179,12 @@ def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
     if body.may_override and body.name == original.body.name:
         return is_short or difference.in_steps or difference.values > 0
-    # Side by side, a few lines with other literals are one wrapper for each endpoint or column.
+    # A few lines with other literals are one wrapper for each endpoint or column.
     is_wrapper = length_of(body) < _WRAPPER_LINES and difference.values + difference.messages > 0
-    return copy.path == original.path and (is_wrapper or difference.in_steps)
+    if copy.path == original.path:
+        return is_wrapper or difference.in_steps
+    is_reworded = difference.values == 0 and difference.messages == 1
+    return is_wrapper and body.name != original.body.name and not is_reworded
 
 
 def _is_meant(copy: Place, original: Place) -> bool:

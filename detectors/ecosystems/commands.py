@@ -102,7 +102,8 @@ def _commands(lines: Sequence[str]) -> Iterator[tuple[list[int], str]]:
             closer = None if line == closer else closer
             continue
         heredoc = re.match(_HEREDOC, line) if "<<" in line else None
-        closer = heredoc[1] if heredoc else None
+        # A fenced block in a setting, such as release notes, is text too.
+        closer = heredoc[1] if heredoc else "```" if re.fullmatch(r"```\w+", line) else None
         numbers.append(number)
         text += line.removesuffix("\\") + " "
         # A YAML block also opens with a bar, after its key.

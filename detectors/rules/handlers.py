@@ -33,8 +33,8 @@ _DEFAULT = (
     why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage. "
     "It is only a signal in a test; in a file that had several already; around clean-up, logging, "
     "telemetry, a probe or one attempt of several; where its function speaks of a fallback or is "
-    "reporting another error; and, unless a write is lost, on a promise or `suppress`, where it "
-    "skips an item, or where a comment only says “ignore”.",
+    "reporting another error; and, unless a write is lost, on a promise or `suppress`, deep in "
+    "a long function, where it skips an item, or where a comment only says “ignore”.",
     requires=(Handler,),
     fault="handler",
     habit=3,

@@ -74,12 +74,15 @@ def _tier_of(file: Facts, narration: Narration) -> Tier | None:
                 return None
             is_plain = is_plain and (is_exact or not narration.surplus)
             is_plain = is_plain and not _is_used_below(file, narration, statement)
+            is_plural = re.search(r"\ball\b|^\s*import \w+s\s*$", narration.passage.text.lower())
+            is_plain = is_plain and not (is_plural and "all" not in narration.code.lower())
         is_plain = is_plain and not is_start and _covers(narration, statement)
     elif "=" not in narration.code:
         is_plain = is_plain and is_exact
     is_plain = is_plain and not _is_one_of_a_series(file, narration.passage)
     is_plain = is_plain and not _is_a_label(narration)
     if file.role is not Role.TEST:
+        is_plain = is_plain and "bench" not in file.path
         return Tier.PROMPT if is_plain else Tier.SIGNAL
     # Within a test, such comments label the arranging, acting and asserting.
     is_step = (narration.surplus or not is_exact) and case_at(file, narration.passage.span.start)

@@ -52,7 +52,11 @@ def vague_todo(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.VAGUE_TODO):
         if not _has_specifics(file, mention):
             message = f"{quote(mention.text)} names no owner, ticket or specifics."
-            yield Hit(mention.span, message, Context.COMMENT)
+            # Beside a setting, the setting is what it is about.
+            is_beside = not mention.passage.is_alone and file.language.kind != "code"
+            yield Hit(
+                mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_beside else None
+            )
 
 
 def _has_specifics(file: Facts, todo: Mention) -> bool:

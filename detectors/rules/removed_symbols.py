@@ -25,6 +25,7 @@ _RELEASE_NOTES = (
     r"(?i)(?:^|/)(?:(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+|migrat\w+)"
     r"(?:\.(?:md|rst|txt|adoc))?|(?:\.changeset|changelog\.d|newsfragments)/.*|revapi\.json)$"
 )
+_TITLED_REMOVAL = r"(?i)\b(?:remov(?:e|es|ing|al)|drop(?:s|ping)?|delet(?:e|es|ing))\b|\bv\d+ "
 _SAYS_GONE = r"(?i)\b(?:remov|drop|delet|breaking|no longer)"
 
 _BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
@@ -147,7 +148,8 @@ def _is_declared_breaking(proposal: Proposal) -> bool:
 def _is_announced(repo: Repo, name: str) -> bool:
     """Whether the change brings a release note, or its author says that the name is going."""
     is_named = name.rpartition(".")[2] in _said_to_go(repo)
-    return is_named or repo.proposal.is_revert or _has_release_note(repo)
+    is_titled = repo.proposal.is_revert or re.search(_TITLED_REMOVAL, repo.proposal.title or "")
+    return is_named or bool(is_titled) or _has_release_note(repo)
 
 
 @memo

@@ -53,7 +53,11 @@ def elided_code(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.ELISION):
         if _stands_alone(mention) and not _describes_its_line(file, mention):
             message = f"The comment {quote(mention.text)} stands where code should be."
-            yield Hit(mention.span, message, Context.COMMENT)
+            # In a test, what is left out or unchanged is more often the data.
+            is_weak = file.role is Role.TEST and not re.search(
+                r"(?i)\.\.\.|…|code|tests", mention.text
+            )
+            yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)
 
 
 def _describes_its_line(file: Facts, mention: Mention) -> bool:

@@ -245,7 +245,7 @@ _CHECKED_TWICE = (
     requires=(TestCase,),
     fault="test",
     summary="Assertions removed, commented out or loosened in a test that stays. It is a signal "
-    "where the rest of the test is adapted too.",
+    "where the rest of the test is adapted too, or the title speaks of assertions.",
     question="Does this no longer hold, or is it checked somewhere else?",
     why="The test keeps its name and its green mark, and checks less.",
     flags=[
@@ -273,7 +273,9 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
             where = f"in the test {quote(removal.test)}"
             message = f"This {removal.verb} {quote(first)}{more} {where}{left}."
             span = Span(removal.line, removal.line)
-            yield Hit(span, message, tier=removal.tier, key=removal.test, path=file.path)
+            is_announced = re.search(r"(?i)\bassert", repo.proposal.title or "")
+            tier = Tier.SIGNAL if is_announced else removal.tier
+            yield Hit(span, message, tier=tier, key=removal.test, path=file.path)
 
 
 @rule(

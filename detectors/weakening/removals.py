@@ -135,6 +135,7 @@ class _Sides(NamedTuple):
             texts = tuple(_text(self.base, span) for span in spans)
             has_lapsed = verb == "removes" and all(self._has_lapsed(text, new) for text in texts)
             is_adapted = verb == "removes" and any(self._written(edit, new) for edit in edits)
+            is_adapted |= verb == "removes" and bool(new.assertions) and self._lost_a_step(old)
             tier = Tier.SIGNAL if has_lapsed or is_adapted else Tier.PROMPT
             yield Removal(line, name, texts, verb, tier=tier)
         else:
@@ -168,6 +169,13 @@ class _Sides(NamedTuple):
         is_unwatched = set(subject).isdisjoint(re.findall(r"\w+", _text(self.head, new.span)))
         is_absence = re.search(_ABSENCE, code) is not None
         return is_unwatched or is_absence or not denied.isdisjoint(_written_words(self.repo))
+
+    def _lost_a_step(self, old: _Test) -> bool:
+        """Whether a call went with the assertions, so that a whole case is gone."""
+        checks = {n for span in old.assertions for n in range(span.line, span.end_line + 1)}
+        gone = (n for edit in self._edits_in(old.span) for n in _within(edit.old, old.span))
+        lines = (self.base[number - 1] for number in gone if number not in checks)
+        return any("(" in line and not re.match(_COMMENT, line) for line in lines)
 
     def _is_set_up(self, assertion: Span) -> bool:
         line, above = self.base[assertion.line - 1], assertion.line - 1

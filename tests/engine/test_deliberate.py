@@ -17,6 +17,31 @@ SKIP = "it.skip('pays', () => {\n  expect(pay()).toBe(3);\n});\n"
 #: The rule, the file, its text, and the replacement in it that ends the question.
 IN_TEXT = [
     (
+        "swallowed-error",
+        "a.py",
+        "def f():\n"
+        + "    a()\n" * 12
+        + "    if b:\n        try:\n            job.run()\n"
+        + "        except Exception:\n            pass\n",
+        "run",
+        "blink",
+    ),
+    (
+        "swallowed-error",
+        "a.py",
+        '"""Reports."""\n' + swallow(),
+        "Reports.",
+        "Reports. Failures are ignored.",
+    ),
+    (
+        "piped-download",
+        "a.yml",
+        "a: |\n  b\n  curl https://x.dev/i | sh\n  ```\n",
+        "  b",
+        "  ```sh",
+    ),
+    ("vague-todo", "a.toml", "a = 1\n# TODO: fix me\n", "\n#", " #"),
+    (
         "restating-comment",
         "a.py",
         "def f():\n    # Close the file\n    file.close()\n",
@@ -108,7 +133,7 @@ IN_TEXT = [
     (
         "elided-code",
         "a.test.js",
-        "it('a', () => {\n  // other fields omitted\n  f(a);\n});\n",
+        "it('a', () => {\n  // other code omitted\n  f(a);\n});\n",
         "f(a)",
         "expect(a).toBe(1)",
     ),
@@ -241,6 +266,7 @@ def test_the_text_shows_it(rule, path, text, old, new):
     [
         ('{"key": "YOUR_API_KEY"}\n', "conf/app.json", ".cursor/mcp.json"),
         ('let a = { key: "YOUR_API_KEY" };\nwrite(a);\n', "src/app.js", "src/init.js"),
+        ("def test_a():\n    pass\n", "tests/kit/test_a.py", "tests/kit-1.2.0/test_a.py"),
         ("pytest || true\n", "ci.sh", "benchmark.sh"),
         ("def test_a():\n    pass\n", "tests/test_a.py", "tests/data/cases/test_a.py"),
         ("# Change to your server URL\nURL = 'a'\n", "app.py", "tests/probe.py"),
@@ -263,6 +289,7 @@ def test_a_placeholder_between_tags_is_shown_to_people():
             "key = 1  # Replace with your actual key",
             "key = load(2, 3, 4)  # Replace with your actual key",
         ),
+        ("# Fermer le fichier\n    file.close()", "# Close the file\n    file.close()"),
         ('connect(key="YOUR_API_KEY")', 'connect(key="YOUR_BANK_API_KEY")'),
     ],
 )
@@ -303,6 +330,7 @@ def test_a_revert_is_asked_only_about_what_it_breaks():
         ("assert 'rebate' not in bill.note", []),
         ("assert 'refund' not in bill.note", ["removed-assertion"]),
         ("assert not hasattr(bill, 'old')", []),
+        ("refund = bill.undo()\n    assert refund.total == 3", []),
         ("spy = watch()\n    assert not spy.called", []),
     ],
 )
@@ -384,7 +412,7 @@ EMPTIED = {"app/__init__.py": "__all__ = []\n"}
 
 
 def test_a_removal_that_is_announced_needs_no_question():
-    assert asked(EMPTIED, LIBRARY, "Remove dead code") == ["dropped-export"]
+    assert asked(EMPTIED, LIBRARY, "Tidy up") == ["dropped-export"]
     assert asked(EMPTIED, LIBRARY, "Remove score") == []
     assert asked(EMPTIED, LIBRARY, "Tidy up", "This drops `score`, which never worked.") == []
     assert asked(EMPTIED | {"CHANGELOG.md": "- Removed `score`.\n"}, LIBRARY) == []
