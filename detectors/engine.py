@@ -93,7 +93,7 @@ class Engine:
         seen += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         sightings = [self._configured(item) for item in seen if isinstance(item, Sighting)]
         new = without_moved(sightings, (run for file in files for run in file.removed))
-        new = map(as_restored, new) if repo.proposal.is_revert else new
+        new = map(as_restored, new) if repo.proposal.brings_old_code else new
         suppressions = {file.path: file.suppressions for file in files}
         findings, hidden = hide(identified(one_per_fault(new)), suppressions, dismissed)
         demands = {file.path: file.demand for file in files if file.demand}

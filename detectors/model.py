@@ -1,5 +1,6 @@
 """The types that sources, rules, scoring and reports share. Standard library only."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
@@ -187,6 +188,12 @@ class Unknown:
 Answer: TypeAlias = Found[T_co] | Absent | Unknown
 
 
+_BRINGS_OLD_CODE = (
+    r"""(?i)\W*(?:revert(?: "|:|\(| to )|vendor \w|merge remote-tracking """
+    r"""|merge (?:branch )?'?(?:\w+/)?(?:main|master)'? (?:into|of) )"""
+)
+
+
 @dataclass(frozen=True, slots=True)
 class Proposal:
     """What the author said about the change. None means that it was not supplied."""
@@ -195,10 +202,9 @@ class Proposal:
     description: str | None = None
 
     @property
-    def is_revert(self) -> bool:
-        return (
-            (self.title or "").lower().startswith(('revert "', "revert:", "revert(", "revert to "))
-        )
+    def brings_old_code(self) -> bool:
+        """Whether the title says that it reverts a change, syncs a branch or vendors a project."""
+        return re.match(_BRINGS_OLD_CODE, self.title or "") is not None
 
 
 @dataclass(frozen=True, slots=True)

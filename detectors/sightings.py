@@ -25,7 +25,7 @@ _LONGEST_WINDOW = 30
 _SAME_WORDS = 0.5
 _MOST_COMPARED = 20
 _SMALL_EDIT = 8
-_ASKED_OF_REVERTS = {
+_ASKED_OF_OLD_CODE = {
     Category.HALLUCINATION_INDICATORS, Category.REMOVED_SYMBOL, Category.UNDECLARED_DEPENDENCY,
     Category.UNKNOWN_PACKAGE, Category.SUSPICIOUS_PACKAGE, Category.UNPINNED_SOURCE,
     Category.UNEXPLAINED_CHANGE, Category.CUSTOM,
@@ -219,11 +219,11 @@ def _shingles(lines: Sequence[str]) -> Iterator[tuple[str, ...]]:
 
 
 def as_restored(sighting: Sighting) -> Sighting:
-    """A revert is right when it is exact, so only what it breaks or fetches is worth a question."""
+    """Old code is right when it is exact, so only what it breaks or fetches is worth a question."""
     finding = sighting.finding
-    if finding.tier is Tier.SIGNAL or finding.category in _ASKED_OF_REVERTS:
+    if finding.tier is Tier.SIGNAL or finding.category in _ASKED_OF_OLD_CODE:
         return sighting
-    message = f"{finding.message} The title says that this change is a revert."
+    message = f"{finding.message} The title says that this code was written earlier."
     return sighting._replace(finding=replace(finding, tier=Tier.SIGNAL, message=message))
 
 

@@ -95,7 +95,8 @@ def is_only_ours(tree: Tree, path: str, root: str, name: str) -> bool:
     if is_regular and is_top and path.startswith(f"{own}/"):
         return True
     # A script in `examples/eventlet/` has its own folder on the path, and not the one above.
-    if not is_regular and not is_top and path.startswith(f"{own}/"):
+    is_run_from = manifests_in(tree, root) or any(n.endswith(".py") for n in tree.names_in(root))
+    if not (is_top or (is_regular and is_run_from)) and path.startswith(f"{own}/"):
         return False
     manifests = tree.manifests(dict.fromkeys(_manifests_above(tree, path, f"{own}/")))
     if is_regular and any(_simple(each.name or "") == _simple(name) for each in manifests):

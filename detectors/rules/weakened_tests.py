@@ -10,7 +10,7 @@ from detectors.facts.assertions import Assertion, assertion_words, assertions_in
 from detectors.facts.comments import Passage
 from detectors.facts.guards import GuardedAssertion
 from detectors.facts.masked import code_of
-from detectors.facts.statements import statements_in
+from detectors.facts.statements import StatementKind, statements_in
 from detectors.facts.testcases import TestCase, case_at, holds_tests
 from detectors.model import Category, Span, Tier
 from detectors.repo import Repo
@@ -144,8 +144,13 @@ def returns_early(file: Facts) -> Iterator[Hit]:
             continue
         if not (assertions := assertions_in(file.all(Assertion), test.body)):
             continue
-        last = assertions[-1]
-        for statement in statements_in(file, test.body):
+        statements = statements_in(file, test.body)
+        # A local function is called from above, wherever it stands.
+        helpers = [each.span for each in statements if each.kind is StatementKind.DEFINITION]
+        own = (each for each in reversed(assertions) if not any(h.holds(each) for h in helpers))
+        if (last := next(own, None)) is None:
+            continue
+        for statement in statements:
             span = statement.span
             if span.end <= last.start and re.fullmatch(_BARE_RETURN, _code(file, span)):
                 message = f"The test {quote(test.name)} returns before {quote(file.text_of(last))}."

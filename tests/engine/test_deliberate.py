@@ -17,6 +17,20 @@ SKIP = "it.skip('pays', () => {\n  expect(pay()).toBe(3);\n});\n"
 #: The rule, the file, its text, and the replacement in it that ends the question.
 IN_TEXT = [
     (
+        "foreign-idiom-javascript",
+        "a.js",
+        "function f() {\n  for (const a of 'b'.split()) { a.join(c); }\n}\n",
+        "{ a.join",
+        "{} { a.join",
+    ),
+    (
+        "test-returns-early",
+        "ATests.cs",
+        "class A { [Fact] void B() {\nreturn;\n{ Assert.True(F()); }\n} }\n",
+        "{ Assert",
+        "void C() { Assert",
+    ),
+    (
         "swallowed-error",
         "a.py",
         "def f():\n"
@@ -312,13 +326,14 @@ def test_an_assertion_that_goes_while_its_test_is_adapted_is_a_signal():
     assert asked({"test_a.py": new.replace("= pay()", "= queue.get()")}, {"test_a.py": old}) == []
 
 
-def test_a_revert_is_asked_only_about_what_it_breaks():
+@pytest.mark.parametrize("title", ['Revert "Log jobs"', "Vendor Kit", "Merge branch 'main' into a"])
+def test_old_code_is_asked_only_about_what_it_breaks(title):
     head = {"a.py": swallow() + "from os import joinpath\njoinpath()\n"}
     assert asked(head, title="Reverting is hard") == ["swallowed-error", "missing-name"]
-    report = scan_change(head, proposal=Proposal('Revert "Log failed jobs"'))
+    report = scan_change(head, proposal=Proposal(title))
     restored, broken = report.analysis.findings
     assert (restored.tier, broken.tier) == (Tier.SIGNAL, Tier.PROMPT)
-    assert "revert" in restored.message
+    assert "title" in restored.message
 
 
 @pytest.mark.parametrize(

@@ -227,3 +227,9 @@ def test_rust_names_that_cannot_be_judged(path, text, lines):
 def test_a_folder_of_scripts_does_not_hide_the_package_that_they_show():
     text = "from greenkit.queue import Queue\n"
     assert lines_found(INVENTED, "examples/greenkit/a.py", text) == []
+
+
+@pytest.mark.parametrize(("other", "lines"), [("protocol/a.md", []), ("protocol/main.py", [1])])
+def test_a_nested_package_is_top_level_only_where_something_runs_beside_it(other, lines):
+    base = {"protocol/wire/__init__.py": "", other: ""}
+    assert lines_found(INVENTED, "protocol/wire/a.py", "import wire.server\n", base) == lines

@@ -1,4 +1,4 @@
-"""How JavaScript and TypeScript bind names. A block's names count as its whole function's."""
+"""How JavaScript and TypeScript bind names."""
 
 import re
 
@@ -125,4 +125,5 @@ JAVASCRIPT = Dialect(
     is_open=_is_open,
     annotated=_annotated,
     may_have=lambda kind, member: True,  # Any value can be given new members.
+    blocks=frozenset({"statement_block", "for_statement", "for_in_statement", "switch_body"}),
 )

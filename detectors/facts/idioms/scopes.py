@@ -58,6 +58,8 @@ class Dialect(NamedTuple):
     annotated: Callable[[Node], str]
     #: Whether a value of a built-in type may have a member.
     may_have: Callable[[str, str], bool]
+    #: The nodes, smaller than a scope, outside which a declaration is not seen.
+    blocks: frozenset[str] = frozenset()
 
 
 def text_of(node: Node | None) -> str:
@@ -117,7 +119,17 @@ class Scopes:
         if scope is None:
             return None
         key = scope.id, text_of(node)
+        if not all(self._reaches(each, node) for each in self._bindings[key][:_SEARCHES]):
+            return None
         return self._agreed(key, self._bindings[key], steps - 1)
+
+    def _reaches(self, binding: Binding, use: Node) -> bool:
+        """Whether a use lies in the block that a binding belongs to, where blocks have names."""
+        given = binding.value or binding.annotation or binding.each_of
+        if given is None or binding.scope is not None:
+            return True
+        block = next((each for each in ancestors(given) if each.type in self.dialect.blocks), None)
+        return block is None or block.start_byte <= use.start_byte < block.end_byte
 
     def is_contradicted(self, receiver: Node, kind: str) -> bool:
         """Whether the code uses a value in ways that no such built-in allows, in any language.
