@@ -13,7 +13,7 @@ from detectors.facts.handlers import (
     nearby_comments,
     own_comments,
 )
-from detectors.facts.statements import Statement, StatementKind, statements_in
+from detectors.facts.statements import Statement, StatementKind
 from detectors.model import Role, Tier
 from detectors.wording.reasons import gives_reason
 
@@ -188,9 +188,15 @@ def _is_side_step(file: Facts, handler: Handler, guarded: list[Statement]) -> bo
     function = next(functions_around(file, handler.span.line), None)
     if function is None or function.span.end_line - function.span.line < _SHORT_FUNCTION:
         return False
-    steps = statements_in(file, function.body)
-    is_nested = all(each.span.line != handler.whole.line for each in steps)
+    inner = file.lines[function.span.end_line - 2 : function.span.end_line]
+    inner += file.lines[function.body.line - 1 : function.body.line + 1]
+    own, outer = (_margin(file.lines[n - 1]) for n in (handler.whole.line, function.span.line))
+    is_nested = any(outer < _margin(line) < own for line in inner if line.strip())
     return is_nested and not any(re.search(_HAS_EFFECT, each.text) for each in guarded)
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _refines_an_error(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:

@@ -9,7 +9,7 @@ from bot.pool import InProcess
 from bot.scan import scan
 from bot.sources import Comparison
 from bot.sources.local import LocalSource, whole_tree
-from detectors.model import Absent, Change, Config, Found, GapKind, Status, Tier, Unknown
+from detectors.model import Absent, Change, Config, Found, GapKind, Proposal, Status, Tier, Unknown
 from detectors.needs import Entry
 
 HUNKWISE = str(Path(sys.executable).parent / "hunkwise")
@@ -78,6 +78,12 @@ def places(report, rule=None, category=None):
 
 def prompts(report):
     return [finding for finding in report.analysis.findings if finding.tier is Tier.PROMPT]
+
+
+def asked(head, base=None, title=None, description=None):
+    """The rules that prompt on a change."""
+    report = scan_change(head, base, proposal=Proposal(title, description))
+    return [finding.rule for finding in prompts(report)]
 
 
 def unverified(report):

@@ -156,3 +156,9 @@ def test_emptying_an_old_handler_is_reported():
 def test_rewording_an_old_empty_handler_is_not():
     old, new = (f"{TRY}{clause} {{}}\n" for clause in ("catch (e)", "catch"))
     assert reported("a.js", new, old) == []
+
+
+def test_thousands_of_handlers_in_one_function_are_all_reported(pool):
+    handler = "    try:\n        start()\n    except Exception:\n        pass\n"
+    report = scan_change({"a.py": "def f():\n" + handler * 2500}, pool=pool)
+    assert len(report.analysis.findings) == 2500
