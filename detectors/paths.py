@@ -43,6 +43,10 @@ def is_project_note(path: str) -> bool:
     return _DOCS_NAME.fullmatch(path.rpartition("/")[2]) is not None
 
 
+def is_benchmark(path: str) -> bool:
+    return re.search(r"(?<![a-z])bench|Bench", path) is not None
+
+
 def folder_of(path: str) -> str:
     """The folder that holds a path; "" at the top level."""
     return path.rpartition("/")[0]

@@ -15,6 +15,7 @@ from detectors.facts.handlers import (
 )
 from detectors.facts.statements import Statement, StatementKind
 from detectors.model import Role, Tier
+from detectors.paths import is_benchmark
 from detectors.wording.reasons import gives_reason
 
 _NAMED_AS_IGNORED = r"(?i)_?(?:ignored?|expected|unused|tolerated|suppressed|acceptable|ok)"
@@ -45,7 +46,7 @@ _RELEASES = (
     r"\w{0,30}+(?:(?:\?\.)?\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
     r"|\Adel |\Aawait [\w.]++\Z|gc\.collect\(|sleep\("
 )
-_ENDS = r"(?i)_*a?(?:close|stop|shut_?down|clean_?up|dispose|tear_?down|destroy|disconnect)"
+_ENDS = r"(?i)_*a?(?:close|stop|shut_?down|clean_?up|dispose|tear_?down|destroy|disconnect)(?!(?-i:[a-z]))"
 #: When one of these fails unseen, data is lost.
 _WRITES = (
     r"(?i)(?<![a-z])(?:save|write|send|commit|flush|insert|persist|publish|upload|charge"
@@ -106,7 +107,7 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     loses_data = any(_writes(each) for each in guarded)
     if re.search(_BARE_INTENT, comments) and not (re.search(_TO_DO, comments) or loses_data):
         return Tier.SIGNAL
-    if file.role is Role.TEST or "bench" in file.path or _is_foreseen(file, handler):
+    if file.role is Role.TEST or is_benchmark(file.path) or _is_foreseen(file, handler):
         return Tier.SIGNAL
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if re.match(r"except\s*:", file.text_of(handler.span)):

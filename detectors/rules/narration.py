@@ -12,6 +12,7 @@ from detectors.facts.narration import Echo, Narration, narrated_statement
 from detectors.facts.statements import Statement, StatementKind
 from detectors.facts.testcases import case_at
 from detectors.model import Category, Context, Role, Span, Tier
+from detectors.paths import is_benchmark
 from detectors.text import quote
 from detectors.wording.terms import stem, term_list, words_of
 
@@ -82,7 +83,7 @@ def _tier_of(file: Facts, narration: Narration) -> Tier | None:
     is_plain = is_plain and not _is_one_of_a_series(file, narration.passage)
     is_plain = is_plain and not _is_a_label(narration)
     if file.role is not Role.TEST:
-        is_plain = is_plain and "bench" not in file.path
+        is_plain = is_plain and not is_benchmark(file.path)
         return Tier.PROMPT if is_plain else Tier.SIGNAL
     # Within a test, such comments label the arranging, acting and asserting.
     is_step = (narration.surplus or not is_exact) and case_at(file, narration.passage.span.start)

@@ -13,6 +13,7 @@ from detectors.facts.masked import code_of
 from detectors.facts.statements import StatementKind, statements_in
 from detectors.facts.testcases import TestCase, case_at, holds_tests
 from detectors.model import Category, Span, Tier
+from detectors.paths import is_benchmark
 from detectors.repo import Repo
 from detectors.text import count, quote, squash
 from detectors.weakening.removals import removals
@@ -30,7 +31,7 @@ _FAILS_OUTRIGHT = (
 )
 _MOST_SKIPPED = 100
 #: Scripts that run tests to learn something else than whether they pass.
-_MEASURES = r"(?i)bench|bisect|profil|(?:^|/)skills/"
+_MEASURES = r"(?i)bisect|profiling|(?:^|/)skills/"
 _CHECKS_TYPES, _NEAR = r"expectTypeOf|assertType|expectType\b", 2000
 _HAS_PROPERTIES = ("python", "ruby", "swift", "scala")
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
@@ -303,7 +304,7 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
     allows=[Example("Makefile", "test:\n\trm -r .cache || true\n\tpytest -q\n")],
 )
 def non_fatal_test_step(file: Facts) -> Iterator[Hit]:
-    is_gate = not re.search(_MEASURES, file.path)
+    is_gate = not (is_benchmark(file.path) or re.search(_MEASURES, file.path))
     if is_gate and (runs_commands(file.path) or file.language.family == "bash"):
         for step in lenient_steps(file.path, file.lines):
             message = f"{quote(step.mark)} lets {quote(step.command)} fail without failing the run."

@@ -272,6 +272,7 @@ def test_the_text_shows_it(rule, path, text, old, new):
         ('{"key": "YOUR_API_KEY"}\n', "conf/app.json", ".cursor/mcp.json"),
         ('let a = { key: "YOUR_API_KEY" };\nwrite(a);\n', "src/app.js", "src/init.js"),
         ("def test_a():\n    pass\n", "tests/kit/test_a.py", "tests/kit-1.2.0/test_a.py"),
+        (swallow(), "workbench/a.py", "benchmarks/a.py"),
         ("pytest || true\n", "ci.sh", "benchmark.sh"),
         ("def test_a():\n    pass\n", "tests/test_a.py", "tests/data/cases/test_a.py"),
         ("# Change to your server URL\nURL = 'a'\n", "app.py", "tests/probe.py"),
