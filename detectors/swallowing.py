@@ -46,7 +46,10 @@ _RELEASES = (
     r"\w{0,30}+(?:(?:\?\.)?\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
     r"|\Adel |\Aawait [\w.]++\Z|gc\.collect\(|sleep\("
 )
-_ENDS = r"(?i)_*a?(?:close|stop|shut_?down|clean_?up|dispose|tear_?down|destroy|disconnect)(?!(?-i:[a-z]))"
+_ENDS = (
+    r"(?i)_*a?(?:close|stop|shut_?down|clean_?up|dispose|tear_?down|destroy|disconnect)"
+    r"(?!(?-i:[a-z]))"
+)
 #: When one of these fails unseen, data is lost.
 _WRITES = (
     r"(?i)(?<![a-z])(?:save|write|send|commit|flush|insert|persist|publish|upload|charge"
