@@ -14,7 +14,7 @@ from detectors.facts import ChangedFile, Facts
 from detectors.facts.comments import comment_at, has_comments
 from detectors.facts.functions import symbol_at
 from detectors.model import Category, Context, Finding, Severity, Span, Tier
-from detectors.text import squash
+from detectors.text import indent_of, squash
 
 _SNIPPET_LINES = 4
 _SNIPPET_WIDTH = 200
@@ -70,7 +70,7 @@ def sight(rule: Rule, hit: Hit, path: str, lines: Sequence[str], symbol: str = "
 
 def snippet_of(lines: Sequence[str]) -> str:
     lines = lines[:_SNIPPET_LINES]
-    indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    indent = min((indent_of(line) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent : indent + _SNIPPET_WIDTH].rstrip() for line in lines)
 
 

@@ -16,6 +16,7 @@ from detectors.facts.handlers import (
 from detectors.facts.statements import Statement, StatementKind
 from detectors.model import Role, Tier
 from detectors.paths import is_benchmark
+from detectors.text import indent_of
 from detectors.wording.reasons import gives_reason
 
 _NAMED_AS_IGNORED = r"(?i)_?(?:ignored?|expected|unused|tolerated|suppressed|acceptable|ok)"
@@ -120,8 +121,10 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     is_minor = releases or handler.in_cleanup or ((is_item or is_ending) and not loses_data)
     if is_minor or (guarded and _is_idiom(file, handler, guarded)):
         return Tier.SIGNAL
+    if loses_data:
+        return Tier.PROMPT
     is_aside = _is_attempt(file, handler, guarded) or _is_side_step(file, handler, guarded)
-    return Tier.SIGNAL if is_aside and not loses_data else Tier.PROMPT
+    return Tier.SIGNAL if is_aside else Tier.PROMPT
 
 
 def _is_meant(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
@@ -194,13 +197,9 @@ def _is_side_step(file: Facts, handler: Handler, guarded: list[Statement]) -> bo
         return False
     inner = file.lines[function.span.end_line - 2 : function.span.end_line]
     inner += file.lines[function.body.line - 1 : function.body.line + 1]
-    own, outer = (_margin(file.lines[n - 1]) for n in (handler.whole.line, function.span.line))
-    is_nested = any(outer < _margin(line) < own for line in inner if line.strip())
+    own, outer = (indent_of(file.lines[n - 1]) for n in (handler.whole.line, function.span.line))
+    is_nested = any(outer < indent_of(line) < own for line in inner if line.strip())
     return is_nested and not any(re.search(_HAS_EFFECT, each.text) for each in guarded)
-
-
-def _margin(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _refines_an_error(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:

@@ -66,6 +66,10 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def squash(text: str) -> str:
     """The text without any white space, to compare code however it is laid out."""
     return "".join(text.split())

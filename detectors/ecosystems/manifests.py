@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from detectors.ecosystems.kinds import kind_of
 from detectors.facts.manifests import Manifest
-from detectors.model import Absent, Answer, Found, Gap, Side, Status, Unknown
+from detectors.model import Answer, Found, Gap, Side, Status, Unknown
 from detectors.needs import Ecosystem
-from detectors.paths import folder_of, folders_above, join
+from detectors.paths import folder_of
 from detectors.repo import Repo, memo
 
 
@@ -18,16 +18,6 @@ def manifest_at(repo: Repo, side: Side, path: str) -> Answer[Manifest]:
         return answer
     manifest = answer.value[0]
     return Unknown(manifest.problem) if manifest.problem else Found(manifest)
-
-
-def nearest_manifest(repo: Repo, side: Side, path: str, name: str) -> Answer[Manifest]:
-    """The closest manifest called `name`, such as "go.mod", in the folders above a file."""
-    listing = repo.paths(side)
-    if not isinstance(listing, Found):
-        return listing
-    candidates = (join(folder, name) for folder in folders_above(path))
-    found = next((candidate for candidate in candidates if candidate in listing.value), None)
-    return Absent() if found is None else manifest_at(repo, side, found)
 
 
 def manifest_paths(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Sequence[str]]]:

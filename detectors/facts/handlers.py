@@ -11,6 +11,7 @@ from detectors.facts import Facts, fact
 from detectors.facts.statements import Statement, describe, members
 from detectors.model import Span
 from detectors.syntax import Group, Syntax, span_of, span_over
+from detectors.text import indent_of
 
 _LINES_ABOVE = 4
 _NEARBY_COMMENTS = 8
@@ -97,11 +98,11 @@ def own_comments(file: Facts, handler: Handler) -> list[str]:
     end = file.span_of_lines(span.end_line, span.end_line).end
     found = syntax.between("comment", span.start, span.end)
     found += syntax.between("comment", span.end, end)[:1]
-    indent = _indent(file.lines[span.line - 1])
+    indent = indent_of(file.lines[span.line - 1])
     # Where no bracket closes a handler, a comment that ends it can fall outside its node.
     for number in range(span.end_line + 1, len(file.lines) + 1):
         comment = _comment_on(file, number)
-        if comment is None or _indent(file.lines[number - 1]) <= indent:
+        if comment is None or indent_of(file.lines[number - 1]) <= indent:
             break
         found.append(comment)
     if handler.whole.line < span.line and not file.source[start : span.start].strip(b" \t."):
@@ -131,12 +132,8 @@ def _comments_over(file: Facts, line: int) -> list[Node]:
 
 def _comment_on(file: Facts, line: int) -> Node | None:
     """The comment that a line opens with, or lies within."""
-    offset = file.span_of_lines(line, line).start + _indent(file.lines[line - 1])
+    offset = file.span_of_lines(line, line).start + indent_of(file.lines[line - 1])
     return file.syntax.covering("comment", offset)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _form(group: Group) -> Form:

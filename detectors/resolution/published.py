@@ -142,16 +142,14 @@ def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
         if not _is_public(removal) or _is_offered(head, fronts, name):
             return Tier.SIGNAL  # It has only moved, and not from where users are told to look.
     # A library may have a command too, but it marks its exports in a package that bears its name.
-    is_namesake = _letters(name_of(packages[-1])) in _letters(library.name or "")
+    project = _letters(library.name or "")
+    is_namesake = _letters(name_of(packages[-1])) in project
     has_command = re.search(_PYTHON_COMMAND, base.texts([library.path])[0])
     if has_command and not (is_namesake and _is_public(removal)):
         return Tier.SIGNAL
-    beside = folder_of(packages[-1])
-    is_aside = not is_namesake and _letters(library.name or "") in map(
-        _letters, base.names_in(beside)
-    )
-    is_aside |= not is_namesake and any(
-        each.name.lower() in _SERVERS for each in library.dependencies
+    is_aside = not is_namesake and (
+        project in map(_letters, base.names_in(folder_of(packages[-1])))
+        or any(each.name.lower() in _SERVERS for each in library.dependencies)
     )
     is_private_type = re.match(r"_+[A-Z][a-z]", name)
     return Tier.SIGNAL if is_aside or is_private_type else Tier.PROMPT

@@ -86,18 +86,22 @@ def roots_of(tree: Tree, folder: str, name: str) -> tuple[list[str], list[str]]:
     return sure, others
 
 
+def _is_run_from(tree: Tree, folder: str) -> bool:
+    return bool(manifests_in(tree, folder)) or any(n.endswith(".py") for n in tree.names_in(folder))
+
+
 def is_only_ours(tree: Tree, path: str, root: str, name: str) -> bool:
     """Whether no installed package can be what a file means by a name that the repository holds."""
     own = join(root, name)
     is_regular = is_package(tree, own)
-    # Deep in a tree with no `__init__.py` above it, `schemas/pydantic/` is no top-level package.
-    is_top = not root or name_of(root) in _SOURCE_FOLDERS or is_project_root(tree, root)
-    if is_regular and is_top and path.startswith(f"{own}/"):
-        return True
-    # A script in `examples/eventlet/` has its own folder on the path, and not the one above.
-    is_run_from = manifests_in(tree, root) or any(n.endswith(".py") for n in tree.names_in(root))
-    if not (is_top or (is_regular and is_run_from)) and path.startswith(f"{own}/"):
-        return False
+    if path.startswith(f"{own}/"):
+        # Deep in a tree with no `__init__.py` above it, `schemas/pydantic/` is not top-level.
+        is_top = not root or name_of(root) in _SOURCE_FOLDERS or is_project_root(tree, root)
+        if is_regular and is_top:
+            return True
+        # A script in `examples/eventlet/` has its own folder on the path, and not the one above.
+        if not (is_top or (is_regular and _is_run_from(tree, root))):
+            return False
     manifests = tree.manifests(dict.fromkeys(_manifests_above(tree, path, f"{own}/")))
     if is_regular and any(_simple(each.name or "") == _simple(name) for each in manifests):
         return True

@@ -13,7 +13,7 @@ from detectors.facts.statements import Statement, StatementKind
 from detectors.facts.testcases import case_at
 from detectors.model import Category, Context, Role, Span, Tier
 from detectors.paths import is_benchmark
-from detectors.text import quote
+from detectors.text import indent_of, quote
 from detectors.wording.terms import stem, term_list, words_of
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
@@ -142,7 +142,7 @@ def _heads_a_section(file: Facts, statement: Statement) -> bool:
     if statement.span.end_line - statement.span.line > _MOST_LINES_BETWEEN:
         return True
     first = file.lines[statement.span.line - 1]
-    indent = first[: len(first) - len(first.lstrip())]
+    indent = first[: indent_of(first)]
     below = file.lines[statement.span.end_line : statement.span.end_line + 1]
     if not below or not below[0].startswith(indent):
         return False

@@ -10,7 +10,7 @@ from detectors.facts.literals import Literal, context_at, literal_at
 from detectors.facts.placeholders import Placeholder, lines_with
 from detectors.facts.testcases import is_in_test_module
 from detectors.model import Category, Context, Role, Tier
-from detectors.text import quote
+from detectors.text import indent_of, quote
 
 #: Files that are there to be filled in, or that hold text for people.
 _TO_FILL_IN = (
@@ -158,16 +158,12 @@ def _is_assigned(file: Facts, value: Placeholder) -> bool:
 
 def _opener(file: Facts, number: int) -> str:
     """The line that opens the list, table or call that a value stands in, if there is one."""
-    depth = _indent(file.lines[number - 1])
+    depth = indent_of(file.lines[number - 1])
     for line in reversed(file.lines[max(number - 1 - _LOOK_BACK, 0) : number - 1]):
-        if line.strip() and _indent(line) < depth:
+        if line.strip() and indent_of(line) < depth:
             is_signature = re.search(r"\)[^()]*[:{]\s*$|\bclass\b", line)
             return "" if is_signature else line[:200]
     return ""
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 @rule(

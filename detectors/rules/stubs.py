@@ -101,16 +101,14 @@ def _stands_alone(mention: Mention) -> bool:
     allows=[Example("a.py", "def rank(rows):\n    # By age, for now.\n    return sorted(rows)\n")],
 )
 def stand_in_body(file: Facts) -> Iterator[Hit]:
+    if re.search(r"(?:^|/)(?:prototypes?|spikes?)/", file.path):
+        return
     reported: set[int] = set()
     for mention in mentions_of(file, Kind.STAND_IN, Kind.SHORTCUT, Kind.VAGUE_TODO):
         function = _function_of(file, mention)
         place = function.span.start if function else mention.passage.span.start
         name = function.qualified_name if function else ""
-        if (
-            place in reported
-            or re.search(r"(?:^|/)(?:prototypes?|spikes?)/", file.path)
-            or _is_empty_by_design(file, function)
-        ):
+        if place in reported or _is_empty_by_design(file, function):
             continue
         if mention.kind is Kind.STAND_IN:
             message = f"The comment {quote(mention.text)} says that this code is a stand-in."

@@ -75,11 +75,11 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
             continue  # The compiler does the checking.
         if assertion.startswith("t.") and b"plan" in file.lexicon.words:
             continue  # A plan counts the assertions, so reaching this one is the check.
+        if file.language.family in _HAS_PROPERTIES and compares_a_property(assertion):
+            continue
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
         if not re.search(_FAILS_OUTRIGHT, _near(file, span)):
-            is_computed = file.language.family in _HAS_PROPERTIES and compares_a_property(assertion)
-            message = f"{quote(assertion)} cannot fail, whatever the code does."
-            yield from () if is_computed else [Hit(span, message)]
+            yield Hit(span, f"{quote(assertion)} cannot fail, whatever the code does.")
 
 
 def _code(file: Facts, span: Span) -> str:

@@ -133,11 +133,12 @@ class _Sides(NamedTuple):
             line = self.file.lines.to_head(self.file.lines.first_removed(spans[0]) or spans[0].line)
             line = min(max(line, new.span.line), new.span.end_line)
             texts = tuple(_text(self.base, span) for span in spans)
-            has_lapsed = verb == "removes" and all(self._has_lapsed(text, new) for text in texts)
-            is_adapted = verb == "removes" and any(self._written(edit, new) for edit in edits)
-            is_adapted |= verb == "removes" and bool(new.assertions) and self._lost_a_step(old)
-            tier = Tier.SIGNAL if has_lapsed or is_adapted else Tier.PROMPT
-            yield Removal(line, name, texts, verb, tier=tier)
+            is_excused = verb == "removes" and (
+                all(self._has_lapsed(text, new) for text in texts)
+                or any(self._written(edit, new) for edit in edits)
+                or (bool(new.assertions) and self._lost_a_step(old))
+            )
+            yield Removal(line, name, texts, verb, tier=Tier.SIGNAL if is_excused else Tier.PROMPT)
         else:
             yield from self._loosened(self._unaccounted(lost, new), new, name)
 

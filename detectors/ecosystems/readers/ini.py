@@ -9,6 +9,7 @@ from detectors.ecosystems.readers import Malformed
 from detectors.ecosystems.readers.requirements import read_lines
 from detectors.facts.manifests import Manifest
 from detectors.needs import Ecosystem
+from detectors.text import indent_of
 
 _OPTION = re.compile(r"([^=:]++)[=:](.*)")
 _TOX_CONDITION = re.compile(r"^[\w!{},.\s-]++:\s")
@@ -76,7 +77,7 @@ def _lines(text: str) -> Iterator[_Line]:
     section, option, depth = "", None, 0
     for number, line in enumerate(text.split("\n"), 1):
         value = line.strip()
-        indent = len(line) - len(line.lstrip())
+        indent = indent_of(line)
         if not value or value[0] in "#;":
             continue
         if option is None or indent <= depth:
