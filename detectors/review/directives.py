@@ -27,10 +27,15 @@ _BY_FAMILY = {
     "toml": _TEMPLATED,
     "html": rb"<!--\s*(?:\[if|#|/?ko\b|/?wp:)|" + _TEMPLATED,
 }
-#: cgo compiles comments, and an example's are its expected output.
-_GO_READS_COMMENTS = rb'(?m)^(?:import )?\s?"C"|// (?:Unordered )?[Oo]utput:'
-#: These build a command line or a parser from docstrings.
-_READS_DOCSTRINGS = (b"docopt(", b"import ply", b"from ply", b"def p_")
+_READS_COMMENTS = {
+    # cgo compiles comments, and an example's are its expected output.
+    "go": rb'(?m)^(?:import )?\s?"C"|// (?:Unordered )?[Oo]utput:',
+    # These derives make help, schemas and messages of them.
+    "rust": rb"\bderive\([^()]{0,500}\b(?:Parser|Args|Subcommand|ValueEnum|StructOpt|FromArgs"
+    rb"|JsonSchema|ToSchema)\b|\bdisplaydoc\b",
+}
+#: These show docstrings, or build a command line or a parser from them.
+_READS_DOCSTRINGS = (b"__doc__", b"getdoc(", b"docopt(", b"import ply", b"from ply", b"def p_")
 
 
 def is_directive(language: Language, comment: bytes) -> bool:
@@ -39,7 +44,8 @@ def is_directive(language: Language, comment: bytes) -> bool:
 
 
 def comments_are_code(language: Language, source: bytes) -> bool:
-    return language.family == "go" and re.search(_GO_READS_COMMENTS, source) is not None
+    reader = _READS_COMMENTS.get(language.family)
+    return reader is not None and re.search(reader, source) is not None
 
 
 def docstrings_are_code(source: bytes) -> bool:

@@ -28,8 +28,10 @@ _SHELL_WORDS = {"command", "test_command", "binary_expression", "unary_expressio
 #: A line that begins with one of these is a new statement, though the grammar may read on.
 _STARTS_AFRESH = {"kotlin": b"-+*/%[(<>=", "scala": b"-+*/%[(<>=&|:^", "swift": b"[("}
 #: The grammars rank these operators wrongly, so the parentheses around them must stay.
-_MISRANKED = rb"[\^&]|:=|\b(?:as|satisfies) "
-_OPERATIONS = {"binary_operator", "conditional_expression", "named_expression", "binary_expression"}
+_MISRANKED = rb"[\^&]|:=|\*\*|\b(?:as|satisfies) "
+_OPERATIONS = {
+    "binary_operator", "conditional_expression", "named_expression", "binary_expression", "await",
+}  # fmt: skip
 _LITERAL = "string|heredoc|scalar|regex|text|^char|quoted_template|^word$"
 #: Families whose grammars give grouping parentheses, and either kind of quote, no meaning.
 _LENIENT = {"python", "javascript"}

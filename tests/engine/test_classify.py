@@ -29,6 +29,9 @@ SAME_PROGRAM = [
     ("CHANGES.txt", "a\n", "b\n", "docs"),
 ]
 OTHER_PROGRAM = [
+    ("a.py", '"""a"""\nprint(__doc__)\n', '"""b"""\nprint(__doc__)\n'),
+    ("a.py", "x = await a ** 2\n", "x = await (a ** 2)\n"),
+    ("a.rs", "/// a\n#[derive(Parser)]\nstruct A;\n", "/// b\n#[derive(Parser)]\nstruct A;\n"),
     ("a.py", '"""a [-v]"""\ndocopt(__doc__)\n', '"""a [-q]"""\ndocopt(__doc__)\n'),
     ("a.py", "x = a ^ b & c\n", "x = (a ^ b) & c\n"),
     ("a.py", "#!/bin/python\nx = 1\n", "\n#!/bin/python\nx = 1\n"),
