@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -111,14 +112,23 @@ def test_output_goes_to_the_named_file_alone(repo, tmp_path):
     assert len(json.loads((tmp_path / "out.json").read_text())["findings"]) == 1
 
 
+def drained(reader):
+    """All that a closed terminal was sent. One read may bring only the first write."""
+    shown = b""
+    with suppress(OSError):
+        while chunk := os.read(reader, 65536):
+            shown += chunk
+    os.close(reader)
+    return shown
+
+
 def test_text_is_coloured_on_a_terminal_only(repo):
     reader, writer = pty.openpty()
     plain = {k: v for k, v in os.environ.items() if not k.endswith("_COLOR")} | {"TERM": "xterm"}
     subprocess.run([HUNKWISE, "scan", repo], stdout=writer, env=plain, check=True)
-    assert b"\x1b[" in os.read(reader, 65536)
-    assert "\x1b" not in hunkwise("scan", repo, env=plain).stdout
-    os.close(reader)
     os.close(writer)
+    assert b"\x1b[" in drained(reader)
+    assert "\x1b" not in hunkwise("scan", repo, env=plain).stdout
 
 
 def test_long_work_shows_progress_on_a_terminal(monkeypatch):
@@ -129,8 +139,7 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
         monkeypatch.setattr(sys, "stderr", stream)
         with terminal.progress_bar() as progress:
             progress("Scanning", 3, 7)
-        shown = os.read(reader, 65536)
-    os.close(reader)
+    shown = drained(reader)
     assert b"Scanning" in shown
     assert b"3/7" in shown
 
