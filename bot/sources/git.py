@@ -20,6 +20,7 @@ from bot.sources.trees import (
 )
 from detectors.diff import edits_of
 from detectors.model import Change, Edit, Status
+from detectors.moves import with_moves
 
 #: GitHub's diff, whatever the user's git is set to. No program that the repository names is run.
 _DIFF = (
@@ -150,13 +151,18 @@ def _date(git: Git, commit: str) -> datetime:
     return datetime.fromisoformat(shown.decode().strip())
 
 
-def _diff(git: Git, revisions: list[str], base: Tree, head: CommitTree | None) -> Iterator[Change]:
-    """Paths and statuses come from git's raw records; each patch gives only its hunks."""
+def _diff(git: Git, revisions: list[str], base: Tree, head: CommitTree | None) -> list[Change]:
     try:
-        output = git.run(*_DIFF, *_WITH_PATCHES, *revisions, "--")
+        return list(_changes(git.run(*_DIFF, *_WITH_PATCHES, *revisions, "--"), base, head))
     except GitError:
         # A clone may lack a blob. This reads none, so that only that file is lost.
-        output = git.run(*_DIFF, "--find-renames=100%", *revisions, "--")
+        bare = git.run(*_DIFF, "--find-renames=100%", *revisions, "--")
+        # Contents cannot be compared either, so a name has to show a move.
+        return with_moves(list(_changes(bare, base, head)), lambda old, new: True)
+
+
+def _changes(output: bytes, base: Tree, head: CommitTree | None) -> Iterator[Change]:
+    """Paths and statuses come from git's raw records; each patch gives only its hunks."""
     raw, _, patches = output.partition(b"\0\0")
     fields = iter(records(raw.removesuffix(b"\0") + b"\0") if raw else [])
     sections = iter(re.split(rb"(?m)^diff --git .*\n", patches)[1:])

@@ -159,6 +159,17 @@ def test_a_blob_that_the_clone_lacks_costs_only_its_file(repo):
     assert [(gap["path"], gap["kind"]) for gap in payload["skipped"]] == [("a.py", "lost")]
 
 
+def test_a_move_is_still_one_where_the_clone_lacks_another_blob(tmp_path):
+    text = "import json\n" + "".join(f"run({n})\n" for n in range(20))
+    base = commit(tmp_path, {"old/a.py": text})
+    commit(tmp_path, {"new/a.py": f"{text}stop()\n", "b.txt": "lost\n"}, delete=["old/a.py"])
+    blob = git(tmp_path, "rev-parse", "HEAD:b.txt")
+    (tmp_path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    payload = scan_payload(tmp_path, "--base", base, "--head", "HEAD")
+    assert payload["findings"] == []
+    assert [each["path"] for each in payload["files"]] == ["b.txt", "new/a.py"]
+
+
 def test_a_default_branch_called_develop_and_a_range_in_one_word(tmp_path):
     commit(tmp_path, {"old.py": swallow("old")})
     git(tmp_path, "branch", "-m", "develop")
