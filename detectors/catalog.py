@@ -94,6 +94,10 @@ class Rule:
     movable: bool = True
     #: With this many hits in the file already, one more follows its custom, and is a signal.
     habit: int | None = None
+    #: With this many prompts in one change, they are one sweep, and only the first is asked.
+    crowd: int | None = None
+    #: A title that matches has answered the question already, which makes a prompt a signal.
+    announced_by: str | None = None
 
     def runs_on(self, language: Language) -> bool:
         if language not in self._support:
@@ -127,6 +131,8 @@ class Declaration(TypedDict, total=False):
     indirect: bool
     movable: bool
     habit: int
+    crowd: int
+    announced_by: str
 
 
 def rule(**fields: Unpack[Declaration]) -> Callable[[Callable[[Facts], Iterable[Hit | Gap]]], Rule]:

@@ -144,6 +144,14 @@ class Lines:
         self.added = self._added_totals[-1]
         self.removed = sum(map(len, self._removed))
 
+    def added_numbers(self) -> Iterator[int]:
+        """Each added line of the head."""
+        return (number for run in self._added for number in run)
+
+    def removed_numbers(self) -> Iterator[int]:
+        """Each removed line of the base."""
+        return (number for run in self._removed for number in run)
+
     def first_added(self, span: Span) -> int | None:
         """The first added line within a span of the head."""
         return _first_within(self._added, self._added_stops, span)

@@ -27,9 +27,10 @@ from detectors.model import (
     Status,
     Unknown,
 )
+from detectors.moves import with_moves
 from detectors.needs import Examine, Need, Snapshot
 from detectors.paths import role_of
-from detectors.repo import Repo, memo
+from detectors.repo import Repo
 from detectors.review.custom import custom_sightings
 from detectors.review.owners import Owners, read_owners
 from detectors.review.reading import reading_order
@@ -43,7 +44,7 @@ from detectors.sightings import (
     without_moved,
 )
 from detectors.skips import Skip
-from detectors.text import split_lines
+from detectors.tempering import unless_announced, without_crowds
 from detectors.triage import sides_of, triage
 
 
@@ -57,6 +58,7 @@ class Engine:
         proposal: Proposal,
         whole_tree: bool = False,
     ) -> None:
+        changes = with_moves(changes)
         self._repo = Repo(sorted(changes, key=lambda c: c.path), config, proposal, whole_tree)
         self._triaged: dict[Change, Skip | Unknown | None] | None = None
         self._examined = False
@@ -94,6 +96,7 @@ class Engine:
         sightings = [self._configured(item) for item in seen if isinstance(item, Sighting)]
         new = without_moved(sightings, (run for file in files for run in file.removed))
         new = map(as_restored, new) if repo.proposal.brings_old_code else new
+        new = without_crowds(unless_announced(each, repo.proposal.title or "") for each in new)
         suppressions = {file.path: file.suppressions for file in files}
         findings, hidden = hide(identified(one_per_fault(new)), suppressions, dismissed)
         demands = {file.path: file.demand for file in files if file.demand}
@@ -145,7 +148,7 @@ class Engine:
         if repo.misses != misses:
             return False
         placed = [
-            sight(rule, item, item.path, _head_lines(repo, item.path))
+            sight(rule, item, item.path, repo.lines(Side.HEAD, item.path) if item.path else [])
             if isinstance(item, Hit)
             else item
             for item in seen
@@ -172,12 +175,6 @@ class Engine:
         return FileSummary(change.path, _unread_kind(change, why), added, removed, False, owners)
 
 
-@memo
-def _head_lines(repo: Repo, path: str) -> list[str]:
-    text = repo.text(Side.HEAD, path) if path else None
-    return split_lines(text.value) if isinstance(text, Found) else []
-
-
 def _gap(change: Change, why: Skip | Unknown) -> Gap:
     """Losing a program's source makes a scan incomplete; an oversized data file does not."""
     is_source = language_of(change.path).kind == "code" and change.status is not Status.DELETED
@@ -199,7 +196,7 @@ def _unread_kind(change: Change, why: Skip | Unknown | None) -> ChangeKind:
 
 def _is_untested(repo: Repo) -> bool:
     roles = (role_of(change.path, language_of(change.path)) for change in repo.changes)
-    demands = [f.demand for f in repo.files.values() if f.demand and f.role is Role.SOURCE]
+    demands = repo.program_changes().values()
     if Role.TEST in roles or any(demand.touches_tests for demand in demands):
         return False
     return any(demand.alters_logic for demand in demands)

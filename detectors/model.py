@@ -189,7 +189,7 @@ Answer: TypeAlias = Found[T_co] | Absent | Unknown
 
 
 _BRINGS_OLD_CODE = (
-    r"""(?i)\W*(?:revert(?: "|:|\(| to )|vendor \w|merge remote-tracking """
+    r"""(?i)\W*(?:revert(?: "|:|\(| to | (?:PR|commit)\b| #)|vendor \w|merge remote-tracking """
     r"""|merge (?:branch )?'?(?:\w+/)?(?:main|master)'? (?:into|of) )"""
 )
 

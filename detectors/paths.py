@@ -31,11 +31,15 @@ def role_of(path: str, language: Language) -> Role:
     if language.kind == "prose" or is_project_note(path):
         return Role.TEST if re.search(r"(?:fixtures?_*|testdata)/", path) else Role.DOCS
     named_as_test = re.search(language.test_names or _TEST_NAME, name)
-    if _TEST_FOLDER.search(path) or (named_as_test and language.kind == "code"):
+    if is_in_test_folder(path) or (named_as_test and language.kind == "code"):
         return Role.TEST
     if _EXAMPLE.search(_JVM_PACKAGE.sub("", path)):
         return Role.EXAMPLE
     return Role.DOCS if _DOCS_FOLDER.search(path) else Role.SOURCE
+
+
+def is_in_test_folder(path: str) -> bool:
+    return _TEST_FOLDER.search(path) is not None
 
 
 def is_project_note(path: str) -> bool:

@@ -5,13 +5,25 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from detectors.facts import exists_in
-from detectors.model import Absent, Answer, Change, Config, Found, Proposal, Side, Status, Unknown
+from detectors.model import (
+    Absent,
+    Answer,
+    Change,
+    Config,
+    Found,
+    Proposal,
+    Role,
+    Side,
+    Status,
+    Unknown,
+)
 from detectors.needs import Entry, Extract, File, Listing, Need, Snapshot
 from detectors.paths import folder_of
-from detectors.text import decode
+from detectors.text import decode, split_lines
 
 if TYPE_CHECKING:
     from detectors.examine import Examination
+    from detectors.review.reading import Demand
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -31,6 +43,7 @@ class Repo:
     ) -> None:
         #: Every change, skipped files included.
         self.changes = changes
+        self.changed_paths = frozenset(change.path for change in changes)
         self.config = config
         self.proposal = proposal
         self.whole_tree = whole_tree
@@ -66,6 +79,18 @@ class Repo:
     def text(self, side: Side, path: str) -> Answer[str]:
         """A file's decoded text."""
         return _text(self, side, path)
+
+    def lines(self, side: Side, path: str) -> list[str]:
+        """A file's lines; none where its text cannot be had."""
+        return _lines(self, side, path)
+
+    def program_changes(self) -> "dict[str, Demand]":
+        """The files of the program itself whose code changed, with what each asks of a reader."""
+        return {p: f.demand for p, f in self.files.items() if f.demand and f.role is Role.SOURCE}
+
+    def program_lines(self) -> int:
+        """How many lines of code the change alters in the program itself."""
+        return _program_lines(self)
 
     def facts(self, side: Side, path: str, kind: type[T]) -> Answer[tuple[T, ...]]:
         """One kind of fact about any file. For the base, give the path that it had there."""
@@ -128,6 +153,17 @@ def _text(repo: Repo, side: Side, path: str) -> Answer[str]:
         return data
     text = decode(data.value)
     return Unknown("it is not text") if text is None else Found(text)
+
+
+@memo
+def _lines(repo: Repo, side: Side, path: str) -> list[str]:
+    text = repo.text(side, path)
+    return split_lines(text.value) if isinstance(text, Found) else []
+
+
+@memo
+def _program_lines(repo: Repo) -> int:
+    return sum(demand.lines for demand in repo.program_changes().values())
 
 
 @memo

@@ -87,7 +87,7 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
     for hit, line in unclaimed:
         key, symbol = _key(hit, head), symbol_at(head, hit.span.line)
         all_new = lines.added_within(hit.span) > hit.span.end_line - hit.span.line
-        if hit.context in (Context.COMMENT, Context.STRING) and line and old.is_reworked(hit):
+        if line and old.is_reworked(hit):
             continue
         if hit.excuse and lines.first_added(hit.excuse):
             continue
@@ -220,11 +220,17 @@ def _shingles(lines: Sequence[str]) -> Iterator[tuple[str, ...]]:
 
 def as_restored(sighting: Sighting) -> Sighting:
     """Old code is right when it is exact, so only what it breaks or fetches is worth a question."""
-    finding = sighting.finding
-    if finding.tier is Tier.SIGNAL or finding.category in _ASKED_OF_OLD_CODE:
+    if sighting.finding.category in _ASKED_OF_OLD_CODE:
         return sighting
-    message = f"{finding.message} The title says that this code was written earlier."
-    return sighting._replace(finding=replace(finding, tier=Tier.SIGNAL, message=message))
+    return as_signal(sighting, "The title says that this code was written earlier.")
+
+
+def as_signal(sighting: Sighting, why: str) -> Sighting:
+    finding = sighting.finding
+    if finding.tier is Tier.SIGNAL:
+        return sighting
+    weaker = replace(finding, tier=Tier.SIGNAL, message=f"{finding.message} {why}")
+    return sighting._replace(finding=weaker)
 
 
 def one_per_fault(sightings: Iterable[Sighting]) -> Iterator[Sighting]:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
-from detectors.facts.functions import functions_around
+from detectors.facts.functions import Function, functions_around
 from detectors.facts.handlers import (
     Form,
     Handler,
@@ -20,7 +20,9 @@ from detectors.text import indent_of
 from detectors.wording.reasons import gives_reason
 
 _NAMED_AS_IGNORED = r"(?i)_?(?:ignored?|expected|unused|tolerated|suppressed|acceptable|ok)"
-_BARE_INTENT = r"(?i)ignor|swallow|silen|no-?op|nothing|skip|empty|suppress|continue|S110|nosec"
+_BARE_INTENT = (
+    r"(?i)ignor|swallow|silen|no-?op|nothing|skip|empty|suppress|continue|S110|nosec|BLE001"
+)
 _TO_DO = r"(?i)\b(?:todo|fixme|xxx)\b"
 _MAY_FAIL = (
     r"(?i)best[- ]effort|fire[- ]and[- ]forget|non[- ]?(?:fatal|critical|blocking)"
@@ -37,13 +39,14 @@ _ABOUT_FAILURE = (
 #: Further off, in the same function, these still suggest that the failure is foreseen.
 _FORESEEN = (
     rf"{_MAY_FAIL}|fall(?:s|ing)?[- ]?(?:back|through)|\b(?:first|also|then) try\b"
-    r"|\badvisory\b|\bif (?:available|possible|supported)\b"
+    r"|\badvisory\b|swallow|\b(?:if|when) (?:available|possible|supported)\b"
 )
 _POLICY = rf"{_MAY_FAIL}|(?:error|failure)s? (?:\w+ ){{0,2}}(?:ignored|swallowed|silent)"
 _REMARK_BYTES = 1200
 _RELEASES = (
     r"(?i)(?:\b|_)(?:a?close|dispose|shutdown|kill|terminate|cancel|abort|destroy|disconnect"
-    r"|discard|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|reset|unsubscribe|unregister|rollback)"
+    r"|discard|release|unlink|rmtree|rmdir|rm|clean_?up|stop|quit|reset|unsubscribe|unregister|rollback"
+    r"|remove\w{0,9}Listener|end(?=\())"
     r"\w{0,30}+(?:(?:\?\.)?\(|\Z)|\b(?:os\.remove|(?:File|Directory)\.Delete|remove_(?:file|dir\w*+))\("
     r"|\Adel |\Aawait [\w.]++\Z|gc\.collect\(|sleep\("
 )
@@ -60,9 +63,16 @@ _WRITES = (
 _HAS_EFFECT = rf"{_WRITES}|(?<![a-z])(?:fetch|post|put|create|update|notify|run|execute)(?![a-z])"
 #: Work that a program is expected to go on without.
 _OPTIONAL = (
-    r"(?i)telemetry|analytics|posthog|sentry|clipboard|prefetch|preload"
+    r"(?i)telemetry|analytics|posthog|sentry|cache_?(?:file|path)|clipboard|prefetch|preload|termios|readline\.|std(?:out|err)\.flush"
     r"|\.cookie =|PointerCapture|\.focus\(|scrollIntoView|span\.(?:set|add|record)|metrics?\."
     r"""|(?:setItem|SetBool)\([^()]*, ["']?(?:true|false|1)\b"""
+)
+#: Code that only watches the program, and must never stop it.
+_WATCHES = r"(?i)observability|telemetry|instrumentation|(?:^|/)(?:tracing|otel)[./]"
+#: The other end of these may hang up at any time.
+_STREAMS = (
+    r"(?:(?i:stream|socket|\bws(?:Ref\.current)?|\bres|response|stdin|stdout|stderr)|Ws)"
+    r"\??\.(?:send|write|end|flush)\("
 )
 _PARSES = r"(?i)json\.(?:parse|loads)\("
 _LOOP = r"(?m)^\s*+(?:async )?(?:for|while)\b|\.forEach\("
@@ -73,12 +83,16 @@ _ANOTHER_ATTEMPT = r"\b(?:try|throw|raise)\b|\breturn [^\n(]{1,100}\("
 _EARLIER_ATTEMPT = rb"\b(?:catch|except|rescue)\b[^\n]{0,40}[\s}]*+(?:pass\s*+)?\Z"
 _ATTEMPT_BYTES = 600
 _SHORT_FUNCTION = 12
+_DEFAULT_LINES = 4
+_ASSIGNED = r"(?m)^[ \t]*+(\w++) ?=(?!=)"
+_PRESET = r"(?m)^[ \t]*+(?:[\w?<>]++ (?=\w))?(\w++)(?::| ?=(?!=)|;)"
 _QUIET_FUNCTION = (
     r"(?i)quietly|silently|best_?effort|no_?throw|fuzz|\A__del__|\A~"
     r"|(?:ignor|suppress|swallow)(?:e|ing)?_?(?:\Z|err|exception|fail)"
 )
 _EXPECTS_FAILURE = r"(?i)(?:\w+[.:]+)*(?:fail|xctfail|flunk)\b|assert\W+false\b|throw new Assert"
 _LOGS = r"(?i)[\w.]*(?:log(?:ger|ging)?|console)\.(?:trace|debug|info|log|warn\w*|error)\("
+_LOGGER = r"_*(?:log(?:_|[A-Z])|emit\Z)"
 #: For these functions, a default is the answer that the caller asked for.
 _ASKS_WHETHER = (
     r"_*(?i:is|has|can|try|maybe|safe|should|check|supports)(?![a-z])"
@@ -88,6 +102,10 @@ _ASKS_WHETHER = (
 
 def function_name(file: Facts, handler: Handler) -> str:
     return next((f.name for f in functions_around(file, handler.span.line) if f.name), "")
+
+
+def _function_of(file: Facts, handler: Handler) -> Function | None:
+    return next(functions_around(file, handler.span.line), None)
 
 
 def asks_whether(function: str) -> bool:
@@ -100,7 +118,9 @@ def skips_item(handler: Handler) -> bool:
 
 def concern(file: Facts, handler: Handler) -> Tier | None:
     """How much an idle handler deserves a question; None where it is plainly meant."""
-    comments = "\n".join(own_comments(file, handler))
+    # In Python, a bare string serves as a comment.
+    notes = (each.text for each in handler.body if each.text.startswith(("'", '"')))
+    comments = "\n".join([*own_comments(file, handler), *notes])
     guarded = guarded_statements(file, handler)
     if gives_reason(comments) or _is_meant(file, handler, guarded):
         return None
@@ -111,11 +131,11 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
     loses_data = any(_writes(each) for each in guarded)
     if re.search(_BARE_INTENT, comments) and not (re.search(_TO_DO, comments) or loses_data):
         return Tier.SIGNAL
-    if file.role is Role.TEST or is_benchmark(file.path) or _is_foreseen(file, handler):
+    if _is_dispensable(file, guarded) or _is_foreseen(file, handler):
         return Tier.SIGNAL
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if re.match(r"except\s*:", file.text_of(handler.span)):
-        return Tier.PROMPT
+        return Tier.SIGNAL if _is_one_parse_of_several(file, handler, guarded) else Tier.PROMPT
     is_item = skips_item(handler) or _parses_an_item(file, handler, guarded)
     is_ending = re.match(_ENDS, function_name(file, handler)) is not None
     is_minor = releases or handler.in_cleanup or ((is_item or is_ending) and not loses_data)
@@ -123,8 +143,15 @@ def concern(file: Facts, handler: Handler) -> Tier | None:
         return Tier.SIGNAL
     if loses_data:
         return Tier.PROMPT
-    is_aside = _is_attempt(file, handler, guarded) or _is_side_step(file, handler, guarded)
-    return Tier.SIGNAL if is_aside else Tier.PROMPT
+    asides = (_is_attempt, _is_side_step, _improves_a_default, _is_tentative)
+    return Tier.SIGNAL if any(is_so(file, handler, guarded) for is_so in asides) else Tier.PROMPT
+
+
+def _is_dispensable(file: Facts, guarded: list[Statement]) -> bool:
+    """Whether the code only tests, measures or watches the program, or talks to a stream."""
+    if file.role is Role.TEST or is_benchmark(file.path) or re.search(_WATCHES, file.path):
+        return True
+    return bool(guarded) and all(re.search(_STREAMS, each.text[:100]) for each in guarded)
 
 
 def _is_meant(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
@@ -150,9 +177,17 @@ def _parses_an_item(file: Facts, handler: Handler, guarded: list[Statement]) -> 
     return bool(guarded and re.search(_PARSES, guarded[0].text) and re.search(_LOOP, above))
 
 
+def _is_one_parse_of_several(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether a long function returns what parses, and otherwise goes on to its next repair."""
+    function = _function_of(file, handler)
+    goes_on = function and function.span.end_line - handler.span.end_line > _DEFAULT_LINES
+    parses = any(re.search(_PARSES, each.text) for each in guarded)
+    return bool(goes_on and parses) and guarded[-1].kind is StatementKind.RETURN
+
+
 def _is_foreseen(file: Facts, handler: Handler) -> bool:
     """Whether its function's comments speak of another way, or the file's docs of failures."""
-    function = next(functions_around(file, handler.span.line), None)
+    function = _function_of(file, handler)
     passages, whole = file.all(Passage), handler.whole
     if passages and passages[0].is_doc and re.search(_POLICY, passages[0].text):
         return True
@@ -171,11 +206,14 @@ def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     if all(each.kind is StatementKind.IMPORT for each in guarded):
         return True
     mentions = sum(bool(re.search(_OPTIONAL, each.text[:100])) for each in guarded)
-    if 2 * mentions >= len(guarded) or re.search(_OPTIONAL, function_name(file, handler)):
+    name = function_name(file, handler)
+    if 2 * mentions >= len(guarded) or re.search(_OPTIONAL, name) or re.match(_LOGGER, name):
         return True
     # `value = risky rescue nil` asks for a default.
     before = file.source[max(handler.whole.start - 20, 0) : handler.whole.start]
     if handler.body and re.search(rb"(?:[=(?]|return) *(?:await )?\Z", before):
+        return True
+    if handler.form is Form.INLINE and _is_value_used(file, handler):
         return True
     # Most promises are caught only so that their rejection does not count as unhandled, and
     # `suppress` says what it is for.
@@ -190,9 +228,17 @@ def _is_idiom(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     return bool(work) and all(re.match(_LOGS, each.text) for each in work)
 
 
+def _is_value_used(file: Facts, handler: Handler) -> bool:
+    """Whether a caught promise is an item of a list, or the new end of a queue of promises."""
+    whole = handler.whole
+    if handler.body and file.source[whole.end : whole.end + 20].lstrip().startswith((b",", b"]")):
+        return True
+    return re.match(r"\s*+([\w.#]++) = \1\b", file.lines[whole.line - 1]) is not None
+
+
 def _is_side_step(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     """Whether it guards a small thing in one branch of a longer function, and not its work."""
-    function = next(functions_around(file, handler.span.line), None)
+    function = _function_of(file, handler)
     if function is None or function.span.end_line - function.span.line < _SHORT_FUNCTION:
         return False
     inner = file.lines[function.span.end_line - 2 : function.span.end_line]
@@ -200,6 +246,25 @@ def _is_side_step(file: Facts, handler: Handler, guarded: list[Statement]) -> bo
     own, outer = (indent_of(file.lines[n - 1]) for n in (handler.whole.line, function.span.line))
     is_nested = any(outer < indent_of(line) < own for line in inner if line.strip())
     return is_nested and not any(re.search(_HAS_EFFECT, each.text) for each in guarded)
+
+
+def _is_tentative(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether all that it guards hangs on a test of whether the thing is there at all."""
+    is_conditional = len(guarded) == 1 and guarded[0].kind is StatementKind.BRANCH
+    return is_conditional and not re.search(_HAS_EFFECT, file.text_of(guarded[0].span))
+
+
+def _improves_a_default(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
+    """Whether, within a longer function, it only seeks a better value for one just set."""
+    function = _function_of(file, handler)
+    if function is None or function.span.end_line - function.span.line < _SHORT_FUNCTION:
+        return False
+    if handler.guarded is None or any(each.kind is StatementKind.CALL for each in guarded):
+        return False
+    line = handler.whole.line
+    above = "\n".join(file.lines[max(line - 1 - _DEFAULT_LINES, function.span.line) : line - 1])
+    assigned = re.findall(_ASSIGNED, file.text_of(handler.guarded))
+    return not set(re.findall(_PRESET, above)).isdisjoint(assigned)
 
 
 def _refines_an_error(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
@@ -217,7 +282,7 @@ def _is_attempt(file: Facts, handler: Handler, guarded: list[Statement]) -> bool
         return True
     if _refines_an_error(file, handler, guarded):
         return True
-    function = next(functions_around(file, handler.span.line), None)
+    function = _function_of(file, handler)
     # In Ruby, a `nil` that ends a method is its answer.
     if function and handler.body and file.language.family == "ruby":
         return handler.span.end_line + 1 == function.span.end_line

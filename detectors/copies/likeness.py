@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from detectors.facts.bodies import INCIDENTAL, SHORTEST_BODY, Body
 from detectors.model import Tier
+from detectors.paths import folder_of
 
 _TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
 _ANNOTATION = r"(?m)^([ \t]*+(?:(?:let|const|var|val|mut) )*+[\w.]++)(: [^=\n]++)(?==)"
@@ -37,14 +38,20 @@ _CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize",
 _PROTOCOL = (
     r"(?i)__\w+__|equals|hash_?code|to_?string|fmt|dispose|close|(?:un)?marshal\w*|deepcopy\w*"
 )
-_ACKNOWLEDGED = rb"(?i)copied from|in sync with|(?:intentional|deliberate)\w* (?:duplicat|cop)"
+_ACKNOWLEDGED = (
+    rb"(?i)copied from|\bmirrors?\b|in sync with|(?:intentional|deliberate)\w* (?:duplicat|cop)"
+)
 _VARIANT = r"""(?x)(?<![a-z])(?:
     v?\d+[a-z]?\d*|win(?:dows)?|linux|darwin|mac(?:os)?|unix|posix|\w*bsd|android|ios|wasm|jvm|js|native
   | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|asyncio|aio
-  | legacy|old|compat|deprecated|nocgo|cgo|other|stub
+  | firefox|chrome|safari|legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
 #: Nobody wants to share a function with one of these.
 _BACKUP = r"(?i)(?:[._-](?:bac?k|orig|old)|\.backup| copy(?: \d)?)\.\w+$"
+#: A body that is one list declares, and does not compute.
+_DECLARES = r"\s*+\{?\s*+return \["
+_ENTRY_POINT = r"_?[Mm]ain"
+_MEMBER = r"(?:packages|apps|crates|plugins|extensions|integrations|libs|services)/[^/]+(?=/)"
 #: Each of these files stands alone by design.
 _SELF_CONTAINED = (
     r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|skills|locales?|i18n)/"
@@ -169,11 +176,11 @@ def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool
     body = copy.body
     if difference.messages > _MOST_MESSAGES or re.match(_FACTORY, body.name):
         return True
-    # Packages that are built apart could share it only by making it public.
-    homes = {each.path.rpartition("/src/")[0] for each in (copy, original)}
-    if len(homes) > 1 and "" not in homes:
+    if _stand_apart(copy, original.path) or re.fullmatch(_ENTRY_POINT, body.name):
         return True
     if difference.in_types and not copy.path.endswith(_UNTYPED):
+        return True
+    if re.match(_DECLARES, body.code):
         return True
     is_short = length_of(body) < 2 * SHORTEST_BODY
     # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
@@ -185,6 +192,21 @@ def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool
         return is_wrapper or difference.in_steps
     is_reworded = difference.values == 0 and difference.messages == 1
     return is_wrapper and body.name != original.body.name and not is_reworded
+
+
+def _stand_apart(copy: Place, other: str) -> bool:
+    """Whether two files ship separately, or hold the same class for two backends."""
+    if folder_of(copy.path) == folder_of(other):
+        return False
+    ours, theirs = copy.path.split("/")[-2:], other.split("/")[-2:]
+    is_backend = bool(copy.body.owner) and (ours[0] == theirs[0] or ours[-1] == theirs[-1])
+    return is_backend or _package_of(copy.path) != _package_of(other)
+
+
+def _package_of(path: str) -> str:
+    """The folder that is built as one. Two of them could share code only by publishing it."""
+    member = re.match(_MEMBER, path)
+    return path.rpartition("/src/")[0] or (member[0] if member else folder_of(path).split("/")[0])
 
 
 def _is_meant(copy: Place, original: Place) -> bool:

@@ -47,6 +47,7 @@ def copies(repo: Repo) -> Iterator[Copy | Gap]:
         for key in _keys(place):
             earlier[key].append(place)
     moved: Counter[_Key] = Counter()
+    arrivals = Counter((_keys(place)[0][0], place.body.name) for place in new)
     for place in new:
         keys = _keys(place)
         alike = {id(p): p for key in keys for p in earlier[key][:_COMPARISONS]}.values()
@@ -54,7 +55,8 @@ def copies(repo: Repo) -> Iterator[Copy | Gap]:
             shape = keys[0]
             moved[shape] += 1
             if moved[shape] > _removed(repo)[shape] - _first_arrivals(repo, earlier[shape]):
-                is_old = _removed(repo)[shape[0], place.body.name] and not earlier[shape]
+                name = shape[0], place.body.name
+                is_old = _removed(repo)[name] >= (arrivals[name] if earlier[shape] else 1)
                 yield from () if is_old else [copy]
         for key in keys:
             earlier[key].append(place)
@@ -195,7 +197,7 @@ def _affordable(repo: Repo, sought: set[tuple[str, str]]) -> tuple[list[str], in
     listing, folders = repo.paths(Side.HEAD), repo.folders()
     if not isinstance(listing, Found) or not isinstance(folders, Found):
         return [], 0
-    changed = {change.path for change in repo.changes}
+    changed = repo.changed_paths
     paths = [
         path
         for folder, family in sorted(sought)

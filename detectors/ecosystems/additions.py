@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from detectors.catalog import Hit
-from detectors.ecosystems.governance import is_fixture
+from detectors.ecosystems.governance import is_template, is_test_input
 from detectors.ecosystems.kinds import kind_of
 from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.ecosystems.names import canonical
@@ -15,13 +15,17 @@ from detectors.facts.manifests import Dependency, Manifest
 from detectors.model import Found, Gap, Side, Span, Status, Unknown
 from detectors.needs import Ecosystem, Package
 from detectors.repo import Repo, memo
-from detectors.text import split_lines
 
 if TYPE_CHECKING:
     from detectors.examine import Examination
 
 #: How far below its name an entry's version or branch may stand.
 _ENTRY_LINES = 4
+#: In a template, a name that is filled in when a project is made from it.
+_BLANK = (
+    r"[{<$%]|__|[A-Z]{3}"
+    r"|(?i:(?<![a-z])(?:template|project|example|placeholder|my|your|name|repo|acme|app)(?![a-z]))"
+)
 
 
 class Addition(NamedTuple):
@@ -68,7 +72,8 @@ def additions(repo: Repo) -> Additions:
     found = Additions([], [])
     for file in (file for file in files if file.lines.added):
         head = manifest_at(repo, Side.HEAD, file.path)
-        if isinstance(head, Unknown):
+        # A template's blanks often keep it from parsing, and that is no fault.
+        if isinstance(head, Unknown) and not is_template(file.path):
             found.gaps.append(unverified_manifest(file.path, head.reason))
         elif isinstance(head, Found):
             found.entries.extend(_added_to(repo, file, head.value, seen, names))
@@ -76,7 +81,7 @@ def additions(repo: Repo) -> Additions:
 
 
 def _is_manifest(repo: Repo, file: "Examination") -> bool:
-    if is_fixture(file.path):
+    if is_test_input(file.path):
         return False
     if kind_of(file.path):
         return True
@@ -84,7 +89,8 @@ def _is_manifest(repo: Repo, file: "Examination") -> bool:
 
 
 def _identity(ecosystem: Ecosystem, each: Dependency) -> tuple[object, ...]:
-    return ecosystem, canonical(ecosystem, each.name), each.version, each.supply, each.branch
+    branch = "" if each.branch in ("main", "master") else each.branch
+    return ecosystem, canonical(ecosystem, each.name), each.version, each.supply, branch
 
 
 def _added_to(
@@ -94,7 +100,10 @@ def _added_to(
     seen: set[tuple[object, ...]],
     names: set[tuple[object, ...]],
 ) -> Iterator[Addition]:
+    has_blanks = is_template(file.path)
     for dependency in manifest.dependencies:
+        if has_blanks and re.search(_BLANK, dependency.name):
+            continue
         identity = _identity(manifest.ecosystem, dependency)
         line = None if identity in seen else _added_line(repo, file, dependency)
         if line is not None:
@@ -119,8 +128,7 @@ def _added_line(repo: Repo, file: "Examination", dependency: Dependency) -> int 
 
 @memo
 def _added_words(repo: Repo, path: str) -> dict[str, list[int]]:
-    text = repo.text(Side.HEAD, path)
-    lines = split_lines(text.value) if isinstance(text, Found) else []
+    lines = repo.lines(Side.HEAD, path)
     words = defaultdict(list)
     for edit in repo.files[path].lines.edits:
         for number, line in zip(edit.new, lines[edit.new.start - 1 : edit.new.stop], strict=False):

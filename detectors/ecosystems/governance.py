@@ -12,7 +12,7 @@ from detectors.ecosystems.manifests import manifest_at, manifest_paths, unverifi
 from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.model import Absent, Found, Gap, Side
 from detectors.needs import Ecosystem
-from detectors.paths import folder_of, folders_above, join
+from detectors.paths import folder_of, folders_above, is_in_test_folder, join
 from detectors.repo import Repo, memo
 
 #: Folders that hold settings for the folder above them, rather than a project of their own.
@@ -25,6 +25,7 @@ _FIXTURE = re.compile(
     r"|tests?/(?:resources|data)|skills/[^/]+/(?:[^/]+/)?assets)/|\{\{",
     re.IGNORECASE,
 )
+_TEMPLATE = re.compile(r"(?:^|/)(?:templates?|template-[\w-]+)/", re.IGNORECASE)
 #: In these a package sees only its own manifest. In the others it sees those above it too.
 _SELF_CONTAINED = (Ecosystem.GO, Ecosystem.CARGO)
 _NAMES = {Ecosystem.PYPI: "pyproject.toml", Ecosystem.NPM: "package.json"}
@@ -53,6 +54,17 @@ class Scope:
 def is_fixture(path: str) -> bool:
     """Whether the file is a test's input or a project template, whose packages need not exist."""
     return bool(_FIXTURE.search(path))
+
+
+def is_template(path: str) -> bool:
+    """Whether the file is copied into users' new projects, and is no input of a test."""
+    rest = _TEMPLATE.sub("/", path)
+    return rest != path and not is_fixture(rest) and not is_in_test_folder(rest)
+
+
+def is_test_input(path: str) -> bool:
+    """Whether nobody installs what a manifest there declares."""
+    return is_fixture(path) and not is_template(path)
 
 
 def home_of(manifest: str) -> str:

@@ -5,6 +5,7 @@ import re
 from detectors.ecosystems.governance import Scope, home_of
 from detectors.ecosystems.known import popular
 from detectors.ecosystems.providers import Wanted, provider_of
+from detectors.facts.imports import Import
 from detectors.model import Found, Side
 from detectors.needs import Ecosystem
 from detectors.paths import folders_above
@@ -41,6 +42,11 @@ def may_be_own(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
         return wanted.package.endswith(_FROM_PROTOBUF)
     known = provider.known_as(wanted)
     return known is None or popular(scope.ecosystem)[known] >= _FAMOUS
+
+
+def is_generated(imported: Import) -> bool:
+    """Whether it takes a protobuf module straight from a package, as from a build's own output."""
+    return "." not in imported.module and (imported.name or "").endswith(_FROM_PROTOBUF)
 
 
 @memo

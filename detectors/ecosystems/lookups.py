@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from detectors.ecosystems.additions import Addition, additions
-from detectors.ecosystems.governance import is_fixture, paths_above
+from detectors.ecosystems.governance import is_test_input, paths_above
 from detectors.ecosystems.manifests import manifest_paths
 from detectors.ecosystems.names import canonical, matches
 from detectors.facts.manifests import Manifest, Supply
@@ -142,7 +142,7 @@ def _all_manifests(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Mani
     listed = manifest_paths(repo, ecosystem)
     if not isinstance(listed, Found):
         return listed
-    paths = [path for each in listed.value.values() for path in each if not is_fixture(path)]
+    paths = [path for each in listed.value.values() for path in each if not is_test_input(path)]
     if len(paths) > _MOST_MANIFESTS:
         return Unknown(f"the repository has more than {_MOST_MANIFESTS:,} manifests")
     answers = {path: repo.facts(Side.HEAD, path, Manifest) for path in paths}

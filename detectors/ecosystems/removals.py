@@ -66,9 +66,10 @@ def still_imported(repo: Repo) -> Iterator[StillImported | Gap]:
     for path in paths[:_MOST_FILES]:
         ecosystem = Ecosystem.PYPI if language_of(path).family == "python" else Ecosystem.NPM
         for imported, wanted in _old_imports(repo, ecosystem, path):
-            for removal in by_root.get((ecosystem, _root(wanted.package)), ()):
-                if _is_stranded(repo, removal, path, imported, wanted):
-                    first.setdefault(removal, StillImported(removal, path, wanted))
+            alike = by_root.get((ecosystem, _root(wanted.package)), ())
+            causes = [each for each in alike if _is_stranded(repo, each, path, imported, wanted)]
+            if nearest := max(causes, key=lambda each: each.manifest.count("/"), default=None):
+                first.setdefault(nearest, StillImported(nearest, path, wanted))
     yield from first.values()
 
 

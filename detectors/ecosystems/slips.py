@@ -55,6 +55,13 @@ def _targets_by_length(ecosystem: Ecosystem) -> Mapping[int, list[str]]:
     return targets
 
 
+@cache
+def _words_in_use() -> frozenset[str]:
+    """The words that widely used packages are named with. One of those is no misspelling."""
+    names = " ".join(name for each in Ecosystem for name in popular(each))
+    return frozenset(_WORD.findall(names))
+
+
 def _judge(name: str, target: str, rank: int) -> bool | None:
     """Whether the one slip between two names is telling; None if they differ otherwise."""
     start = _shared_length(name, target)
@@ -66,8 +73,12 @@ def _judge(name: str, target: str, rank: int) -> bool | None:
     if letters(name) == letters(target):
         return not (typed and meant) and (not typed or rank < _FAMOUS)
     word = next((m for m in _WORD.finditer(target) if m.start() <= start <= m.end()), None)
-    if word is None or len(word[0]) < _SHORTEST_WORD:
-        return True if swapped and typed.isalpha() and rank < _BEST_KNOWN else None
+    if word is None:
+        return None
+    inside = word.start() < start and start + len(meant) < word.end()
+    if len(word[0]) < _SHORTEST_WORD:
+        is_telling = swapped or (inside and not typed and len(target) > _LONG_WORD)
+        return True if is_telling and (typed + meant).isalpha() and rank < _FAMOUS else None
     if {typed, meant} in _LOOKALIKES:
         return True
     # A digit tells releases apart, as in `boto` and `boto3`.
@@ -76,7 +87,14 @@ def _judge(name: str, target: str, rank: int) -> bool | None:
     doubled = not (typed and meant) and target[start - 1 : start] == typed + meant
     if swapped or doubled:
         return True
-    inside = word.start() < start and start + len(meant) < word.end()
+    if rank < _WELL_KNOWN and len(target) > _SHORTEST:
+        written = name[word.start() : word.end() + len(typed) - len(meant)]
+        is_word = written in _words_in_use()
+        if is_word and written == name:
+            return False
+        # Another first letter is how many real names are made: `grequests`, `bpython`.
+        if not is_word and start > word.start():
+            return True
     # In a long name that everybody knows, such as `serde_json`, even a short word is telling.
     if inside and not typed and rank < _BEST_KNOWN and len(target) > _LONG_WORD:
         return True

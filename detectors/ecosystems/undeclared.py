@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from detectors.ecosystems.governance import Scope, home_of, is_fixture, scope_of
-from detectors.ecosystems.homegrown import may_be_own
+from detectors.ecosystems.homegrown import is_generated, may_be_own
 from detectors.ecosystems.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.ecosystems.names import canonical
 from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
@@ -71,7 +71,7 @@ def _undeclared_in(repo: Repo, path: str, ecosystem: Ecosystem) -> list[tuple[st
     # Asked for even while an origin is pending, so that both come in one round.
     scope = _file_scope(repo, ecosystem, path)
     for use, origin in uses:
-        if origin is Origin.UNKNOWN or scope.manifest is None:
+        if origin is Origin.UNKNOWN or scope.manifest is None or is_generated(use.imported):
             continue
         if not (_is_declared(repo, scope, use.wanted) or may_be_own(repo, scope, use.wanted)):
             found += scope.gaps or [(scope.manifest, use)]

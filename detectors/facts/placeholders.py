@@ -18,11 +18,12 @@ _BRACKET_CUES = (b'"<', b"'<", b"=<", b": <")
 _RUN_TOGETHER = r"\b(your|change(?=me|this)|replace(?=me|this)|xxxxxx)(?:(?<=x)x+|(?=\w))"
 _VALUE = (
     rb"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote)).){0,200})(?P=quote)"""
-    rb"""|(?P<bare><(?i:your|insert)[\w -]{1,60}>|(?<=[= ])<[\w-]{3,40}>$|[^\s"'`=,;(){}<>]{4,})"""
+    rb"""|(?P<bare><(?i:your|insert)[\w -]{1,60}>|(?<=: )\{(?i:your)-[\w-]{1,60}\}"""
+    rb"""|(?<=[= ])<[\w-]{3,40}>$|[^\s"'`=,;(){}<>]{4,})"""
 )
 _WORTH_READING = (
     rb"your|[-_ ]here[\"'`>\]]|[-_]here|(?:change|replace|fill)[-_ ]?(?:me|this|with|in\b)|be_repl"
-    rb"|xxxxxx|path/to/|_placeholder"
+    rb"|xxxxxx|path/to/|_placeholder|\[insert "
     rb"|(?:key|token|secret|pass|pwd|_id|url|arn).{1,24}?(?:<|todo|xxx|placeh)"
     rb"|[\"']<[\w -]+>[\"']"
     rb"|(?:insert|replace|placeholder|todo)[-_][\w-]{0,30}(?:key|token|secret|password)"
@@ -32,6 +33,16 @@ _BLANK = r"(?i)todo|placeholder|x{3,}[x-]*|<[a-z][\w -]+>"
 _FOR_A_CREDENTIAL = (
     r"(?i)(?:(?:api|access|secret|private)[-_]?key|(?:api|auth|access|bot)[-_]?token|secret|password"
     r"|(?:client|project|account|tenant)[-_]?id)[\"'\]]{0,2}(?:: ?\w+)? ?(?::?=|:|=>) ?$"
+)
+#: A variable that a string or a command takes its text from.
+_INTERPOLATED = r"[$#]\{[\w.]*\}|\$\w+|(?<!\{)\{your(?:_[a-z_]+|[A-Z]\w*)\}"
+#: The words of a placeholder as the steps of a path, and a webhook's secret crossed out.
+_IN_A_PATH = r"/YOUR(?:/[A-Z]+)+(?:/|$)|/(?:services|webhooks)/[\w/]*/X{8,}$"
+#: These leave no doubt, whatever the thing is called: brackets, a long name in capitals, a host.
+_UNMISTAKABLE = (
+    r"(?i:<your[-_ ][\w -]+>|\{your-[\w-]+\}|\[your[-_][\w-]+\])"
+    r"|^[<\[]INSERT [A-Z ]+[>\]]$|^[A-W]{2}X{16,}$"
+    r"|^YOUR(?:_[A-Z\d]{3,}){2,}$|(?:^|//|@)your\.(?:domain|server|host|company|email)[.@]"
 )
 _LONGEST_LINE = 600
 
@@ -96,7 +107,8 @@ def _is_placeholder(value: str) -> bool:
     if "<" not in value and not any(map(value.lower().__contains__, _WORD_CUES)):
         return False
     value = re.sub(r"(?i)^(?:[\w-]+: )?(?:(?:Bearer|Basic|Token|Bot) )?", "", value)
-    if re.search(
+    value = re.sub(rf"{_INTERPOLATED}|\\+", "/", value)
+    if re.search(_IN_A_PATH, value) or re.search(
         r"(?i)\bpath/to/your|^/?path/to/\w|^<\w*(?:api[-_]key|(?:api|access|auth)[-_]token|secret|password)>$|^(?-i:<[A-Z_]*TOKEN>)$",
         value,
     ):
@@ -105,6 +117,9 @@ def _is_placeholder(value: str) -> bool:
     if value.count(";") > 1:
         value = re.sub(r"(?:^|(?<=;))[\w ]+=", "", value)
     is_marked = value[:1] + value[-1:] in ("<>", "[]") or value.isupper()
+    # In capitals, words with spaces between them are a heading unless they name a credential.
+    if re.fullmatch(r"YOUR(?: (?!KEY|TOKEN|SECRET|PASSWORD|URL|ID\b|HERE)[A-Z]+)+", value):
+        return False
     if " " in value and not is_marked:
         return (
             re.fullmatch(
@@ -112,9 +127,13 @@ def _is_placeholder(value: str) -> bool:
             )
             is not None
         )
+    if re.search(_UNMISTAKABLE, value):
+        return True
+    # A password may be joined to its option.
+    value = re.sub(r"^-[a-z](?=YOUR_)", "", value)
     parts = re.split(r"[/:@?&=.;]", value.partition("#")[0])
     # In a route or a translation's key, "your" speaks to the user.
-    if value.startswith("/") or re.search("your[A-Z]", value):
+    if re.match(r"/|https?://(?:docs|help|support)\.", value) or re.search("your[A-Z]", value):
         parts = [part for part in parts if re.search("(?i)api ?key|token|secret|password|_", part)]
     return any(map(_reads_as_placeholder, parts))
 
@@ -129,6 +148,8 @@ def _is_running_text(literal: str, value: str, file: Facts) -> bool:
     if file.language.kind == "code" and "\n" in literal:
         return True
     if "\n" in literal:
-        # A block in a data file holds a script or settings, unless it is Markdown.
-        return "`" in literal
-    return literal.count(" ") - value.count(" ") > 2
+        # A block in a data file holds a script or settings, unless it is Markdown or lists steps.
+        return re.search(r"`|\n[ \t]*+\d\. \S", literal) is not None
+    option = rf" --?\w[\w-]* {re.escape(value)}"
+    is_command = file.language.kind != "code" and re.search(option, literal)
+    return not is_command and literal.count(" ") - value.count(" ") > 2

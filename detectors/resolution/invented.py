@@ -1,11 +1,12 @@
 """The references that a change adds to things that do not exist."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.examine import Examination
-from detectors.facts.imports import is_resolved
+from detectors.facts.imports import Import, is_resolved
 from detectors.model import Found, Gap, Role, Side, Span, Status, Unknown
 from detectors.needs import Search
 from detectors.paths import folder_of
@@ -18,10 +19,10 @@ from detectors.resolution.references import (
     references_in,
 )
 from detectors.resolution.verdicts import Missing, Resolved
-from detectors.text import split_lines
 
 #: Finding the nearest real name compares with every choice, so only this many get one.
 _MOST_SUGGESTIONS = 200
+_MOST_NAMESAKES = 20
 #: The author has told a checker that this line does not resolve.
 _ACKNOWLEDGED = (
     r"@ts-(?:ignore|expect-error)|(?:type|pyright|ty): ?ignore|no-unresolved|no-missing-|E0401"
@@ -29,12 +30,9 @@ _ACKNOWLEDGED = (
     r"|import/named"
 )
 #: The file supplies some of its modules itself. Apart, each is found by its literal start.
-_SUPPLIES_MODULES = (
-    r"virtual: ?true",
-    r"createRequire\((?!import\.meta|__filename)",
-    r"sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))",
-)
-
+_SUPPLIES_MODULES = (r"virtual: ?true", r"createRequire\((?!import\.meta|__filename)")
+#: Python's way, which reaches only the imports that run after it.
+_REGISTERS_MODULE = r"sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))"
 _MOCKS = r"ock(?:Module|\.module)?\(\s*+[\"']([^\"'\n]{1,300})[\"']\s*+,"
 
 
@@ -42,6 +40,20 @@ class Invention(NamedTuple):
     path: str
     reference: Reference
     missing: Missing
+
+
+class _Source(NamedTuple):
+    supplies_modules: bool
+    #: The first line that writes to `sys.modules`.
+    registers_at: int | None
+    mocked: set[str]
+
+    def may_supply(self, imported: Import) -> bool:
+        if self.supplies_modules or imported.module in self.mocked:
+            return True
+        if self.registers_at is None:
+            return False
+        return imported.in_function or imported.statement.line > self.registers_at
 
 
 @memo
@@ -82,12 +94,17 @@ def _in(repo: Repo, file: Examination) -> Iterator[Invention | Gap]:
         verdict = reference.resolve(repo, Side.HEAD, file.path)
         if isinstance(verdict, Unknown):
             yield _unverified(file.path, verdict)
-        elif isinstance(verdict, Missing) and (verdict.within, verdict.name) not in reported:
-            reported.add((verdict.within, verdict.name))
-            if _is_new(repo, file, reference, is_stranded) and not _is_meant(
-                repo, file, reference, verdict
-            ):
+        elif isinstance(verdict, Missing) and _full_name(verdict) not in reported:
+            reported.add(_full_name(verdict))
+            if not _is_new(repo, file, reference, is_stranded) or _has_moved(repo, file, reference):
+                continue
+            if not _is_meant(repo, file, reference, verdict):
                 yield Invention(file.path, reference, verdict)
+
+
+def _full_name(missing: Missing) -> str:
+    """The same for a missing submodule, whether it is imported or reached through its package."""
+    return f"{missing.within}.{missing.name}" if missing.within else missing.name
 
 
 def _extent(reference: Reference) -> Span:
@@ -102,22 +119,55 @@ def _is_new(repo: Repo, file: Examination, reference: Reference, is_stranded: bo
     if not isinstance(old, Found):
         return not isinstance(old, Unknown)
     if reference.identity not in identities_on_base(repo, base_path):
-        name = reference.imported.name
-        namesakes = (each for each in old.value if name and each.identity[1:] == (name, ()))
-        # A name that was missing from one module is no more missing for being sought in another.
-        verdicts = (each.resolve(repo, Side.BASE, base_path) for each in namesakes)
-        return not any(isinstance(each, Missing) and each.name == name for each in verdicts)
+        # What could not be had from one place is no more missing for being sought in another.
+        namesakes = _sought_on_base(repo, base_path).get(_sought(reference), [])[:_MOST_NAMESAKES]
+        verdicts = [each.resolve(repo, Side.BASE, base_path) for each in namesakes]
+        return not any(isinstance(each, Missing) for each in verdicts)
     return is_stranded and isinstance(reference.resolve(repo, Side.BASE, base_path), Resolved)
+
+
+def _has_moved(repo: Repo, file: Examination, reference: Reference) -> bool:
+    """Whether the change took the same broken reference out of another file."""
+    places = _removed_references(repo).get(_sought(reference), [])[:_MOST_NAMESAKES]
+    verdicts = [old.resolve(repo, Side.BASE, p) for p, old in places if p != file.change.base_path]
+    return any(isinstance(each, Missing) for each in verdicts)
+
+
+@memo
+def _sought_on_base(repo: Repo, base_path: str) -> dict[str, list[Reference]]:
+    old, sought = references_in(repo, Side.BASE, base_path), defaultdict(list)
+    for each in old.value if isinstance(old, Found) else ():
+        sought[_sought(each)].append(each)
+    return sought
+
+
+@memo
+def _removed_references(repo: Repo) -> dict[str, list[tuple[str, Reference]]]:
+    removed = defaultdict(list)
+    for file in edited_programs(repo):
+        if file.lines.removed and is_resolved(file.language):
+            old = references_in(repo, Side.BASE, file.change.base_path)
+            for each in old.value if isinstance(old, Found) else ():
+                if file.lines.first_removed(each.span):
+                    removed[_sought(each)].append((file.change.base_path, each))
+    return removed
+
+
+def _sought(reference: Reference) -> str:
+    """The last name on the way to what it refers to."""
+    if reference.members:
+        return reference.members[-1]
+    module = re.sub(r"\.[cm]?[jt]sx?$", "", reference.imported.module)
+    return reference.imported.name or re.split(r"[./:]", module)[-1]
 
 
 def _is_meant(repo: Repo, file: Examination, reference: Reference, missing: Missing) -> bool:
     """Whether the code shows that it knows better than the repository's files do."""
     if missing.is_standard and reference.imported.conditional:
         return True  # It may be for a version of Python newer than the table.
-    lines, supplies_modules, mocked = _source(repo, file.path)
-    if supplies_modules or reference.imported.module in mocked:
+    if _source(repo, file.path).may_supply(reference.imported):
         return True
-    first = _extent(reference).line
+    lines, first = repo.lines(Side.HEAD, file.path), _extent(reference).line
     own = (first, reference.span.line, _extent(reference).end_line)
     near = "\n".join(lines[line - 1] for line in own if line <= len(lines))
     if 1 < first <= len(lines) and lines[first - 2].lstrip().startswith(("#", "//", "/*")):
@@ -126,12 +176,15 @@ def _is_meant(repo: Repo, file: Examination, reference: Reference, missing: Miss
 
 
 @memo
-def _source(repo: Repo, path: str) -> tuple[list[str], bool, set[str]]:
-    """A file's lines, whether it makes up modules, and the modules that it mocks."""
+def _source(repo: Repo, path: str) -> _Source:
     text = repo.text(Side.HEAD, path)
     value = text.value if isinstance(text, Found) else ""
-    mocked = set(re.findall(_MOCKS, value))
-    return split_lines(value), any(re.search(way, value) for way in _SUPPLIES_MODULES), mocked
+    registers = re.search(_REGISTERS_MODULE, value)
+    return _Source(
+        any(re.search(way, value) for way in _SUPPLIES_MODULES),
+        value.count("\n", 0, registers.start()) + 1 if registers else None,
+        set(re.findall(_MOCKS, value)),
+    )
 
 
 def _unless_supplied_elsewhere(repo: Repo, suspects: list[Invention]) -> Iterator[Invention | Gap]:

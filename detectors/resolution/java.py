@@ -98,6 +98,9 @@ def _folders_of(tree: Tree, package: Sequence[str]) -> list[str]:
 def _look_in(tree: Tree, file: str, package: list[str], names: list[str]) -> Verdict:
     if not file.endswith(".java"):
         return None
+    # A file is taken to hold the class of its name, unless this change may have renamed that.
+    if file in tree.repo.files and (others := _classes_instead(tree, file, names[0])):
+        return Missing(names[0], dotted(*package), others)
     if len(names) == 1:
         return Resolved(((file, ""), (file, names[0])))
     outline, scope = tree.outline(file), names[0]
@@ -110,6 +113,14 @@ def _look_in(tree: Tree, file: str, package: list[str], names: list[str]) -> Ver
     return Missing(
         names[1], dotted(*package, scope), [n for above, _, n in inner if above == scope]
     )
+
+
+def _classes_instead(tree: Tree, file: str, name: str) -> list[str]:
+    """The top-level types of a file that has no declaration of the type that it is named after."""
+    types = [each for each in tree.outline(file).definitions if "." not in each]
+    # A file that parses badly can hide a declaration, so the text is asked too.
+    declaration = rf"\b(?:class|interface|enum|record)\s+{re.escape(name)}\b"
+    return [] if name in types or re.search(declaration, tree.texts([file])[0]) else types
 
 
 def _missing(tree: Tree, path: str, package: list[str], name: str) -> Missing | None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from detectors.facts.imports import EVERYTHING, Import
+from detectors.facts.manifests import Supply
 from detectors.paths import folder_of, join
 from detectors.resolution import javascript_aliases as aliases
 from detectors.resolution.generated import may_appear
@@ -113,21 +114,32 @@ def _locate(tree: Tree, path: str, specifier: str) -> list[str] | Missing | None
         target = inside(folder_of(path), specifier)
         if target is None:
             return None
-        if files := files_at(tree, target):
+        # `./card/` and `.` mean a folder, even where a `card.ts` stands beside it.
+        is_folder = specifier.rpartition("/")[2] in ("", ".", "..") and target in tree.folders
+        if files := (is_folder and _index_of(tree, target)) or files_at(tree, target):
             return files
+        # A script that spells a path from a workspace's top is copied there before it runs.
+        if re.match(r"\./(?:apps|packages)/", specifier) and folder_of(target) not in tree.folders:
+            return None
         missing = _missing(tree, specifier, [target])
         is_merged = missing and any(s.merges_folders for s in _nearest_settings(tree, path))
         return None if is_merged else missing
     if specifier.startswith("#") and (targets := _subpath_imports(tree, path, specifier)):
         return _files_among(tree, targets) or _missing(tree, specifier, targets)
     targets = _configured_targets(tree, path, specifier)
-    if files := _files_among(tree, targets):
-        return files
     package, subpath = aliases.split_package(specifier)
+    if files := _files_among(tree, targets):
+        return None if _is_installed(tree, path, package) else files
     for manifest in aliases.workspace_package(tree, path, package):
         entries = aliases.entry_points(manifest, subpath)
         return _files_among(tree, entries) if all(files_at(tree, e) for e in entries) else None
     return _missing(tree, specifier, targets) if _is_surely_aliased(tree, path, specifier) else None
+
+
+def _is_installed(tree: Tree, path: str, package: str) -> bool:
+    """Node takes a declared package, where the compiler's settings would take a namesake file."""
+    declared = (d for each in aliases.packages_above(tree, path) for d in each.dependencies)
+    return any(each.name == package and each.supply is Supply.REGISTRY for each in declared)
 
 
 def _subpath_imports(tree: Tree, path: str, specifier: str) -> list[str]:
@@ -184,10 +196,13 @@ def files_at(tree: Tree, target: str) -> list[str]:
     """The files that a path may mean, with its extension left out or swapped."""
     files = _completions(tree, target)
     if target in tree.folders and not any(file.endswith(CODE_ENDINGS) for file in files):
-        manifest = join(target, "package.json")
-        files += _completions(tree, join(target, "index"))
-        files += [manifest] if manifest in tree.files else []
+        files += _index_of(tree, target)
     return files
+
+
+def _index_of(tree: Tree, folder: str) -> list[str]:
+    manifest = join(folder, "package.json")
+    return _completions(tree, join(folder, "index")) + [manifest] * (manifest in tree.files)
 
 
 def _completions(tree: Tree, target: str) -> list[str]:
@@ -212,6 +227,7 @@ def _missing(tree: Tree, specifier: str, targets: Sequence[str]) -> Missing | No
         return None
     folder, prefix = folder_of(targets[0]), specifier.removesuffix(name_of(targets[0]))
     names = tree.names_in(folder) if prefix != specifier else []
+    names = [name for name in names if not re.search(r"\.(?:test|spec)\.", name)]
     stems = (name.rpartition(".")[0] if name.endswith(CODE_ENDINGS) else name for name in names)
     ending = next((each for each in CODE_ENDINGS if specifier.endswith(each)), "")
     return Missing(specifier, "", [prefix + stem + ending for stem in stems])

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from detectors.facts.imports import EVERYTHING, Import
+from detectors.facts.outlines import Outline
 from detectors.model import Found, Side, Status
 from detectors.paths import join
 from detectors.repo import Repo, memo
@@ -27,7 +28,9 @@ _NOT_TRAITS = (
 def may_be_needed(repo: Repo, path: str, imported: Import) -> bool:
     family = family_of(repo, path)
     if family == "python":
-        return not imported.in_function and _is_passed_on(repo, path, imported)
+        return not imported.in_function and (
+            _is_passed_on(repo, path, imported) or _was_defined(repo, path, imported)
+        )
     if family == "rust":
         return _may_be_trait(repo, path, imported) or _may_serve_children(repo, path, imported)
     return False
@@ -37,6 +40,13 @@ def _is_passed_on(repo: Repo, path: str, imported: Import) -> bool:
     """Whether another changed file takes the name from this one."""
     module = name_of(path).partition(".")[0]
     return not _taken(repo).isdisjoint({(module, imported.binding), (module, EVERYTHING)})
+
+
+def _was_defined(repo: Repo, path: str, imported: Import) -> bool:
+    """Whether the import keeps, for other files, a name whose definition has moved away."""
+    before = repo.facts(Side.BASE, repo.files[path].change.base_path, Outline)
+    outlines = before.value if isinstance(before, Found) else ()
+    return any(imported.binding in outline.definitions for outline in outlines)
 
 
 @memo

@@ -35,7 +35,12 @@ _BUILD_FOLDER = r"(?:^|(?<=/))(?:dist|lib|build|out)(?:/(?:types|cjs|esm|src))?/
 _PYTHON_COMMAND = r"\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]|console_scripts"
 #: A project that needs one of these, and has no package of its own name, is deployed.
 _SERVERS = ("uvicorn", "gunicorn", "hypercorn", "celery", "fastapi", "streamlit", "gradio")
+_PARTS_OF_A_PROGRAM = ("api", "app", "server", "backend", "src", "ui", "web", "cli")
 _PUBLISHED = r'"(?:publishConfig|repository|homepage|keywords)"'
+_VERSION = r"""(?m)^[ \t]*+(?:<version>|"?version"? *+[:=] *+["']?)(\d[\w.-]*+)"""
+_UNSTABLE = r"0\.|\d+\.0(?:\.0)?[-.]?(?i:a|b|rc|dev|pre|m\d|next|canary|snapshot)"
+_PROVISIONAL = r"(?m)^@(?:ApiStatus\.)?(?:Experimental|Beta|Incubating|Internal|Unstable)\w*\b"
+_NODE_PROGRAM = r'"bin"|"(?:dev|start|serve)": ?"(?:vite|next|nuxt|react-scripts|vue-cli-service)'
 _CATCH_ALL = "./*"
 _MOST_ENTRY_FILES = 200
 _NOTICE_LINES = 12
@@ -60,8 +65,25 @@ def exposure_of(repo: Repo, removal: Removal, library: Manifest) -> Tier | None:
     if removal.file.role is not Role.SOURCE or re.search(_INTERNAL, inner):
         return None
     tier = _EXPOSURE[removal.file.language.family](tree_of(repo, Side.BASE), removal, library)
-    is_announced = tier and removal.name in _deprecated_names(tree_of(repo, Side.BASE))
-    return Tier.SIGNAL if is_announced else tier
+    if tier is not Tier.PROMPT:
+        return tier
+    base = tree_of(repo, Side.BASE)
+    is_announced = removal.name in _deprecated_names(base)
+    is_provisional = _is_provisional(base, removal.file.change.base_path)
+    return Tier.SIGNAL if is_announced or is_provisional else tier
+
+
+@memo
+def is_before_release(repo: Repo, manifest: str) -> bool:
+    """Whether its version, such as 0.4 or 3.0.0b1, promises no stable interface yet."""
+    found = re.search(_VERSION, tree_of(repo, Side.HEAD).texts([manifest])[0])
+    return found is not None and re.match(_UNSTABLE, found[1]) is not None
+
+
+@kept
+def _is_provisional(base: Tree, path: str) -> bool:
+    """Whether a top-level mark says that what a file offers may still change."""
+    return re.search(_PROVISIONAL, base.texts([path])[0]) is not None
 
 
 @kept
@@ -143,16 +165,21 @@ def _python(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
             return Tier.SIGNAL  # It has only moved, and not from where users are told to look.
     # A library may have a command too, but it marks its exports in a package that bears its name.
     project = _letters(library.name or "")
-    is_namesake = _letters(name_of(packages[-1])) in project
+    top = _letters(name_of(packages[-1]))
+    is_namesake = top in project and (top not in _PARTS_OF_A_PROGRAM or top == project)
     has_command = re.search(_PYTHON_COMMAND, base.texts([library.path])[0])
     if has_command and not (is_namesake and _is_public(removal)):
+        return Tier.SIGNAL
+    front = join(packages[-1], "__init__.py")
+    if has_command and len(packages) > 1 and not _is_offered(base, [front], name):
         return Tier.SIGNAL
     is_aside = not is_namesake and (
         project in map(_letters, base.names_in(folder_of(packages[-1])))
         or any(each.name.lower() in _SERVERS for each in library.dependencies)
     )
-    is_private_type = re.match(r"_+[A-Z][a-z]", name)
-    return Tier.SIGNAL if is_aside or is_private_type else Tier.PROMPT
+    # Outsiders call a library's functions, but seldom reach for a constant that it did not export.
+    is_inner = re.match(r"_+[A-Z][a-z]", name) or (name.isupper() and not _is_public(removal))
+    return Tier.SIGNAL if is_aside or is_inner else Tier.PROMPT
 
 
 @memo
@@ -191,12 +218,14 @@ def _javascript(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     if not (is_open and _is_shared(repo, removal)) or _is_offered(head, after, name):
         return None
     is_shipped_as_is = exports is None and path.endswith("js")
-    is_program = '"bin"' in base.texts([library.path])[0]
+    is_program = re.search(_NODE_PROGRAM, base.texts([library.path])[0])
     return Tier.PROMPT if is_shipped_as_is and not is_program else Tier.SIGNAL
 
 
 def _is_used_in_place(base: Tree, library: Manifest) -> bool:
-    """Whether it is a workspace's member that says nothing of being published."""
+    """Whether it is a workspace's member that says nothing of being published, or cannot be."""
+    if re.match(r"@[^/]*[A-Z]", library.name or ""):
+        return True
     is_member = len(base.above(library.path, "package.json")) > 1
     return is_member and not re.search(_PUBLISHED, base.texts([library.path])[0])
 
@@ -289,6 +318,8 @@ def _java(base: Tree, removal: Removal, library: Manifest) -> Tier | None:
     if not _is_public(removal):
         return None
     owner = removal.name.rpartition(".")[0]
+    if removal.name.endswith((".equals", ".hashCode", ".toString")):
+        return None  # Every class inherits these.
     if owner and owner in head.outline(removal.file.path).open_scopes:
         return None  # A supertype may have taken the member over.
     package = base.outline(path).package.replace(".", "/")

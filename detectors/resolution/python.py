@@ -91,6 +91,8 @@ class _Walk:
             return standard
         sure, others = roots_of(tree, folder_of(path), top)
         roots = [root for root in sure + others if join(root, f"{top}.py") != path]
+        # A folder with no `__init__.py` gives way to a package of its name, wherever that lies.
+        roots.sort(key=lambda root: not (root in sure and is_package(tree, join(root, top))))
         if len(roots) > _MOST_ROOTS and roots[0] in sure:
             nearest = self._descend(join(roots[0], top), top, parts[1:], names)
             return nearest if isinstance(nearest, Resolved) else None

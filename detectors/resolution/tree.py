@@ -108,6 +108,14 @@ def tree_of(repo: Repo, side: Side) -> Tree:
     return Tree(repo, side)
 
 
+def files_above(repo: Repo, path: str, *names: str) -> list[str]:
+    """`Tree.above` at the head, for a caller that can do without: none while it is unlisted."""
+    try:
+        return tree_of(repo, Side.HEAD).above(path, *names)
+    except Unsettled:
+        return []
+
+
 def kept(function: Callable[[Tree, *Arguments], T]) -> Callable[[Tree, *Arguments], T]:
     """Remember a function's results. Any that it returns is final, since waiting raises."""
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from detectors.facts import ChangedFile, Facts
@@ -17,6 +18,7 @@ _BRANCH, _SIGNATURE, _REMOVED_FUNCTION, _PROMPT = 4, 6, 6, 15
 _NEW_LINE, _SIDE_WORK = 0.5, 0.3
 _NAMED_FUNCTIONS = 3
 _LONGEST_WORD = 200
+_MOST_RESPELLED, _ALIKE = 5, 0.85
 #: Tests that live beside the code, as Rust's do.
 _INLINE_TESTS = re.compile(r"^[ \t]*#\[cfg\((?:all\()?test\b", re.MULTILINE)
 #: Where a line may be in a string or a comment: at its start, or from one of these marks.
@@ -25,6 +27,16 @@ _WORD = re.compile(r"\w")
 #: Java imports a class just so that docs can link to it. Rust has attributes for docs and lints.
 _FOR_DOCS_OR_LINT = (
     r"import [\w.]+;|\s*+#!?\[(?:doc\b|(?:allow|warn|expect)\(|cfg_attr\((?:docsrs|doc)\b).*"
+)
+#: Lines that often change along with documentation.
+_HOUSEKEEPING = (
+    r"\s*+(?:import |from \S+ import |use [\w:\\]+|using [\w.]+;|@[A-Z]\w*\s*$|\[[A-Z]\w*[(\]]"
+    r"|(?:local|const) \w+ = require\(|(?:const )?_*(?i:version)_* ?="
+    r"|(?:print|puts|console\.\w+|[\w.]*[lL]og(?:ger|ging|rus)?\.\w+)[( ])"
+)
+_NO_STEP = (
+    r'"[ !#-~]{0,200}+[^\x00-\x7f][^"\n]{0,200}+"'
+    r"""|https?://[^\s"'`]*(?:doc|wiki|guide|\.md)[^\s"'`]*|\b(?:const|let|var|local|pub)\b"""
 )
 
 
@@ -41,6 +53,8 @@ class Demand(NamedTuple):
     #: More changed than the wording of messages and help texts.
     alters_logic: bool
     touches_tests: bool
+    #: More changed than imports, annotations, links, log lines, a version or a declaration's form.
+    alters_steps: bool = True
 
 
 def demand_of(file: ChangedFile) -> Demand:
@@ -63,14 +77,15 @@ def _of_new(file: ChangedFile) -> Demand:
         functions=tuple(function.qualified_name for function in named[:_NAMED_FUNCTIONS]),
         reasons=(size, f"{branches} of them control flow") if branches else (size,),
         alters_logic=True,
+        alters_steps=bool(file.head.text.strip()),
         touches_tests=_touches_tests(file),
     )
 
 
 def _of_edited(file: ChangedFile, base: Facts) -> Demand:
     head, lines = file.head, file.lines
-    added = _code_lines(head, (n for edit in lines.edits for n in edit.new))
-    removed = _code_lines(base, (n for edit in lines.edits for n in edit.old))
+    added = _code_lines(head, lines.added_numbers())
+    removed = _code_lines(base, lines.removed_numbers())
     # The trees differ though every line reads the same, so its place in a block has changed.
     is_parsed = head.language.grammar is not None and not head.language.embedded
     is_reindented = is_parsed and bool(added) and [*added.values()] == [*removed.values()]
@@ -100,16 +115,35 @@ def _of_edited(file: ChangedFile, base: Facts) -> Demand:
         alters_logic=is_reindented
         or _without_wording(head, added) != _without_wording(base, removed),
         touches_tests=_touches_tests(file),
+        alters_steps=is_reindented
+        or not _is_respelling(_steps(base, removed), _steps(head, added)),
     )
 
 
+def _steps(file: Facts, numbers: Iterable[int]) -> list[str]:
+    end = _start_of_tests(file) or len(file.lines) + 1
+    lines = (file.lines[number - 1] for number in numbers if number < end)
+    steps = (re.sub(_NO_STEP, "", line) for line in lines if not re.match(_HOUSEKEEPING, line))
+    return sorted(squash(step) for step in steps if _WORD.search(step))
+
+
+def _is_respelling(before: list[str], after: list[str]) -> bool:
+    """Whether lines differ only in words that are nearly the same, as when a typo is mended."""
+    old, new = (Counter(re.findall(r"[^\W\d]+|\S", "\n".join(each))) for each in (before, after))
+    gone, come = old - new, new - old
+    if gone.total() != come.total() or not 0 < len(gone) <= _MOST_RESPELLED:
+        return before == after
+    return all(len(word) > 4 and get_close_matches(word, come, 1, _ALIKE) for word in gone)
+
+
 def _touches_tests(file: ChangedFile) -> bool:
-    text = file.head.text
-    tests = _INLINE_TESTS.search(text) if "#[cfg(" in text else None
-    if tests is None:
-        return False
-    to_the_end = Span(text.count("\n", 0, tests.start()) + 1, len(file.head.lines))
-    return file.lines.first_added(to_the_end) is not None
+    start = _start_of_tests(file.head)
+    return bool(start and file.lines.first_added(Span(start, len(file.head.lines))))
+
+
+def _start_of_tests(file: Facts) -> int | None:
+    tests = _INLINE_TESTS.search(file.text) if "#[cfg(" in file.text else None
+    return file.text.count("\n", 0, tests.start()) + 1 if tests else None
 
 
 def _code_lines(file: Facts, numbers: Iterable[int]) -> dict[int, str]:

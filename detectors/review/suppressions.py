@@ -28,7 +28,7 @@ def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
     head = file.head
     if b"hunkwise" not in head.source.lower():
         return
-    removed = (line for edit in file.lines.edits for line in edit.old)
+    removed = file.lines.removed_numbers()
     old = {file.base.lines[line - 1].strip() for line in removed} if file.base else set()
     for match in _DIRECTIVE.finditer(head.source):
         line = head.span_at(*match.span()).line

@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from detectors.catalog import Example, Hit, repo_rule
 from detectors.model import (
     Category,
-    ChangeKind,
     Found,
     Gap,
     Proposal,
-    Role,
     Side,
     Span,
     Tier,
@@ -48,14 +46,18 @@ _DOCS_TITLE = (
 )
 #: A title that goes on to own up to other work is not a docs title.
 _OTHER_WORK = (
-    r"(?i)(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove)\w*+"
-    r"(?! (?:an? |some )?(?:examples?|typos?|links?|doc))"
+    r"(?i)(?:\band|&|\+|;) *(?:fix|refactor|add|rename|remove|(?:code )?clean)\w*+"
+    r"(?! (?:an? |some )?(?:examples?|typos?|links?|doc))|\b(?:auto-?)?generat(?:e|or)\b"
 )
 #: Code that builds, checks or shows the program and its docs, and is not shipped with it.
 _TOOLING = (
     r"(?i)(?:^|/)(?:(?:web)?site|www|\.[\w-]+|scripts?|tools?|hack|build|ci|bench\w*|sandbox)/"
     r"|\.stories\.|\.config\.\w+$|\.gradle(?:\.kts)?$|(?:^|/)(?:make|rake|just|docker|nox)file[^/]*$"
-    r"|(?:^|/)_*versions?_*\.\w+$"
+    r"|(?:^|/)_*versions?_*\.\w+$|^(?:make|gen|generate|build|update|check)[-_][^/]*$"
+)
+#: Pages hold documentation of their own, and types have no behaviour.
+_SHOWN_OR_TYPES = (
+    r"(?:\.vue|\.svelte|\.astro|/page\.[jt]sx)$|(?:[./]d|[./]types)\.ts$|[-_]examples?/"
 )
 
 _LARGE = "".join(f"LIMIT_{number} = load({number})\n" for number in range(_SIZEABLE_LINES))
@@ -86,9 +88,8 @@ _FORM = "## What does this do?\n\nFixes issue # or discussion # if any.\n\n- [ ]
 )
 def empty_description(repo: Repo) -> Iterator[Hit]:
     description = repo.proposal.description
-    lines = _program_changes(repo)
-    size = sum(lines.values())
-    is_sizeable = size >= _SIZEABLE_LINES or (len(lines) >= _SIZEABLE_FILES and size >= 20)
+    files, size = len(repo.program_changes()), repo.program_lines()
+    is_sizeable = size >= _SIZEABLE_LINES or (files >= _SIZEABLE_FILES and size >= 20)
     if description is None or not is_sizeable or repo.whole_tree:
         return
     written = _lines_of(description)
@@ -113,7 +114,7 @@ def empty_description(repo: Repo) -> Iterator[Hit]:
         state = f"is still the template, such as {quote(max(kept, key=len))}"
     else:
         state = f"is only {quote(' '.join(written.values()))}" if written else "is empty"
-    changed = f"{count(size, 'line')} of code in {count(len(lines), 'file')}"
+    changed = f"{count(size, 'line')} of code in {count(files, 'file')}"
     yield Hit(_WHOLE_CHANGE, f"This changes {changed}, and its description {state}.", key="")
 
 
@@ -121,7 +122,8 @@ def empty_description(repo: Repo) -> Iterator[Hit]:
     id="docs-title-over-code",
     category=Category.UNEXPLAINED_CHANGE,
     tier=Tier.PROMPT,
-    summary="A title that says docs, over a change to what the program does.",
+    summary="A title that says docs, over a change to what the program does. It is a signal where "
+    "only imports, annotations, links, log lines, pages, spellings or a version change.",
     question="Are the code changes meant to be here, and should the title say so?",
     why="A docs change gets a lighter review, and is left out of release notes.",
     flags=[
@@ -146,18 +148,20 @@ def docs_title_over_code(repo: Repo) -> Iterator[Hit]:
     title = None if repo.whole_tree else repo.proposal.title
     if not title or not re.match(_DOCS_TITLE, title) or re.search(_OTHER_WORK, title):
         return
-    lines = {
-        path: size
-        for path, size in _program_changes(repo).items()
-        if (demand := repo.files[path].demand)
-        and demand.alters_logic
+    code = {
+        path: demand
+        for path, demand in repo.program_changes().items()
+        if demand.alters_logic
         and not re.search(_TOOLING, path)
         and "doc" not in re.sub("docker|doctor|document(?!ation)", "", path.lower())
     }
-    if lines:
-        largest = ", ".join(quote(path) for path in sorted(lines, key=lambda p: -lines[p])[:3])
-        where = f"{count(len(lines), 'file')}{', such as' if len(lines) > 3 else ':'} {largest}"
-        yield Hit(_WHOLE_CHANGE, f"The title says docs, but code changes in {where}.", key="")
+    if code:
+        largest = ", ".join(quote(path) for path in sorted(code, key=lambda p: -code[p].lines)[:3])
+        where = f"{count(len(code), 'file')}{', such as' if len(code) > 3 else ':'} {largest}"
+        acts = any(code[p].alters_steps and not re.search(_SHOWN_OR_TYPES, p) for p in code)
+        tier = None if acts else Tier.SIGNAL
+        message = f"The title says docs, but code changes in {where}."
+        yield Hit(_WHOLE_CHANGE, message, tier=tier, key="")
 
 
 @repo_rule(
@@ -183,15 +187,6 @@ def title_pattern(repo: Repo) -> Iterator[Hit | Gap]:
         yield Hit(
             _WHOLE_CHANGE, f"The title {quote(title)} does not match {quote(pattern)}.", key=""
         )
-
-
-def _program_changes(repo: Repo) -> dict[str, int]:
-    """How many lines of code changed in each file of the program itself."""
-    return {
-        path: file.demand.lines
-        for path, file in repo.files.items()
-        if file.kind is ChangeKind.CODE and file.role is Role.SOURCE and file.demand
-    }
 
 
 def _templates(repo: Repo) -> list[str]:

@@ -11,7 +11,7 @@ from detectors.facts.flow import DeadBranch, Nesting, Unreachable
 from detectors.facts.mentions import is_fixture
 from detectors.facts.statements import EXITS, StatementKind
 from detectors.model import Category, Role, Span, Tier
-from detectors.text import quote, squash
+from detectors.text import quote
 from detectors.wording.reasons import gives_reason
 
 _DEEPEST_PLAIN = 3
@@ -76,7 +76,8 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
         is_double = file.role is Role.TEST and run.after.kind is StatementKind.THROW
         is_double = is_double and run.statements[0].kind is StatementKind.RETURN
         tier = Tier.SIGNAL if is_fallback or is_double else None
-        yield Hit(run.span, f"{shown} can never run: {cause}.", tier=tier, key=squash(first))
+        # It is known by its cause, so that an edit to code that was dead already is no news.
+        yield Hit(run.span, f"{shown} can never run: {cause}.", tier=tier, key=run.after.kind.name)
 
 
 @rule(
@@ -143,7 +144,7 @@ def _is_defensive(run: Unreachable) -> bool:
     first = run.statements[0]
     if len(run.statements) > 1:
         return False
-    if first.kind is StatementKind.JUMP:
+    if first.kind is StatementKind.JUMP or first.text.startswith("yield null"):
         return True
     if first.kind is StatementKind.ASSERT:
         return re.match(r"(?i)assert\W+(?:false|0)\b", first.text) is not None

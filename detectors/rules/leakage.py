@@ -31,6 +31,19 @@ def _is_conversation(file: Facts) -> bool:
     return bool(re.search(_CONVERSATION_PATH, file.path) or re.search(_TURN, file.text))
 
 
+def _is_authors_aside(mention: Mention) -> bool:
+    """Whether it comes late in a longer comment, and speaks to nobody."""
+    is_late = mention.span.line - mention.passage.span.line >= _DOCUMENTING_LINES
+    is_monologue = re.match(r"I\b|\w+!$", mention.text) is not None
+    return is_late and is_monologue and not re.search(_TO_A_PERSON, mention.text)
+
+
+def _answers(file: Facts, mention: Mention) -> bool:
+    """Whether a document has just asked the question itself, as a list of questions does."""
+    above = file.lines[max(mention.span.line - 3, 0) : mention.span.line - 1]
+    return "".join(above).rstrip("*_ ").endswith("?")
+
+
 def _merged(mentions: Iterable[Mention]) -> list[Mention]:
     """One mention for each run of them on adjacent lines."""
     runs: list[Mention] = []
@@ -76,7 +89,10 @@ def chat_reply(file: Facts) -> Iterator[Hit]:
         message = f"{quote(mention.text)} reads as a reply in a chat."
         # Documentation shows its readers how, in the same words.
         shows_how = mention.passage.is_doc and re.search(r"(?i)\b(?:how|way) you\b", mention.text)
-        tier = Tier.SIGNAL if shows_how else None
+        is_weak = shows_how or (
+            _answers(file, mention) if is_document else _is_authors_aside(mention)
+        )
+        tier = Tier.SIGNAL if is_weak else None
         yield Hit(mention.span, message, Context.COMMENT, tier=tier, fix=mention.fix)
     for line in bare:
         message = f"{quote(line.text)} reads as a reply in a chat, and is not even a comment."
@@ -178,6 +194,10 @@ def _is_for_its_user(file: Facts, mention: Mention) -> bool:
     """Whether it may be a note for the next maintainer, or for whoever runs a script or a test."""
     span, text = mention.passage.span, mention.passage.text
     if not re.search(_TO_A_PERSON, mention.text):
+        return True
+    # Go documents a field in a plain comment that opens with the field's name.
+    below = "".join(file.lines[span.end_line : span.end_line + 1])
+    if file.language.family == "go" and below.split()[:1] == text.split()[:1]:
         return True
     is_run_by_hand = file.role is Role.TEST or file.language.family == "bash"
     is_long = span.end_line - span.line >= _DOCUMENTING_LINES

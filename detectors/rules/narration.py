@@ -26,6 +26,8 @@ _EMPTY = r"(?:(?:new )?[A-Z]\w*(?:::new)?)?[\[\](){}\"']*;?|(?i:null|nil|0);?"
 _NAMES_A_START = r"(?i)\b(?:empty|new|initiali[sz]e|reset|set)\b"
 _LOG_LINE = r"(?i)[\w.]*(?:log(?:ger|ging)?|console)\.\w+\(|print(?:ln!?)?\("
 _CHECKS_IT = r"\s*(?:if\b|return\b|\}|throw\b|raise\b|//|#)"
+_TARGET = r"(?:(?:let|var|await) )?([\w.$>-]++)(?:\(|(?:, \w+)? ?[-+:]?=(?!=))"
+_SECTION_LINES = 10
 _IN_SEQUENCE = r"(?i)\s*(?:step \d|\d+[.)]|then\b)"
 _CODE_LINE = (
     r".*(?:[;{}(\[]|\w\(.*\),?|[)\]],?)$|[\w.\[\]\"', ]{1,80} [-+:]?= \S|\w+=\S+,$"
@@ -42,8 +44,10 @@ _SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment)\b
     fault="comment",
     requires=(Narration,),
     roles=_NOT_FOR_TEACHING,
+    habit=2,
     summary="A comment whose words are all in the one statement below it. It is a signal where it "
-    "may sum up a longer statement, heads several or numbers a step, and in tests.",
+    "has a verb of its own, may sum up a longer statement, heads several or numbers a step, in "
+    "tests, and in a file that had such comments already.",
     question="Could this comment say why, or go?",
     why="It doubles the reading, and it turns false as soon as the statement changes.",
     flags=[Example("a.py", "def tick(count):\n    # Increment count by 1\n    count += 1\n", [2])],
@@ -64,7 +68,7 @@ def restating_comment(file: Facts) -> Iterator[Hit]:
 def _tier_of(file: Facts, narration: Narration) -> Tier | None:
     """None where the comment has a use: as documentation, or as a label for several statements."""
     is_exact = narration.echo is Echo.ALL
-    is_plain = narration.surplus <= (_MOST_SURPLUS if is_exact else _MOST_SURPLUS - 1)
+    is_plain = is_exact and narration.surplus <= _MOST_SURPLUS
     if narration.passage.is_alone:
         statement = narrated_statement(file, narration)
         if statement is None or _documents(file, statement):
@@ -73,13 +77,13 @@ def _tier_of(file: Facts, narration: Narration) -> Tier | None:
         if _heads_a_section(file, statement):
             if not is_exact and (is_start or narration.surplus > _MOST_SURPLUS):
                 return None
-            is_plain = is_plain and (is_exact or not narration.surplus)
             is_plain = is_plain and not _is_used_below(file, narration, statement)
+            is_plain = is_plain and not _is_continued(file, narration, statement)
             is_plural = re.search(r"\ball\b|^\s*import \w+s\s*$", narration.passage.text.lower())
             is_plain = is_plain and not (is_plural and "all" not in narration.code.lower())
         is_plain = is_plain and not is_start and _covers(narration, statement)
-    elif "=" not in narration.code:
-        is_plain = is_plain and is_exact
+    elif "=" not in narration.code or re.search(rf"= ?(?:None|{_EMPTY})$", narration.code):
+        is_plain = is_plain and not re.match(r"\w+s ", narration.passage.text)
     is_plain = is_plain and not _is_one_of_a_series(file, narration.passage)
     is_plain = is_plain and not _is_a_label(narration)
     if file.role is not Role.TEST:
@@ -96,6 +100,8 @@ def _is_a_label(narration: Narration) -> bool:
     if re.match(_LOG_LINE, narration.code):
         return not re.match("log|print|output|show|display", words[0])
     is_order = stem(words[0]) in term_list("narrating_verbs") or f".{words[0]}(" in code
+    if words[:2] == ["return", "as"]:
+        return True
     return "state" in words[:1] + words[-1:] or not (is_order or f"{words[0]}(" in code)
 
 
@@ -107,6 +113,15 @@ def _is_used_below(file: Facts, narration: Narration, statement: Statement) -> b
     return bool(made) and len(steps) > 1
 
 
+def _is_continued(file: Facts, narration: Narration, statement: Statement) -> bool:
+    """Whether the lines below make the same call again, or go on to set the same variable."""
+    head = re.match(_TARGET, narration.code)
+    end = statement.span.end_line
+    below = takewhile(str.strip, file.lines[end : end + _SECTION_LINES])
+    targets = (re.match(_TARGET, line.lstrip()) for line in below)
+    return head is not None and any(each and each[1] == head[1] for each in targets)
+
+
 def _is_one_of_a_series(file: Facts, comment: Passage) -> bool:
     """Whether it numbers or orders a step, or labels the last of a column of arguments."""
     above = file.lines[comment.span.line - 2] if comment.span.line > 1 else ""
@@ -116,12 +131,10 @@ def _is_one_of_a_series(file: Facts, comment: Passage) -> bool:
 
 def _covers(narration: Narration, statement: Statement) -> bool:
     """Whether a comment is about the statement's first line, and not about a body below it."""
-    is_exact, text = narration.echo is Echo.ALL, narration.passage.text.lower()
+    text = narration.passage.text.lower()
     if statement.kind is StatementKind.BRANCH:
-        return is_exact and (" if " in text or " whether " in text or " err " in narration.code)
-    if statement.kind is StatementKind.LOOP:
-        return is_exact
-    return statement.span.line == statement.span.end_line
+        return " if " in text or " whether " in text or " err " in narration.code
+    return statement.kind is StatementKind.LOOP or statement.span.line == statement.span.end_line
 
 
 def _is_only_a_start(file: Facts, narration: Narration, statement: Statement) -> bool:

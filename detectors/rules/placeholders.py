@@ -28,7 +28,10 @@ _TESTED_BEFORE = (
     r"|compile|regexp?|find|search)\s*\([^()]*$"
 )
 #: A sentence, a secret that is kept back, and the key of a translation.
-_NO_VALUE = r"(?i:\b(?:will|appears?|shown?|redacted)\b)|\w\.\w+Placeholder$"
+_NO_VALUE = (
+    r"(?i:\b(?:will|appears?|shown?|redacted)\b)"
+    r"|\w\.\w+Placeholder$|^[a-z]+(?:\.\w+)*\.your_[a-z]+$"
+)
 #: Between a page's tags, a value is shown to people.
 _PAGE_TEXT = r"<(?:div|span|p|pre|li|td|kbd|strong|em|b)(?: [^<>]*)?>[^<>{}]*$"
 _TESTED_AFTER = r"\s*(?:[=!]=|(?:not )?in\b|=>|\.(?:equals|test))"
@@ -38,8 +41,29 @@ _SHOWN_OR_REJECTED = (
     r"|tooltip|dummy|fake|mock|sentinel|invalid|insecure|weak|forbidden|reject|(?:deny|block|black)_?list"
     r"|unset|redact|mask|pattern|print|echo|\blog(?:ger|ging)?\.|input\(|<code"
     r"|console\.|raise |throw |warn|metavar"
-    r"|known_|bad_|snippet|write(?:_text|File\w*)?\(|\bText\("
+    r"|known_|bad_|preset|snippet|write(?:_text|File\w*)?\(|\bText\("
 )
+#: Opens a table that is shown to people or offered to them to fill in, however deep the value lies.
+_HOLDS_EXAMPLES = (
+    r"(?i)(?:example|preset|template|placeholder)\w*(?:: [^=]+)? ?= ?[\[{(]\s*$"
+    r"|(?:examples?|hints?|suggestions?|next_?steps?)[\"']? ?[:=] ?[\[{]\s*$"
+)
+#: The value is looked up: it names a translation, a variable, a style or an element.
+_LOOKED_UP = (
+    r"\b(?:(?:t|tr|__?|gettext|translate|getString|localize|[gG]etenv|environ\.get)\("
+    r"|environ\[|ENV\["
+    r"|(?:class|className|testid)[=:])\s*$"
+)
+#: The start of a line that runs a command, in a file that is not a script.
+_RUNS = r"\s*(?:RUN|(?:- )?(?:run|script|command):)\s"
+_OPTION = r"\s--?[A-Za-z][\w-]*\s+$"
+#: What follows these is a variable's name, or is said to the user.
+_TAKES_NO_VALUE = (
+    r"(?i)\b(?:read|export|unset|local|declare|readonly|for|cat|say|info|die|error|fail|log\w*(?<!login)"
+    r"|write-\w+|rem)\s|\s-e\s+$|--(?:env|build-arg)\s+$|\$\{\W?$"
+)
+_PAGES = (".tsx", ".jsx", ".vue", ".svelte", ".astro", ".html")
+_STOCK_LINES, _FORM_COMMENTS = 600, 10
 _LOOK_BACK = 30
 _HEAD = 10_000
 _MOST_BY_ACCIDENT = 5
@@ -66,6 +90,7 @@ _SAMPLE = (
     category=Category.MAGIC_PLACEHOLDER_NAMES,
     tier=Tier.PROMPT,
     requires=(Placeholder,),
+    habit=1,
     roles=frozenset({Role.SOURCE}),
     summary="A value such as `YOUR_API_KEY` or `changeme` in real code or configuration.",
     question="Where does the real value come from, and what happens while this one is in place?",
@@ -93,13 +118,30 @@ def placeholder_value(file: Facts) -> Iterator[Hit]:
     is_wholesale = len(found) > _MOST_BY_ACCIDENT and file.language.kind == "code"
     if is_wholesale and (tested or re.search("(?i)placeholder|template|write", file.text)):
         return
-    is_for_users = file.language.kind == "code" and _hands_out_placeholders(file)
+    is_code = file.language.kind == "code"
+    is_for_users = _hands_out_placeholders(file) if is_code else _is_stock(file)
+    is_page = file.path.endswith(_PAGES)
     reported = 0
     for each in found:
         if each.span.line != reported and each.value not in tested and _is_used(file, each):
             reported = each.span.line
             message = f"{quote(each.value)} is a placeholder, where a real value is needed."
-            yield Hit(each.span, message, each.context, tier=Tier.SIGNAL if is_for_users else None)
+            is_shown = is_for_users or (is_page and _is_in_shown_json(file, each))
+            yield Hit(each.span, message, each.context, tier=Tier.SIGNAL if is_shown else None)
+
+
+def _is_stock(file: Facts) -> bool:
+    """Whether settings are a form to fill in, or so long that they came with another program."""
+    explained = sum("# " in line for line in file.lines)
+    is_form = explained >= max(_FORM_COMMENTS, len(file.lines) / 3)
+    is_form = is_form or re.search(r"[._]secrets\.\w+$", file.path) is not None
+    return is_form or (len(file.lines) > _STOCK_LINES and not file.path.startswith(".github/"))
+
+
+def _is_in_shown_json(file: Facts, value: Placeholder) -> bool:
+    """Whether a page turns the table around a value into text, other than a request's body."""
+    lines = (value.before, *_openers(file, value.span.line))
+    return any(re.search(r"(?:= |\{)JSON\.stringify\(", line) for line in lines)
 
 
 def _hands_out_placeholders(file: Facts) -> bool:
@@ -135,7 +177,11 @@ def _is_used(file: Facts, value: Placeholder) -> bool:
         return False
     if re.search(_PAGE_TEXT, value.before) or re.search(_NO_VALUE, value.value):
         return False
-    if not value.is_quoted and not _is_assigned(file, value):
+    if re.search(_LOOKED_UP, value.before):
+        return False
+    if not (value.is_quoted or _is_assigned(file, value) or _is_argument(file, value)):
+        return False
+    if any(re.search(_HOLDS_EXAMPLES, line) for line in _openers(file, value.span.line)):
         return False
     return not re.search(_SHOWN_OR_REJECTED, f"{_opener(file, value.span.line)} {value.before}")
 
@@ -150,20 +196,38 @@ def _is_assigned(file: Facts, value: Placeholder) -> bool:
     # A constant that is named so is defined, or imported, near the top.
     if is_name and file.source.find(value.value.encode(), 0, min(value.span.start, _HEAD)) >= 0:
         return False
-    if re.match(r"\w+://YOUR[-_]", value.value):
+    if re.match(r"\w+://YOUR[-_]", value.value) or re.search(r"\w: +\w+://$", value.before):
         return True
     setting = r"(?:[\w\]\"']\s?=\s?|\w:\s+|\w>|^\s*(?:ENV|ARG)\s+\w+\s+)(?:Bearer )?$"
     return bool(re.search(setting, value.before)) and not re.match(r"\(|\s*\w", value.after)
 
 
+def _is_argument(file: Facts, value: Placeholder) -> bool:
+    """Whether an unquoted placeholder is handed to a command."""
+    is_script = file.language.family in ("bash", "powershell") and value.context is Context.CODE
+    follows_option = re.search(_OPTION, value.before) and "YOUR_" in value.value
+    is_step = re.match(_RUNS, value.before) or (follows_option and file.language.kind != "code")
+    if not (is_script or is_step) or not value.before.strip():
+        return False
+    if re.search(_TAKES_NO_VALUE, value.before) or value.after.startswith(("=", "(")):
+        return False
+    return re.search(r"(?i)your[-_\w]|/YOUR/|_HERE$", value.value) is not None
+
+
 def _opener(file: Facts, number: int) -> str:
     """The line that opens the list, table or call that a value stands in, if there is one."""
+    return next(_openers(file, number), "")
+
+
+def _openers(file: Facts, number: int) -> Iterator[str]:
+    """That line and those that open what it stands in, as far out as a function or a class."""
     depth = indent_of(file.lines[number - 1])
     for line in reversed(file.lines[max(number - 1 - _LOOK_BACK, 0) : number - 1]):
         if line.strip() and indent_of(line) < depth:
-            is_signature = re.search(r"\)[^()]*[:{]\s*$|\bclass\b", line)
-            return "" if is_signature else line[:200]
-    return ""
+            if re.search(r"\)[^()]*[:{]\s*$|\bclass\b", line):
+                return
+            depth = indent_of(line)
+            yield line[:200]
 
 
 @rule(

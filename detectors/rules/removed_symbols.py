@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from detectors.catalog import Example, Hit, repo_rule
 from detectors.facts.imports import Import
+from detectors.facts.manifests import Manifest
 from detectors.facts.outlines import Outline
 from detectors.facts.uses import Member
 from detectors.model import Category, Gap, Proposal, Severity, Span, Status, Tier
 from detectors.repo import Repo, memo
-from detectors.resolution.published import exposure_of, library_of
+from detectors.resolution.published import exposure_of, is_before_release, library_of
 from detectors.resolution.removals import Removal, Stale, removals, stale_references
 from detectors.resolution.tree import Unsettled
 from detectors.text import quote
@@ -18,6 +19,8 @@ from detectors.text import quote
 _MOST_NAMED = 5
 #: One deletion is one fault, however many files it breaks.
 _MOST_IMPORTERS = 10
+#: A change to this many lines of a program is expected to change what it offers.
+_REDESIGN_LINES = 200
 _BREAKING_TITLE = (
     r"(?i)^\s*\w+(?:\([^)]*\))?!:|(?<!non-)(?<!non )(?<!not )(?<!no )\bbreaking\b|💥|\[major\]"
 )
@@ -25,7 +28,16 @@ _RELEASE_NOTES = (
     r"(?i)(?:^|/)(?:(?:change(?:s|log)|history|news|release[-_]?notes|upgrad\w+|migrat\w+)"
     r"(?:\.(?:md|rst|txt|adoc))?|(?:\.changeset|changelog\.d|newsfragments)/.*|revapi\.json)$"
 )
-_TITLED_REMOVAL = r"(?i)\b(?:remov(?:e|es|ing|al)|drop(?:s|ping)?|delet(?:e|es|ing))\b|\bv\d+ "
+_TITLED_REMOVAL = (
+    r"(?i)\b(?:(?:re)?mov(?:e|es|ing|al)|drop(?:s|ping)?|delet(?:e|es|ing)|migrat(?:e|ion))\b"
+    r"|\bv\d+ |\bv?(?:0\.\d+|\d+\.0)\.0\b"
+)
+_TITLED_RESHAPING = (
+    r"(?i)\b(?:re(?:structur|organi[sz]|design|writ|work|plac)|convert|extract"
+    r"|consolidat|simplif|unif|decoupl)"
+)
+#: These promise that nothing changes for users, and only a first release lets that slip.
+_TITLED_TIDYING = r"(?i)\b(?:refactor|renam|clean ?up)"
 _SAYS_GONE = r"(?i)\b(?:remov|drop|delet|breaking|no longer)"
 
 _BEFORE, _AFTER = "def score(text):\n    return 1\n", "def rate(text):\n    return 1\n"
@@ -125,7 +137,8 @@ def dropped_export(repo: Repo) -> Iterator[Hit | Gap]:
         try:
             library = library_of(repo, removal)
             if library and (tier := exposure_of(repo, removal, library)):
-                tier = Tier.SIGNAL if _is_announced(repo, removal.name) else tier
+                is_meant = _is_announced(repo, removal.name) or _is_reshaping(repo, library)
+                tier = Tier.SIGNAL if is_meant else tier
                 dropped[tier].append((removal, library.name or ""))
         except Unsettled as unsettled:
             yield Gap(step[0], f"its removed exports were not verified: {unsettled.answer.reason}")
@@ -150,6 +163,14 @@ def _is_announced(repo: Repo, name: str) -> bool:
     is_named = name.rpartition(".")[2] in _said_to_go(repo)
     is_titled = re.search(_TITLED_REMOVAL, repo.proposal.title or "") is not None
     return is_named or is_titled or repo.proposal.brings_old_code or _has_release_note(repo)
+
+
+def _is_reshaping(repo: Repo, library: Manifest) -> bool:
+    """Whether the change is a redesign, by its size or by its title."""
+    title = repo.proposal.title or ""
+    if repo.program_lines() >= _REDESIGN_LINES or re.search(_TITLED_RESHAPING, title):
+        return True
+    return bool(re.search(_TITLED_TIDYING, title)) and is_before_release(repo, library.path)
 
 
 @memo

@@ -12,11 +12,7 @@ from detectors.model import Category, Role, Tier
 from detectors.text import quote
 from detectors.wording.reasons import gives_reason, is_narration
 
-#: Where a file has more than this, suppressions are its custom, and one more is no news.
-_MOST_BEFORE_A_HABIT = 5
 _HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
-#: An import, its fallback, a decorator's result, and text too long to wrap.
-_EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|return \w*wrap|f?[\"'])|.{120}|.*\"{3}"
 
 
 @rule(
@@ -24,9 +20,10 @@ _EVIDENT = r"\s*(?:(?:import|from)\s|\w+ = None\b|return \w*wrap|f?[\"'])|.{120}
     category=Category.SILENCED_CHECKS,
     tier=Tier.PROMPT,
     requires=(Silencer,),
-    habit=2,
+    crowd=3,
     roles=frozenset({Role.SOURCE, Role.TEST}),
-    summary="A lint or type suppression that names no check and gives no reason.",
+    summary="A lint or type suppression that names no check and gives no reason. One for a "
+    "single line is a signal, since that is often the custom of a project.",
     question="Which complaint does this silence, and could it name that one and say why?",
     why="It also hides every later mistake in its reach, and nobody can tell when it may go.",
     flags=[
@@ -48,13 +45,12 @@ def blanket_suppression(file: Facts) -> Iterator[Hit]:
     for silencer in found:
         if _is_explained(file, silencer, comments) or _is_assertion(file, silencer):
             continue
-        is_routine = len(found) > _MOST_BEFORE_A_HABIT or _is_routine(file, silencer)
         reach = "every check from here on" if silencer.is_wide else "every check of a line"
         yield Hit(
             silencer.span,
             f"{quote(silencer.directive)} switches off {reach}, and gives no reason.",
             silencer.context,
-            tier=Tier.SIGNAL if is_routine and not silencer.is_wide else None,
+            tier=None if silencer.is_wide else Tier.SIGNAL,
             key=silencer.directive,
         )
 
@@ -78,10 +74,3 @@ def _is_own_remark(file: Facts, comment: Comment) -> bool:
 
 def _is_assertion(file: Facts, silencer: Silencer) -> bool:
     return file.role is Role.TEST and silencer.directive == "@ts-expect-error"
-
-
-def _is_routine(file: Facts, silencer: Silencer) -> bool:
-    """Tests break types on purpose, and some lines show why they need it."""
-    line = file.lines[silencer.span.line - 1]
-    is_evident = re.match(_EVIDENT, line) or "://" in line
-    return file.role is Role.TEST or bool(is_evident) or silencer.directive == "@ts-expect-error"

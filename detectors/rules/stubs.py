@@ -7,6 +7,7 @@ from itertools import pairwise
 from detectors.catalog import Example, Hit, rule
 from detectors.facts import Facts
 from detectors.facts.assertions import asserts
+from detectors.facts.comments import Passage
 from detectors.facts.functions import Function, functions_around
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.facts.statements import Statement, StatementKind, statements_in
@@ -18,11 +19,12 @@ from detectors.wording.tables import word_list
 from detectors.wording.terms import words_of
 
 _SOURCE = frozenset({Role.SOURCE})
-_TRACKED = r"https?://|#\d|\b[A-Z]{2,10}-\d|TODO ?\("
+_TRACKED = r"https?://|#\d|\b(?:PR|[Pp]hase|[Mm]ilestone) ?\d|\b[A-Z]{2,10}-\d|TODO ?\("
 #: The comment says what callers make of the empty answer, when the rest comes, or why none is due.
 _FORESEEN = (
     r"(?i)fall(?:s|ing)?[- ]?back|to indicate|coming soon|(?:future|later|follow-up) (?:PR|release)"
-    r"|to satisfy|required by|is called|(?:n't|not|no) need|\bbecause\b"
+    r"|to satisfy|required by|is called|(?:n't|not|no) need|\bbecause\b|to avoid|compatib"
+    r"|handled (?:at|by|in|elsewhere)|would require|for future"
 )
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _UNWRITTEN = (
@@ -44,7 +46,7 @@ _MOST_LINES_BESIDE = 2
     where=lambda language: language.kind != "prose",
     roles=frozenset({Role.SOURCE, Role.TEST}),
     summary='A comment such as "... rest of the code unchanged ..." where code should be.',
-    question="Was the code that this comment stands for lost?",
+    question="Was any code lost here, and can the comment go?",
     why="It abbreviates code in a reply. Pasted into a file, it replaces the code that it names.",
     flags=[Example("a.js", "function pay() {\n  check();\n  // ... existing code ...\n}\n", [3])],
     allows=[Example("a.js", "// The rest of the function assumes sorted rows.\nrows.sort();\n")],
@@ -52,7 +54,7 @@ _MOST_LINES_BESIDE = 2
 def elided_code(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.ELISION):
         if _stands_alone(mention) and not _describes_its_line(file, mention):
-            message = f"The comment {quote(mention.text)} stands where code should be."
+            message = f"The comment {quote(mention.text)} is how a reply leaves code out."
             # In a test, what is left out or unchanged is more often the data.
             is_weak = file.role is Role.TEST and not re.search(
                 r"(?i)\.\.\.|…|code|tests", mention.text
@@ -84,6 +86,7 @@ def _stands_alone(mention: Mention) -> bool:
 
 @rule(
     id="stand-in-body",
+    announced_by=r"(?i)\b(?:stub(?:s|bed)?\b|scaffold|skeleton|placeholder|initial impl|wip\b)",
     category=Category.STUB_IMPLEMENTATION,
     tier=Tier.PROMPT,
     fault="comment",
@@ -101,14 +104,14 @@ def _stands_alone(mention: Mention) -> bool:
     allows=[Example("a.py", "def rank(rows):\n    # By age, for now.\n    return sorted(rows)\n")],
 )
 def stand_in_body(file: Facts) -> Iterator[Hit]:
-    if re.search(r"(?:^|/)(?:prototypes?|spikes?)/", file.path):
+    if re.search(r"(?:^|/)(?:prototypes?/|spikes?/|(?:example|sample|demo)[-_][^/]*$)", file.path):
         return
     reported: set[int] = set()
     for mention in mentions_of(file, Kind.STAND_IN, Kind.SHORTCUT, Kind.VAGUE_TODO):
         function = _function_of(file, mention)
         place = function.span.start if function else mention.passage.span.start
         name = function.qualified_name if function else ""
-        if place in reported or _is_empty_by_design(file, function):
+        if place in reported or _is_in_demo(file, mention) or _is_empty_by_design(file, function):
             continue
         if mention.kind is Kind.STAND_IN:
             message = f"The comment {quote(mention.text)} says that this code is a stand-in."
@@ -120,12 +123,27 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
         is_candid = re.search(_TRACKED, text := mention.passage.text) or (
             mention.kind is not Kind.STAND_IN and re.search(_FORESEEN, text)
         )
-        tier = Tier.SIGNAL if is_candid else None
+        tier = Tier.SIGNAL if is_candid or _is_declared_a_stub(file) else None
         yield Hit(mention.span, message, Context.COMMENT, tier=tier)
 
 
+def _is_declared_a_stub(file: Facts) -> bool:
+    """Whether the documentation that opens the file explains at length that it is a stub."""
+    opening = file.all(Passage)[0]
+    is_long = opening.is_doc and opening.span.line <= 3 < opening.span.end_line - opening.span.line
+    return is_long and re.search(r"(?i)\bstub|placeholder", opening.text) is not None
+
+
+def _is_in_demo(file: Facts, mention: Mention) -> bool:
+    """Whether it stands in the block that shows a Python module's use."""
+    start = file.source.rfind(b"\nif __name__ ==", 0, mention.span.start)
+    return start >= 0 and not re.search(rb"\n[^\s#]", file.source[start + 1 : mention.span.start])
+
+
 def _is_empty_by_design(file: Facts, function: Function | None) -> bool:
-    """Doubles, defaults and hooks do nothing on purpose."""
+    """Doubles, defaults, hooks and migrations with no way back do nothing on purpose."""
+    if function and function.name.lower() in ("downgrade", "down"):
+        return True
     names = (function.qualified_name, *function.decorators) if function else ()
     words = words_of(" ".join((file.path.rpartition("/")[2], *names)))
     return not word_list("doubles").isdisjoint(words) or ("no", "op") in pairwise(words)

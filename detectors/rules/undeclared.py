@@ -1,25 +1,19 @@
 """Imports of packages that no governing manifest declares."""
 
-import re
 from collections.abc import Iterator
 
 from detectors.catalog import Example, Hit, repo_rule
-from detectors.ecosystems.governance import home_of, scope_of
-from detectors.ecosystems.known import conventions
-from detectors.ecosystems.locks import locked
-from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
+from detectors.ecosystems.excuses import excuse_for, excuse_for_dropping, is_aside
+from detectors.ecosystems.providers import ECOSYSTEM_OF_FAMILY, provider_of
 from detectors.ecosystems.removals import still_imported
-from detectors.ecosystems.undeclared import Undeclared, Use, earlier_importers, undeclared
+from detectors.ecosystems.undeclared import Undeclared, earlier_importers, undeclared
 from detectors.facts.imports import Import
 from detectors.facts.uses import Member
-from detectors.languages import language_of
 from detectors.model import Category, Gap, Role, Span, Tier, Unknown
 from detectors.needs import Ecosystem
-from detectors.paths import role_of
 from detectors.repo import Repo
 from detectors.text import count, quote
 
-_SIDE_FOLDER = r"(?:^|/)(?:\.\w+|bench(?:es|marks?)?|notebooks?)/"
 _PYTHON = {"requirements.txt": "PyYAML>=6\n"}
 _IMPORTER = {"load.py": "import yaml\n"}
 _NODE = {"package.json": '{"dependencies": {"zod": "^3.0.0"}}\n'}
@@ -59,7 +53,7 @@ def undeclared_dependency(repo: Repo) -> Iterator[Hit | Gap]:
         return
     yield from (each for each in seen if isinstance(each, Gap))
     packages = [each for each in seen if isinstance(each, Undeclared)]
-    excuses = [_excuse(repo, package) for package in packages]
+    excuses = [excuse_for(repo, package) for package in packages]
     unexcused = [package for package, excuse in zip(packages, excuses, strict=True) if not excuse]
     importers = iter(earlier_importers(repo, unexcused) if repo.misses == misses else ())
     for package, excuse in zip(packages, excuses, strict=True):
@@ -88,7 +82,7 @@ def dropped_dependency(repo: Repo) -> Iterator[Hit | Gap]:
             yield seen
             continue
         path, line, ecosystem, name = seen.removal
-        excuse = _only_locked(repo, ecosystem, path, seen.wanted)
+        excuse = excuse_for_dropping(repo, ecosystem, path, seen.wanted)
         message = f"{quote(name)} is no longer declared, but {quote(seen.importer)} imports it."
         yield Hit(
             Span(line, line),
@@ -99,50 +93,15 @@ def dropped_dependency(repo: Repo) -> Iterator[Hit | Gap]:
         )
 
 
-def _excuse(repo: Repo, package: Undeclared) -> str | None:
-    """Why the missing declaration is only a signal, if it is."""
-    provider, wanted = provider_of(package.ecosystem), package.uses[0].wanted
-    if package.package in conventions(package.ecosystem).get("runners", ()):
-        return "A test runner is often installed apart."
-    if all(_is_aside(use, package) for use in package.uses) and provider.known_as(wanted):
-        return "It is a well-known package, imported only on the side or on a condition."
-    if all(use.imported.type_only for use in package.uses):
-        return "Only its types are imported, and another package may bring those."
-    if all(use.role is Role.TEST and use.imported.in_function for use in package.uses):
-        return "Only the body of a test imports it, and a fixture may supply it."
-    path = package.uses[0].path
-    if path != package.manifest and provider.is_declared(
-        wanted, scope_of(repo, package.ecosystem, path)
-    ):
-        return "Only a workflow's requirements list it."
-    return _only_locked(repo, package.ecosystem, package.manifest, wanted)
-
-
-def _only_locked(repo: Repo, ecosystem: Ecosystem, manifest: str, wanted: Wanted) -> str | None:
-    for path, names in locked(repo, ecosystem, manifest).items():
-        if provider_of(ecosystem).is_among(wanted, names):
-            return f"It is only in the lock file {quote(path)}."
-    return None
-
-
-def _is_aside(use: Use, package: Undeclared) -> bool:
-    """Examples and benchmarks with no manifest of their own often ask for more installs."""
-    if package.ecosystem in (Ecosystem.GO, Ecosystem.CARGO):
-        return False  # These do not compile without the declaration.
-    within = use.path.removeprefix(home_of(package.manifest))
-    is_shown = role_of(within, language_of(use.path)) in (Role.EXAMPLE, Role.DOCS)
-    return is_shown or use.imported.conditional or bool(re.search(_SIDE_FOLDER, within))
-
-
 def _hit(repo: Repo, package: Undeclared, excuse: str | None) -> Hit:
-    use = min(package.uses, key=lambda use: (_is_aside(use, package), use.role is not Role.SOURCE))
+    use = min(package.uses, key=lambda use: (is_aside(use, package), use.role is not Role.SOURCE))
     lines, imported = repo.files[use.path].lines, use.imported
     # One Go statement lists many packages; elsewhere it lists many names from one.
     place = imported.span if package.ecosystem is Ecosystem.GO else imported.statement
     line = lines.first_added(place) or imported.span.line
-    message = (
-        f"{quote(package.package)} is imported, but {quote(package.manifest)} does not declare it."
-    )
+    # Where a Go module's path ends within an import's is known only to its own manifest.
+    shown = imported.module if package.ecosystem is Ecosystem.GO else package.package
+    message = f"{quote(shown)} is imported, but {quote(package.manifest)} does not declare it."
     known = provider_of(package.ecosystem).known_as(use.wanted)
     if known and known.replace("-", "_") != package.package.replace("-", "_").lower():
         message += f" It usually comes from {quote(known)}."

@@ -6,10 +6,12 @@ from functools import partial
 
 from detectors.catalog import Example, Hit, change_rule, repo_rule
 from detectors.diff import Lines
-from detectors.ecosystems.additions import additions
+from detectors.ecosystems.accounts import is_own
+from detectors.ecosystems.additions import Addition, additions
 from detectors.ecosystems.addresses import branch_of
 from detectors.ecosystems.commands import Command, installs_from_branches, is_script
 from detectors.ecosystems.governance import is_fixture
+from detectors.ecosystems.locks import locked
 from detectors.ecosystems.references import ENDINGS, branches_followed
 from detectors.facts import ChangedFile
 from detectors.facts.downloads import PipedDownload
@@ -22,6 +24,12 @@ _USES = r"""[\s{-]*+uses:\s*+["']?(([\w-]++)/[\w.-]++)([\w./-]*+)@([^\s"'#,}]++)
 _GITHUBS_OWN = ("actions", "github")
 #: Branches that their actions document as the way to choose a release or a toolchain.
 _CHANNEL = r"stable|beta|nightly|releases?/.*"
+_HOLDS_STEPS = r"(?:\.github/.*|action)\.ya?ml$"
+#: These have no releases to follow, or their reference names the tool to install.
+_UNVERSIONED = (
+    r"taiki-e/install-action|dtolnay/(?:install|rust-toolchain)"
+    r"|(?:google/oss-fuzz|Homebrew/actions)/.*"
+)
 #: Where a repository may already run the same download.
 _SCRIPT_ENDINGS = (".bash", ".ps1", ".sh", ".yaml", ".yml", "Dockerfile", "Makefile")
 _SEARCHED_ADDRESSES = 20
@@ -30,17 +38,23 @@ _TOOLCHAIN_INSTALLERS = (
     r"https://(?:astral\.sh|sh\.rustup\.rs|bun\.(?:sh|com)|deno\.land/(?:x/install/)?install\.sh"
     r"|get\.(?:pnpm\.io|docker\.com|sdkman\.io|volta\.sh)|install\.python-poetry\.org|pixi\.sh"
     r"|(?:deb|rpm)\.nodesource\.com|mise\.run|(?:community\.)?chocolatey\.org"
-    r"|raw\.githubusercontent\.com/(?:Homebrew/install|nvm-sh/nvm))(?:/|$)"
+    r"|raw\.githubusercontent\.com/(?:Homebrew/install|nvm-sh/nvm|leanprover/elan|helm/helm)"
+    r"|get-ghcup\.haskell\.org|get\.haskellstack\.org|install\.julialang\.org|pyenv\.run"
+    r"|ollama\.(?:com|ai)"
+    r"|bootstrap\.pypa\.io|dot\.net|fnm\.vercel\.app|foundry\.paradigm\.xyz|rustwasm\.github\.io)(?:/|$)"
 )
+_RELEASED_FILE = r"/releases/download/v?\d"
 _WORKFLOW = ".github/workflows/ci.yml"
 _MODULE = 'module "kit" {{\n  source = "git::https://example.com/kit.git?ref={}"\n}}\n'
 
 
 @repo_rule(
     id="dependency-on-branch",
+    announced_by=r"(?i)\btemporar",
     category=Category.UNPINNED_SOURCE,
     tier=Tier.PROMPT,
-    summary="A new git dependency that follows a branch.",
+    summary="A new git dependency that follows a branch. It is a signal where the change locks it, "
+    "and in `ci/` or `gemfiles/`.",
     question="Which commit or release was this tested with, and can it be pinned to that?",
     why="Whoever can push to that branch decides what the next install runs.",
     flags=[Example("requirements.txt", "kit @ git+https://example.com/kit.git@main\n", [1])],
@@ -53,9 +67,19 @@ def dependency_on_branch(repo: Repo) -> Iterator[Hit | Gap]:
         branch = addition.dependency.branch
         if branch is not None:
             followed = f"the branch {quote(branch)}" if branch else "the default branch"
-            yield addition.hit(
-                f"{quote(addition.dependency.name)} follows {followed} of a git repository."
-            )
+            message = f"{quote(addition.dependency.name)} follows {followed} of a git repository."
+            if excuse := _why_followed(repo, addition):
+                yield addition.hit(f"{message} {excuse}")._replace(tier=Tier.SIGNAL)
+            else:
+                yield addition.hit(message)
+
+
+def _why_followed(repo: Repo, addition: Addition) -> str | None:
+    if re.search(r"(?:^|/)(?:ci|gemfiles)/", addition.path):
+        return "A test job may be meant to try the latest."
+    locks = locked(repo, addition.ecosystem, addition.path)
+    lock = next((p for p in locks if p in repo.changed_paths and addition.name in locks[p]), None)
+    return lock and f"{quote(lock)} records the commit."
 
 
 @change_rule(
@@ -76,28 +100,31 @@ def module_on_branch(file: ChangedFile) -> Iterator[Hit]:
             yield _hit(found, f"{quote(found.source)} follows the branch {quote(found.text)}.")
 
 
-@change_rule(
+@repo_rule(
     id="action-on-branch",
     category=Category.UNPINNED_SOURCE,
     tier=Tier.PROMPT,
-    summary="A third-party action that follows a branch.",
+    summary="A third-party action that follows a branch. It is a signal where a manifest at the "
+    "top shows that the action's owner is the repository's.",
     question="Can this action be pinned to a commit or a release?",
     why="Whoever can push to that branch runs code in this workflow, with its secrets.",
     where=lambda language: language.kind != "code",
     flags=[Example(_WORKFLOW, "steps:\n  - uses: someone/deploy@main\n", [2])],
     allows=[Example(_WORKFLOW, "steps:\n  - uses: someone/deploy@v2\n")],
 )
-def action_on_branch(file: ChangedFile) -> Iterator[Hit]:
-    path = file.head.path
-    is_workflow = ".github/" in path or path.endswith(("action.yml", "action.yaml"))
-    if not is_workflow or not path.endswith((".yml", ".yaml")):
-        return
-    for command in _new(file, _actions_on_branches):
-        action, _, branch = command.text.partition("@")
-        # Workflows and actions kept under `.github` are mostly shared within one organisation.
-        is_weak = "/.github/" in action or re.fullmatch(_CHANNEL, branch)
-        message = f"{quote(action)} follows the branch {quote(branch)}."
-        yield _hit(command, message)._replace(tier=Tier.SIGNAL if is_weak else None)
+def action_on_branch(repo: Repo) -> Iterator[Hit]:
+    for path, file in repo.files.items():
+        if not (re.search(_HOLDS_STEPS, path) and file.lines.added):
+            continue
+        after = _actions_on_branches(repo.lines(Side.HEAD, path))
+        before = _actions_on_branches(repo.lines(Side.BASE, file.change.base_path))
+        for command in _first_added(after, before, file.lines):
+            action, _, branch = command.text.partition("@")
+            # Workflows and actions kept under `.github` are mostly shared within one organisation.
+            is_weak = "/.github/" in action or bool(re.fullmatch(_CHANNEL, branch))
+            is_weak = is_weak or bool(re.fullmatch(_UNVERSIONED, action)) or is_own(repo, action)
+            hit = _hit(command, f"{quote(action)} follows the branch {quote(branch)}.")
+            yield hit._replace(path=path, tier=Tier.SIGNAL if is_weak else None)
 
 
 def _actions_on_branches(lines: Sequence[str]) -> Iterator[Command]:
@@ -112,7 +139,8 @@ def _actions_on_branches(lines: Sequence[str]) -> Iterator[Command]:
     category=Category.UNPINNED_SOURCE,
     tier=Tier.PROMPT,
     summary="A download that is piped straight to a shell. It is a signal where the repository "
-    "already runs it, and for the official installer of a toolchain such as uv or rustup.",
+    "already runs it, for a file of a numbered release, and for the "
+    "official installer of a toolchain such as uv or rustup.",
     question="Can this fetch a fixed version, and check its checksum before running it?",
     why="It runs whatever that address serves on the day, unread.",
     requires=(PipedDownload,),
@@ -131,6 +159,7 @@ def piped_download(repo: Repo) -> Iterator[Hit]:
         if other := habits.get(command.source):
             message += f" {quote(other)} already does."
         is_usual = other or re.match(_TOOLCHAIN_INSTALLERS, command.source)
+        is_usual = is_usual or re.search(_RELEASED_FILE, command.source)
         yield _hit(command, message)._replace(path=path, tier=Tier.SIGNAL if is_usual else None)
 
 

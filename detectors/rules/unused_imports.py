@@ -11,9 +11,10 @@ from detectors.facts.imports import Import
 from detectors.facts.uses import UnusedImport
 from detectors.model import Category, Found, Side, Span, Status, Tier, Unknown
 from detectors.repo import Repo, memo
+from detectors.resolution.lint_settings import python_ignorer
 from detectors.resolution.needed import may_be_needed
 from detectors.resolution.references import edited_programs, is_specimen
-from detectors.text import quote, split_lines
+from detectors.text import quote
 
 
 @repo_rule(
@@ -60,8 +61,15 @@ def _newly_unused(repo: Repo, file: Examination, unused: tuple[UnusedImport, ...
         else:
             continue
         old = _unused_on_base(repo, file.change.base_path)
-        if old is not None and shown not in old and not may_be_needed(repo, file.path, imported):
-            yield hit._replace(tier=_tier(imported), key=shown, path=file.path)
+        if old is None or shown in old or may_be_needed(repo, file.path, imported):
+            continue
+        hit = hit._replace(tier=_tier(imported), key=shown, path=file.path)
+        if file.language.family == "python" and (
+            settings := python_ignorer(repo, file.path, "F401")
+        ):
+            message = f"{hit.message} {quote(settings)} switches that check off."
+            hit = hit._replace(message=message, tier=Tier.SIGNAL)
+        yield hit
 
 
 @memo
@@ -92,13 +100,10 @@ def _tier(imported: Import) -> Tier | None:
 def _removed_words(repo: Repo, path: str) -> dict[str, int]:
     """Each word on a removed line, with the head line where the last of them stood."""
     file = repo.files[path]
-    text = repo.text(Side.BASE, file.change.base_path)
-    if not isinstance(text, Found):
+    if not (lines := repo.lines(Side.BASE, file.change.base_path)):
         return {}
-    lines = split_lines(text.value)
-    removed = (number for edit in file.lines.edits for number in edit.old)
     return {
         word: file.lines.to_head(number)
-        for number in removed
+        for number in file.lines.removed_numbers()
         for word in re.findall(r"[\w$]+", lines[number - 1])
     }

@@ -32,6 +32,13 @@ _FAILS_OUTRIGHT = (
 _MOST_SKIPPED = 100
 #: Scripts that run tests to learn something else than whether they pass.
 _MEASURES = r"(?i)bisect|profiling|(?:^|/)skills/"
+#: A comment says that getting this far is the check.
+_REACHED = r"(?i)(?:#|//) if (?:we|it|this) (?:get|got|reach|compile)"
+_SPEAKS_OF_SKIPS = r"(?i)\btests\b[^.]{0,80}\b(?:ignored?|skipped|disabled)\b"
+_NAMED_AS_SMOKE = (
+    r"(?i)document(?:ed|ation)|smoke|compiles|runnable"
+    r"|(?:no|not|n't|without)[\W_]?(?:an?[\W_]?)?(?:exception|throw|rais|crash|panic|error)"
+)
 _CHECKS_TYPES, _NEAR = r"expectTypeOf|assertType|expectType\b", 2000
 _HAS_PROPERTIES = ("python", "ruby", "swift", "scala")
 _EMPTY_BODY = r"(?:[\s{};]|\b(?:do|end|pass|return)\b|\.\.\.)*+"
@@ -71,6 +78,8 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
         assertion = text.decode(errors="replace")
         if not cannot_fail(assertion, test.name) or marks_survival(assertion):
             continue
+        if re.search(_REACHED, " ".join(file.lines[span.line - 2 : span.end_line])):
+            continue
         if re.search(_CHECKS_TYPES, code_of(file)[test.body.start : span.start][-_NEAR:]):
             continue  # The compiler does the checking.
         if assertion.startswith("t.") and b"plan" in file.lexicon.words:
@@ -79,7 +88,25 @@ def vacuous_assertion(file: Facts) -> Iterator[Hit]:
             continue
         # Beside a branch that fails outright, `assert True` only marks the branch that passes.
         if not re.search(_FAILS_OUTRIGHT, _near(file, span)):
-            yield Hit(span, f"{quote(assertion)} cannot fail, whatever the code does.")
+            tier = Tier.SIGNAL if _only_marks_the_end(file, span, test) else None
+            yield Hit(span, f"{quote(assertion)} cannot fail, whatever the code does.", tier=tier)
+
+
+def _only_marks_the_end(file: Facts, assertion: Span, test: TestCase) -> bool:
+    """Whether the test shows that getting there is all that it asks."""
+    above, below = (
+        file.lines[assertion.line - 2],
+        file.lines[assertion.end_line : assertion.end_line + 1],
+    )
+    remarks = re.findall(r"(?:#|//) .*", f"{above}\n{file.lines[assertion.end_line - 1]}")
+    if any(re.search(_NAMED_AS_SMOKE, each) for each in (test.name, *remarks)):
+        return True
+    if re.match(r"\s*if\b", above) and re.match(r"\s*return\b", "".join(below)):
+        return True
+    # PHPUnit calls a test without an assertion risky, so one is added after the calls.
+    if file.language.family == "php" and ";" in code_of(file)[test.body.start : assertion.start]:
+        return True
+    return re.search(r"\b(?:catch|except|rescue)\b", above) is not None
 
 
 def _code(file: Facts, span: Span) -> str:
@@ -196,6 +223,7 @@ def swallowed_assertion(file: Facts) -> Iterator[Hit]:
 
 @rule(
     id="unexplained-skip",
+    announced_by=r"(?i)\b(?:skip|disabl|ignor|quarantin|xfail)\w*\b.{0,80}\b(?:test|spec)|flak[ye]",
     category=Category.WEAKENED_TESTS,
     tier=Tier.PROMPT,
     requires=(TestCase,),
@@ -215,11 +243,17 @@ def swallowed_assertion(file: Facts) -> Iterator[Hit]:
     ],
 )
 def unexplained_skip(file: Facts) -> Iterator[Hit]:
-    for span, remark in bare_skips(file) if holds_tests(file) else ():
+    skips = list(bare_skips(file)) if holds_tests(file) else []
+    for span, remark in skips if skips and not _explains_its_skips(file) else ():
         mark = quote(file.lines[span.line - 1])
         # `@Ignore` that becomes `@Disabled` is the same skip.
         key = "@" if mark.startswith("`@") else squash(file.lines[span.line - 1])
         yield Hit(span, f"{mark} switches a test off and gives no reason.", key=key, excuse=remark)
+
+
+def _explains_its_skips(file: Facts) -> bool:
+    opening = file.all(Passage)[:1]
+    return any(each.span.line <= 3 and re.search(_SPEAKS_OF_SKIPS, each.text) for each in opening)
 
 
 @rule(
@@ -246,12 +280,15 @@ _CHECKED_TWICE = (
 
 @repo_rule(
     id="removed-assertion",
+    crowd=6,
+    announced_by=r"(?i)\b(?:assert|flak[ye]|flakiness|revert)",
     category=Category.WEAKENED_TESTS,
     tier=Tier.PROMPT,
     requires=(TestCase,),
     fault="test",
     summary="Assertions removed, commented out or loosened in a test that stays. It is a signal "
-    "where the rest of the test is adapted too, or the title speaks of assertions.",
+    "where the rest of the test is adapted too, where much of the program changes, or where the "
+    "title speaks of assertions, flakiness or a revert.",
     question="Does this no longer hold, or is it checked somewhere else?",
     why="The test keeps its name and its green mark, and checks less.",
     flags=[
@@ -279,9 +316,7 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
             where = f"in the test {quote(removal.test)}"
             message = f"This {removal.verb} {quote(first)}{more} {where}{left}."
             span = Span(removal.line, removal.line)
-            is_announced = re.search(r"(?i)\bassert", repo.proposal.title or "")
-            tier = Tier.SIGNAL if is_announced else removal.tier
-            yield Hit(span, message, tier=tier, key=removal.test, path=file.path)
+            yield Hit(span, message, tier=removal.tier, key=removal.test, path=file.path)
 
 
 @rule(

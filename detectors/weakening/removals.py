@@ -11,7 +11,7 @@ from detectors.facts.assertions import Assertion, assertions_in, asserts
 from detectors.facts.testcases import TestCase
 from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status, Tier
 from detectors.repo import Repo, memo
-from detectors.text import split_lines, squash
+from detectors.text import squash
 from detectors.weakening.loosening import is_implied, is_loose, loosens, subject_of
 from detectors.weakening.tautologies import cannot_fail
 from detectors.wording.reasons import gives_reason
@@ -39,6 +39,7 @@ _DENIAL = r"(?i)\bnot\b|not_|(?-i:Not[A-Z])|!=|refute|never|(?:,|==) ?(?:false|0
 _ABSENCE = r"hasattr|not\.toHave(?:BeenCalled|Property)|assert_not_called"
 #: With this many new lines where assertions stood, a test is rewritten and not just cut.
 _REWRITE = 3
+_REWORK_LINES = 25
 #: An edit with more new assertions than this is not searched for looser forms of the old ones.
 _PAIRINGS = 20
 #: Too common for their removal to say that a feature went.
@@ -136,7 +137,7 @@ class _Sides(NamedTuple):
             is_excused = verb == "removes" and (
                 all(self._has_lapsed(text, new) for text in texts)
                 or any(self._written(edit, new) for edit in edits)
-                or (bool(new.assertions) and self._lost_a_step(old))
+                or (bool(new.assertions) and (self._lost_a_step(old) or _is_rework(self.repo)))
             )
             yield Removal(line, name, texts, verb, tier=Tier.SIGNAL if is_excused else Tier.PROMPT)
         else:
@@ -193,8 +194,13 @@ class _Sides(NamedTuple):
         before = [_text(self.base, span).strip() for span in lost]
         after = [_text(self.head, span).strip() for span in written]
         olds = [next((old for old in before if loosens(old, text)), "") for text in after]
-        if all(olds) and not any(cannot_fail(text, name) for text in after):
-            yield Removal(written[0].line, name, (olds[0],), "loosens", after[0])
+        if (
+            all(olds)
+            and len(set(olds)) == len(set(after))
+            and not any(cannot_fail(text, name) for text in after)
+        ):
+            tier = Tier.SIGNAL if _is_rework(self.repo) else Tier.PROMPT
+            yield Removal(written[0].line, name, (olds[0],), "loosens", after[0], tier)
 
     def _edits_in(self, span: Span) -> Sequence[Edit]:
         edits = self.file.lines.edits
@@ -261,8 +267,7 @@ def _text(lines: Sequence[str], span: Span) -> str:
 
 
 def _lines(repo: Repo, side: Side, file: Examination) -> list[str]:
-    text = repo.text(side, file.path if side is Side.HEAD else file.change.base_path)
-    return split_lines(text.value) if isinstance(text, Found) else []
+    return repo.lines(side, file.path if side is Side.HEAD else file.change.base_path)
 
 
 def _edited(repo: Repo, side: Side, file: Examination) -> Iterator[str]:
@@ -282,6 +287,12 @@ def _words(text: str) -> set[str]:
 def _added(repo: Repo) -> frozenset[str]:
     files = (file for file in repo.files.values() if file.language.kind == "code")
     return frozenset(squash(line) for file in files for line in _edited(repo, Side.HEAD, file))
+
+
+def _is_rework(repo: Repo) -> bool:
+    """Whether so much of the program changes that its tests must be expected to follow."""
+    is_titled = re.search(r"(?i)\brefactor", repo.proposal.title or "")
+    return repo.program_lines() >= (1 if is_titled else _REWORK_LINES)
 
 
 @memo

@@ -49,7 +49,7 @@ _HINTS = (
 _DETAILED = 30
 #: A comment with one of these explains a skip even if it stood there first.
 _ABOUT_FAILURE = r"(?i)flak|broken|skipp|disabled|too slow|\bfail(?:s|ing) (?:on|in|since)|#\d|://"
-_ABOUT_SKIP = r"(?i)skip|omit|disabl|\A\W*(?:todo|fixme)\b"
+_ABOUT_SKIP = r"(?i)\btest (?:requires|needs)\b|skip|omit|disabl|\A\W*(?:todo|fixme)\b"
 _TITLED_REASON = (
     r"""(?i)(?: - |[ "'`][(\[])(?:needs?|requires?|flaky|broken|disabled|skipped|not yet)\b"""
     r"""|["'`]requires? (?-i:[A-Z]+_[A-Z])"""

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from detectors.model import Tier
@@ -55,7 +57,29 @@ def test_a_renamed_copy_names_its_original(suffix):
 
 
 def test_two_new_copies_are_one_finding():
-    assert len(repeats({"a/users.py": USERS, "b/groups.py": GROUPS})) == 1
+    assert len(repeats({"app/a/users.py": USERS, "app/b/groups.py": GROUPS})) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("src/users.py", "addon/groups.py"), ("plugins/a/users.py", "plugins/b/groups.py")],
+)
+def test_files_that_ship_apart_cannot_share_a_function(one, other):
+    findings = scan_change({one: USERS, other: GROUPS}).analysis.findings
+    assert [(each.rule, each.tier) for each in findings] == [("repeated-body", Tier.SIGNAL)]
+
+
+def test_one_class_for_each_backend_is_alike_on_purpose():
+    one, other = ("class Store:\n" + textwrap.indent(text, "    ") for text in (USERS, GROUPS))
+    assert repeats({"db/pg/store.py": one, "db/my/cache.py": other})
+    assert not repeats({"db/pg/store.py": one, "db/my/store.py": other})
+
+
+def test_copies_that_all_move_are_no_new_copies():
+    old, new = USERS, USERS.replace("text.splitlines()", "text.strip().splitlines()")
+    base = {"a.py": old, "b.py": old}
+    assert not repeats({"c.py": new, "d.py": new}, base, delete=list(base))
+    assert repeats({"c.py": new, "d.py": new, "e.py": new}, base, delete=list(base))
 
 
 def test_comments_and_layout_do_not_hide_a_copy():

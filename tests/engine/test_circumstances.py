@@ -1,6 +1,4 @@
-"""What the base, the title or the repository shows about a fault, that its own file does not."""
-
-import json
+"""What the base, the title or the rest of a change shows about a fault in code or comments."""
 
 import pytest
 
@@ -11,7 +9,7 @@ from tests.support import asked, scan_change, swallow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("# Get the pid\n    pid = child.pid()", "# Get the child pid\n    pid = child.pid()"),
+        ("# Kill the child\n    child.kill()", "# Kill this child\n    child.kill()"),
         (
             "key = 1  # Replace with your actual key",
             "key = load(2, 3, 4)  # Replace with your actual key",
@@ -69,59 +67,6 @@ def test_an_assertion_may_be_implied_or_overtaken(removed, expected):
 
 
 @pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        ("config/importmap.rb", 'pin "dayjs", to: "dayjs.js"\n'),
-        ("deno.json", '{"imports": {"dayjs/": "npm:/dayjs/"}}\n'),
-    ],
-)
-def test_an_import_map_declares_a_package(path, text):
-    base = {"package.json": '{"dependencies": {"zod": "*"}}', path: text}
-    assert asked({"a.js": 'import "dayjs";\n'}, base) == []
-    assert asked({"a.js": 'import "axios";\n'}, base) == ["undeclared-dependency"]
-
-
-@pytest.mark.parametrize(
-    ("text", "old", "new"),
-    [
-        ("#[diagnostic::do_not_recommend]\nimpl A for B {}\n", "diagnostic", "kit"),
-        ("#[case::empty(0)]\nfn a() {}\n", "case", "kit"),
-        (
-            "pub use std::fs;\nmod tests {\nuse super::*;\nfn a() { fs::read(); }\n}\n",
-            "{ fs",
-            "{ kit",
-        ),
-        ("fn a() {\n    mod kit {}\n    kit::read();\n}\n", "mod kit", "mod other"),
-        ("pub use std::prelude::*;\nfn a() { kit::read(); }\n", "prelude::*", "fs"),
-    ],
-)
-def test_not_every_rust_path_starts_with_a_crate(text, old, new):
-    base = {"Cargo.toml": '[package]\nname = "app"\nedition = "2021"\n'}
-    assert asked({"src/lib.rs": text}, base) == []
-    assert asked({"src/lib.rs": text.replace(old, new)}, base) == ["undeclared-dependency"]
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "other"),
-    [
-        ("a.ts", 'import { A } from "kit";\nA();\n', 'import type { A } from "kit";\nlet a: A;\n'),
-        ("test_a.py", "import kit\nkit.a()\n", "def test_a():\n    import kit\n    kit.a()\n"),
-    ],
-)
-def test_an_import_that_something_else_may_supply(path, text, other):
-    base = {"package.json": '{"dependencies": {"zod": "*"}}', "requirements.txt": "attrs\n"}
-    assert asked({path: text}, base) == ["undeclared-dependency"]
-    assert asked({path: other}, base) == []
-
-
-def test_a_script_that_depends_on_its_project_has_the_projects_dependencies():
-    base = {"pyproject.toml": '[project]\nname = "app"\ndependencies = ["rich"]\n'}
-    script = '# /// script\n# dependencies = ["{}"]\n# ///\nimport rich\n\nrich.print()\n'
-    assert asked({"a.py": script.format("app")}, base) == []
-    assert asked({"a.py": script.format("attrs")}, base) == ["undeclared-dependency"]
-
-
-@pytest.mark.parametrize(
     ("path", "before", "after"),
     [
         ("src/a.rs", "fn a() {}\n", '#[cfg_attr(docsrs, doc(cfg(feature = "a")))]\nfn a() {}\n'),
@@ -132,39 +77,148 @@ def test_docs_attributes_and_versions_may_change_under_a_docs_title(path, before
     assert asked({path: after}, {path: before}, "docs: describe the release") == []
 
 
-LIBRARY = {
-    "pyproject.toml": '[project]\nname = "app"\n',
-    "app/__init__.py": '__all__ = ["score"]\nscore = 1\n',
-}
-EMPTIED = {"app/__init__.py": "__all__ = []\n"}
-
-
-def test_a_removal_that_is_announced_needs_no_question():
-    assert asked(EMPTIED, LIBRARY, "Tidy up") == ["dropped-export"]
-    assert asked(EMPTIED, LIBRARY, "Remove score") == []
-    assert asked(EMPTIED, LIBRARY, "Tidy up", "This drops `score`, which never worked.") == []
-    assert asked(EMPTIED | {"CHANGELOG.md": "- Removed `score`.\n"}, LIBRARY) == []
+@pytest.mark.parametrize(
+    ("removed", "program_lines", "expected"),
+    [
+        ("assert bill.coupon", 3, ["removed-assertion"]),
+        ("assert bill.coupon", 40, []),
+        ("assert isinstance(bill, Bill)", 3, []),
+        ("assert bill.close() is None", 3, []),
+    ],
+)
+def test_a_test_that_still_checks_may_follow_a_rework(removed, program_lines, expected):
+    start, end = "def test_pay():\n    bill = pay()\n", "    assert bill.total == 3\n"
+    program = "".join(f"RATE_{n} = rate({n})\n" for n in range(program_lines))
+    head = {"test_a.py": start + end, "pay.py": program}
+    assert asked(head, {"test_a.py": f"{start}    {removed}\n{end}"}) == expected
 
 
 @pytest.mark.parametrize(
-    ("fields", "expected"), [({}, []), ({"repository": "a/b"}, ["dropped-export"])]
+    ("old", "new", "expected"),
+    [
+        ("limit = 30", "limit = 3000", ["docs-title-over-code"]),
+        ('host = "https://a.dev/v1"', 'host = "https://b.dev/v1"', ["docs-title-over-code"]),
+        ('link = "https://a.dev/docs/a"', 'link = "https://a.dev/docs/b"', []),
+        ('__version__ = "1.0"', '__version__ = "1.1"', []),
+        ("recieved = read()", "received = read()", []),
+        ("size = min(a, b)", "size = max(a, b)", ["docs-title-over-code"]),
+        ('tip = "失败"', 'tip = "错误"', []),
+        ("print(took)", "logger.info(took)", []),
+    ],
 )
-def test_a_workspace_member_is_a_library_only_if_it_is_published(fields, expected):
-    manifest = json.dumps({"name": "kit", "main": "src/index.ts", **fields})
-    base = {"package.json": "{}", "kit/package.json": manifest}
-    base["kit/src/index.ts"] = "export const score = 1;\n"
-    assert asked({"kit/src/index.ts": "export const rate = 1;\n"}, base) == expected
+def test_housekeeping_under_a_docs_title_is_a_signal(old, new, expected):
+    assert asked({"a.py": f"{new}\n"}, {"a.py": f"{old}\n"}, title="docs: tidy") == expected
 
 
-def test_the_library_target_of_a_program_is_its_own():
-    base = {"Cargo.toml": '[package]\nname = "app"\n', "src/lib.rs": "pub fn score() {}\n"}
-    head = {"src/lib.rs": "pub fn rate() {}\n"}
-    assert asked(head, base) == ["dropped-export"]
-    assert asked(head, base | {"src/main.rs": "fn main() {}\n"}) == []
+@pytest.mark.parametrize(
+    ("path", "text", "title"),
+    [
+        ("test_a.py", "@pytest.mark.skip\ndef test_a():\n    assert a()\n", "Disable flaky tests"),
+        ("a.py", "def may(user):\n    # Simplified for now\n    return True\n", "Scaffold roles"),
+    ],
+)
+def test_a_title_may_answer_the_question(path, text, title):
+    assert len(asked({path: text}, title="Add roles")) == 1
+    [finding] = scan_change({path: text}, proposal=Proposal(title)).analysis.findings
+    assert finding.tier is Tier.SIGNAL
+    assert "title" in finding.message
 
 
-def test_a_name_that_was_missing_before_is_not_newly_missing():
-    base = {"app/__init__.py": "", "app/kit.py": "", "app/text.py": ""}
-    text = "from app.{} import fake\n\nfake()\n"
-    assert asked({"a.py": text.format("text")}, base) == ["missing-name"]
-    assert asked({"a.py": text.format("text")}, base | {"a.py": text.format("kit")}) == []
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "def f():\n    raise Stop()\n    start(rows)\n"),
+        ("a.test.js", "it('a', () => {\n  expect(rows.length).toBeGreaterThanOrEqual(0);\n});\n"),
+    ],
+)
+def test_an_edit_to_faulty_code_does_not_bring_the_fault(path, text):
+    assert len(asked({path: text})) == 1
+    assert asked({path: text.replace("rows", "items")}, {path: text}) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("assertThat(a.isNotEmpty()).isEqualTo(true);", "assertThat(a.isNotEmpty()).isTrue();"),
+        ("assertEquals(a.isNotEmpty(), true);", "assertTrue(a.isNotEmpty());"),
+        ("assertEquals(3, a.size);", "assertNotNull(a);\nassertTrue(a.size > 0);"),
+    ],
+)
+def test_an_assertion_in_another_form_is_not_loosened(old, new):
+    before, after = (f"class ATest {{ @Test void a() {{\n{each}\n}} }}\n" for each in (old, new))
+    assert asked({"ATest.java": after}, {"ATest.java": before}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "frame", "old", "new"),
+    [
+        (
+            "ATest.java",
+            "class ATest { @Test void a() {\n%s\n} }\n",
+            "assertEquals(3, count(true));",
+            "assertNotNull(count(true));",
+        ),
+        (
+            "a.test.js",
+            "it('a', () => {\n  %s\n});\n",
+            "expect(count(rows, false)).toBe(3);",
+            "expect(count(rows, false)).toBeDefined();",
+        ),
+        (
+            "test_a.py",
+            "def test_a():\n    %s\n",
+            "assert count(rows, True) == 3",
+            "assert count(rows, True) is not None",
+        ),
+    ],
+)
+def test_a_flag_for_the_code_under_test_does_not_hide_a_loosening(path, frame, old, new):
+    assert asked({path: frame % new}, {path: frame % old}) == ["removed-assertion"]
+
+
+@pytest.mark.parametrize(("files", "prompts"), [(5, 5), (6, 1)])
+def test_a_sweep_of_removed_assertions_is_asked_about_once(files, prompts):
+    kept = "def test_pay():\n    bill = pay()\n    assert bill.total == 3\n"
+    head = {f"test_{n}.py": kept for n in range(files)}
+    base = dict.fromkeys(head, f"{kept}    assert bill.note == 'paid'\n")
+    assert asked(head, base) == ["removed-assertion"] * prompts
+    assert len(scan_change(head, base).analysis.findings) == files
+
+
+@pytest.mark.parametrize(
+    ("old", "expected"),
+    [("src/web/a.py", []), ("Web/a.py", []), ("tools/a.py", ["unused-import", "swallowed-error"])],
+)
+def test_a_file_that_moves_and_is_rewritten_keeps_its_old_faults(old, expected):
+    text = "import json\n" + swallow()
+    head = {"web/a.py": text.replace("job.run()", "job.run(2)").replace("(job)", "(job, n)")}
+    report = scan_change(head, {old: text}, delete=[old])
+    assert [each.rule for each in report.analysis.findings] == expected
+
+
+def test_a_file_that_captions_its_steps_may_caption_one_more():
+    def captioned(*names):
+        return "def f():\n" + "".join(f"    # Close the {n}\n    {n}.close()\n\n" for n in names)
+
+    head = {"a.py": captioned("file", "door", "gate")}
+    assert asked({"a.py": captioned("file", "door")}, {"a.py": captioned("file")}) != []
+    assert asked(head, {"a.py": captioned("file", "door")}) == []
+
+
+def test_settings_that_explain_every_line_are_a_form():
+    notes = "".join(f"size{n}: 3  # In pixels\n" for n in range(10))
+    assert asked({"a.yml": "key: your_api_key\n" + notes.replace("  # In pixels", "")}) != []
+    assert asked({"a.yml": "key: your_api_key\n" + notes}) == []
+
+
+@pytest.mark.parametrize(("files", "prompts"), [(2, 2), (3, 1)])
+def test_a_sweep_of_suppressions_is_asked_about_once(files, prompts):
+    head = {f"a{n}.ts": f"// @ts-nocheck\nrun({n});\n" for n in range(files)}
+    assert asked(head) == ["blanket-suppression"] * prompts
+
+
+def test_a_file_of_placeholders_may_take_one_more():
+    old = '{"a": {"key": "your_api_key"},\n'
+    head = {"a.json": old + '"b": {"token": "your_token_here"}}\n'}
+    assert asked(head, {"a.json": '{"a": 1,\n"b": 2}\n'}) == ["placeholder-value"] * 2
+    assert asked(head, {"a.json": old + '"b": 2}\n'}) == []

@@ -233,3 +233,50 @@ def test_a_folder_of_scripts_does_not_hide_the_package_that_they_show():
 def test_a_nested_package_is_top_level_only_where_something_runs_beside_it(other, lines):
     base = {"protocol/wire/__init__.py": "", other: ""}
     assert lines_found(INVENTED, "protocol/wire/a.py", "import wire.server\n", base) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("import sys\nfrom app.fake import x\nsys.modules['vllm'] = x\n", [2]),
+        ("import sys\nsys.modules[name] = made\nfrom app.fake import x\n", []),
+        ("import sys\ndef f():\n    from app.fake import x\nsys.modules[name] = made\n", []),
+    ],
+)
+def test_a_made_up_module_excuses_only_the_imports_that_run_after_it(text, lines):
+    assert lines_found(INVENTED, "app/a.py", text, APP) == lines
+
+
+@pytest.mark.parametrize(("path", "module"), [("src/a.ts", "./card/"), ("src/card/a.ts", ".")])
+def test_a_folder_is_meant_though_a_file_of_its_name_stands_beside_it(path, module):
+    files = {"src/card.ts": "export const b = 1;\n", "src/card/index.ts": "export const c = 1;\n"}
+    text = f'import {{ c }} from "{module}";\nimport {{ b }} from "{module}";\n'
+    assert lines_found(INVENTED, path, text, files) == [2]
+
+
+def test_a_bare_folder_does_not_hide_the_package_of_its_name():
+    base = APP | {"demos/app/run.py": ""}
+    report = report_on([INVENTED], {"demos/web/a.py": "from app.kit import fake\n"}, base)
+    assert [message.split(".")[:2] for message in messages(report)] == [
+        ["`app", "kit` has no `fake`"]
+    ]
+
+
+@pytest.mark.parametrize(("declared", "lines"), [({"esbuild": "1"}, []), ({}, [1])])
+def test_a_declared_package_is_meant_before_a_file_of_its_name(declared, lines):
+    files = {
+        "package.json": package_json(dependencies=declared),
+        "tsconfig.json": json.dumps({"compilerOptions": {"baseUrl": "."}}),
+        "esbuild.ts": "export const real = 1;\n",
+    }
+    assert lines_found(INVENTED, "a.ts", 'import { context } from "esbuild";\n', files) == lines
+
+
+def test_a_script_may_be_written_to_run_from_the_top_of_its_workspace():
+    assert lines_found(INVENTED, "apps/web/start.js", 'require("./apps/web/server.js");\n') == []
+
+
+def test_a_test_file_is_not_offered_as_the_nearest_module():
+    base = KIT | {"src/kit.test.ts": ""}
+    [message] = messages(report_on([INVENTED], {"src/a.ts": 'import "./kit.server";\n'}, base))
+    assert ".test" not in message

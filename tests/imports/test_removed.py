@@ -214,3 +214,48 @@ def test_the_end_of_a_deprecation_is_a_signal():
 def test_a_name_taken_straight_from_a_require_is_a_use():
     base = {"kit.js": "exports.old = 1;\n", "a.js": 'const x = require("./kit").old;\n'}
     assert places(report_on({"kit.js": "exports.new = 1;\n"}, base)) == ["kit.js:1"]
+
+
+def test_a_java_class_renamed_without_its_file_is_gone():
+    path, user = f"{JAVA}/kit/Kit.java", f"{JAVA}/A.java"
+    head = {path: JAVA_KIT.replace("class Kit", "class Tools")}
+    report = report_on(head, {path: JAVA_KIT, user: JAVA_USER})
+    assert places(report, "removed-symbol") == [f"{path}:2"] == places(report)
+
+
+@pytest.mark.parametrize(
+    ("version", "title", "tier"),
+    [
+        ("0.4.0", "Rename old to new", Tier.SIGNAL),
+        ("3.0.0b1", "refactor: tidy", Tier.SIGNAL),
+        ("0.4.0", "Add retries", Tier.PROMPT),
+        ("1.4.0", "Rename old to new", Tier.PROMPT),
+        ("1.4.0", "Move old to the extensions", Tier.SIGNAL),
+        ("1.4.0", "Release v2.0.0", Tier.SIGNAL),
+    ],
+)
+def test_a_library_with_no_stable_release_may_announce_a_new_shape(version, title, tier):
+    path, text = "app/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    base = {path: text, "pyproject.toml": f'[project]\nname = "app"\nversion = "{version}"\n'}
+    report = report_on({path: renamed(text)}, base, proposal=Proposal(title))
+    assert [finding.tier for finding in report.analysis.findings] == [tier]
+
+
+@pytest.mark.parametrize(("mark", "tier"), [("", Tier.PROMPT), ("@Experimental\n", Tier.SIGNAL)])
+def test_an_experimental_class_promises_nothing(mark, tier):
+    path, text = f"{JAVA}/kit/Kit.java", JAVA_KIT.replace("public class", f"{mark}public class")
+    pom = "<project><groupId>com.acme</groupId><artifactId>app</artifactId></project>"
+    assert tiers({path: renamed(text)}, {path: text, "pom.xml": pom}) == [tier]
+
+
+def test_a_program_offers_only_what_its_front_package_does():
+    manifest = {"pyproject.toml": '[project]\nname = "app"\n[project.scripts]\napp = "main:run"\n'}
+    path, text = "app/routes/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    base = manifest | {path: text, "app/__init__.py": ""}
+    assert tiers({path: renamed(text)}, base) == [Tier.SIGNAL]
+
+
+def test_a_redesign_is_expected_to_drop_names():
+    path, text = "app/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    head = {path: renamed(text), "app/b.py": "run()\n" * 200}
+    assert tiers(head, PYPROJECT | {path: text}) == [Tier.SIGNAL]

@@ -149,7 +149,9 @@ def test_a_near_name_gives_one_finding_unless_it_is_established(answer, rules):
         ("npm", "axio chalck react-dmo web-pack", "vuex radash"),
         ("cargo", "tokoi reqwset serd rustdecimal", "serde_json sha3 time"),
         ("go", "github.com/sirupsen/logurs", "github.com/go-chi/chi/v5"),
-        ("rubygems", "nokogirl", "rake"),
+        ("pypi", "huggingface-hb stramlit pytesz", "identity isolated"),
+        ("npm", "tailwindcsz chokidir", "flattened"),
+        ("rubygems", "nokogirl rubocob", "rake"),
         ("nuget", "Newtonsoft.Jsno", "newtonsoft.json"),
         ("maven", "com.google.guava:gauva", "org.apache.commons:commons-lang"),
     ],
@@ -265,3 +267,31 @@ def test_piped_downloads(command):
 )
 def test_downloads_that_run_nothing_new(command):
     assert unpinned({"install.sh": f"{command}\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "is_asked"),
+    [
+        ("create-kit/template/package.json", True),
+        ("templates/vue/package.json", True),
+        ("tests/templates/vue/package.json", False),
+        ("templates/fixtures/package.json", False),
+    ],
+)
+def test_a_project_template_ships_its_dependencies_to_users(path, is_asked):
+    report, _ = scan({path: '{"dependencies": {"typescirpt": "^5"}}'})
+    assert places(report, "near-name-package") == [f"{path}:1"] * is_asked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"dependencies": {"@my-project/ui": "*", "PROJECT_NAME-kit": "1", "__kit__": "1"}}',
+        '{"name": <%= name %>}',
+        '{"dependencies": {"tidy-ui": "*"}}',
+    ],
+)
+def test_a_templates_blanks_and_members_are_not_looked_up(text):
+    member = {"template/ui/package.json": '{"name": "tidy-ui"}'}
+    report, sent = scan({"template/package.json": text}, member)
+    assert not (sent or report.analysis.findings or report.analysis.gaps)

@@ -180,10 +180,10 @@ def test_what_came_before_or_is_locked_is_weaker(base, expected):
     assert found(report) == expected
 
 
-def test_an_example_may_import_a_known_package_but_not_an_invented_one():
-    head = {"examples/a.py": "import seaborn\nimport plot_magic_kit\n"}
+def test_a_benchmark_may_import_a_known_package_but_not_an_invented_one():
+    head = {"benchmarks/a.py": "import seaborn\nimport plot_magic_kit\n"}
     report = scan_change(head, {"requirements.txt": "attrs"})
-    assert found(report) == ["examples/a.py:1 signal", "examples/a.py:2"]
+    assert found(report) == ["benchmarks/a.py:1 signal", "benchmarks/a.py:2"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from detectors.model import Category, Fix
-from tests.support import places, prompts, scan_change
+from tests.support import asked, places, prompts, scan_change
 
 REPLY = "Sure! Here's the complete code you requested:"
 COMMENTS = {
@@ -113,3 +113,10 @@ def test_chat_that_is_quoted_or_is_data_gets_nothing(path, text):
 def test_repetitive_text_is_read_to_its_end(path, piece):
     text = "# I hope this helps\n" + f"# {piece * 30}\n" * 500
     assert scan_change({path: text}).analysis.files_scanned == 1
+
+
+def test_a_go_field_comment_may_instruct_its_user():
+    comment = "Ports is what to listen on. Change it as you wish."
+    field = f"package a\n\ntype Config struct {{\n\t// {comment}\n\tPorts []int\n}}\n"
+    assert asked({"a.go": field}) == []
+    assert asked({"a.go": field.replace("Ports []", "Hosts []")}) == ["filler-phrase"]

@@ -46,7 +46,7 @@ def test_reading_an_operator_aloud_is_a_prompt(path, function):
     ("body", "tier"),
     [
         ("# Close the file\n    file.close()\n    lock.release()", Tier.PROMPT),
-        ("# Get the user's name\n    name = user.name\n    greet(1, name)", Tier.PROMPT),
+        ("# Get the user's name\n    name = user.name\n    greet(1, name)", Tier.SIGNAL),
         ("count += 1  # increment the count", Tier.PROMPT),
         ("# Calculate the total\n    total = sum(prices)\n    tax = total / 5", Tier.SIGNAL),
         ("# Parse the limit\n    limit = parse(options.max_rows or DEFAULT_ROWS)", Tier.SIGNAL),

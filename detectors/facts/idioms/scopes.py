@@ -107,6 +107,8 @@ class Scopes:
         if node.type in self.table["literals"]:
             return str(self.table["literals"][node.type])
         if node.type in ("parenthesized_expression", "non_null_expression"):
+            if _may_be_arguments(node):
+                return None
             return self.type_of(node.named_child(0), steps - 1)
         if node.type in (self.dialect.call, "new_expression"):
             return self._result_of(node.named_children[0], steps - 1)
@@ -310,3 +312,13 @@ def _holds_only_data(literal: Node) -> bool:
     plain = ("string", "number", "true", "false", "null", "array", "object")
     parts = (part for part in literal.named_children if not part.is_extra)
     return all(part.type == "pair" and part.named_children[-1].type in plain for part in parts)
+
+
+def _may_be_arguments(group: Node) -> bool:
+    """The grammar can read `load<T>("a").b` as two comparisons, the last with `("a").b`."""
+    node: Node | None = group
+    while node is not None and node.start_byte == group.start_byte:
+        if (before := node.prev_sibling) is not None:
+            return before.type == ">" and before.end_byte == group.start_byte
+        node = node.parent
+    return False
