@@ -108,6 +108,12 @@ def _function_of(file: Facts, handler: Handler) -> Function | None:
     return next(functions_around(file, handler.span.line), None)
 
 
+def _long_function_of(file: Facts, handler: Handler) -> Function | None:
+    function = _function_of(file, handler)
+    is_long = function and function.span.end_line - function.span.line >= _SHORT_FUNCTION
+    return function if is_long else None
+
+
 def asks_whether(function: str) -> bool:
     return re.match(_ASKS_WHETHER, function) is not None
 
@@ -238,8 +244,8 @@ def _is_value_used(file: Facts, handler: Handler) -> bool:
 
 def _is_side_step(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     """Whether it guards a small thing in one branch of a longer function, and not its work."""
-    function = _function_of(file, handler)
-    if function is None or function.span.end_line - function.span.line < _SHORT_FUNCTION:
+    function = _long_function_of(file, handler)
+    if function is None:
         return False
     inner = file.lines[function.span.end_line - 2 : function.span.end_line]
     inner += file.lines[function.body.line - 1 : function.body.line + 1]
@@ -256,8 +262,8 @@ def _is_tentative(file: Facts, handler: Handler, guarded: list[Statement]) -> bo
 
 def _improves_a_default(file: Facts, handler: Handler, guarded: list[Statement]) -> bool:
     """Whether, within a longer function, it only seeks a better value for one just set."""
-    function = _function_of(file, handler)
-    if function is None or function.span.end_line - function.span.line < _SHORT_FUNCTION:
+    function = _long_function_of(file, handler)
+    if function is None:
         return False
     if handler.guarded is None or any(each.kind is StatementKind.CALL for each in guarded):
         return False

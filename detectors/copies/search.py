@@ -47,7 +47,7 @@ def copies(repo: Repo) -> Iterator[Copy | Gap]:
         for key in _keys(place):
             earlier[key].append(place)
     moved: Counter[_Key] = Counter()
-    arrivals = Counter((_keys(place)[0][0], place.body.name) for place in new)
+    arrivals = Counter((_kind_of(place), place.body.name) for place in new)
     for place in new:
         keys = _keys(place)
         alike = {id(p): p for key in keys for p in earlier[key][:_COMPARISONS]}.values()
@@ -55,7 +55,7 @@ def copies(repo: Repo) -> Iterator[Copy | Gap]:
             shape = keys[0]
             moved[shape] += 1
             if moved[shape] > _removed(repo)[shape] - _first_arrivals(repo, earlier[shape]):
-                name = shape[0], place.body.name
+                name = _kind_of(place), place.body.name
                 is_old = _removed(repo)[name] >= (arrivals[name] if earlier[shape] else 1)
                 yield from () if is_old else [copy]
         for key in keys:
@@ -64,9 +64,14 @@ def copies(repo: Repo) -> Iterator[Copy | Gap]:
         yield Gap("", f"new functions were not compared with {count(unread, 'file')} beside them")
 
 
+def _kind_of(place: Place) -> str:
+    """Its file's extension, with `.tsx` taken for `.ts`."""
+    return place.path.rpartition(".")[2].removesuffix("x")
+
+
 def _keys(place: Place) -> list[_Key]:
     """Where to look for a body's original, its own shape first."""
-    kind, calls = place.path.rpartition(".")[2].removesuffix("x"), place.body.calls
+    kind, calls = _kind_of(place), place.body.calls
     ends = (calls[:_END_CALLS], calls[-_END_CALLS:]) if len(calls) > _END_CALLS else ()
     return [(kind, trait) for trait in (place.body.shape, *ends)]
 
