@@ -84,6 +84,14 @@ class Repo:
         """A file's lines; none where its text cannot be had."""
         return _lines(self, side, path)
 
+    def edited_lines(self, side: Side, file: "Examination") -> dict[int, str]:
+        """The lines that a changed file gained on the head, or lost from the base, by number."""
+        if side is Side.HEAD:
+            lines, numbers = self.lines(side, file.path), file.lines.added_numbers()
+        else:
+            lines, numbers = self.lines(side, file.change.base_path), file.lines.removed_numbers()
+        return {number: lines[number - 1] for number in numbers if number <= len(lines)}
+
     def program_changes(self) -> "dict[str, Demand]":
         """The files of the program itself whose code changed, with what each asks of a reader."""
         return {p: f.demand for p, f in self.files.items() if f.demand and f.role is Role.SOURCE}

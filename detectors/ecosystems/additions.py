@@ -128,10 +128,8 @@ def _added_line(repo: Repo, file: "Examination", dependency: Dependency) -> int 
 
 @memo
 def _added_words(repo: Repo, path: str) -> dict[str, list[int]]:
-    lines = repo.lines(Side.HEAD, path)
     words = defaultdict(list)
-    for edit in repo.files[path].lines.edits:
-        for number, line in zip(edit.new, lines[edit.new.start - 1 : edit.new.stop], strict=False):
-            for word in re.findall(r"\w[\w./+-]*", line.replace("</", " ")):
-                words[word].append(number)
+    for number, line in repo.edited_lines(Side.HEAD, repo.files[path]).items():
+        for word in re.findall(r"\w[\w./+-]*", line.replace("</", " ")):
+            words[word].append(number)
     return words

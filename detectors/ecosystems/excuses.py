@@ -101,8 +101,7 @@ def _install_notes(repo: Repo) -> dict[str, str]:
     for path, file in repo.files.items():
         if file.language.kind != "prose" or not file.lines.added:
             continue
-        lines = repo.lines(Side.HEAD, path)
-        added = (lines[n - 1] for n in file.lines.added_numbers() if lines)
+        added = repo.edited_lines(Side.HEAD, file).values()
         for step in re.findall(_INSTALLS, "\n".join(added)):
             notes |= {_plain(word): path for word in re.findall(r"[@\w][\w./-]*+", step)}
     return notes

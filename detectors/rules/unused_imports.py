@@ -100,10 +100,8 @@ def _tier(imported: Import) -> Tier | None:
 def _removed_words(repo: Repo, path: str) -> dict[str, int]:
     """Each word on a removed line, with the head line where the last of them stood."""
     file = repo.files[path]
-    if not (lines := repo.lines(Side.BASE, file.change.base_path)):
-        return {}
     return {
         word: file.lines.to_head(number)
-        for number in file.lines.removed_numbers()
-        for word in re.findall(r"[\w$]+", lines[number - 1])
+        for number, line in repo.edited_lines(Side.BASE, file).items()
+        for word in re.findall(r"[\w$]+", line)
     }

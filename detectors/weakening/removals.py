@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.examine import Examination
@@ -270,11 +270,8 @@ def _lines(repo: Repo, side: Side, file: Examination) -> list[str]:
     return repo.lines(side, file.path if side is Side.HEAD else file.change.base_path)
 
 
-def _edited(repo: Repo, side: Side, file: Examination) -> Iterator[str]:
-    lines = _lines(repo, side, file)
-    for edit in file.lines.edits:
-        run = edit.new if side is Side.HEAD else edit.old
-        yield from lines[run.start - 1 : run.stop - 1]
+def _edited(repo: Repo, side: Side, file: Examination) -> Iterable[str]:
+    return repo.edited_lines(side, file).values()
 
 
 def _words(text: str) -> set[str]:
