@@ -35,7 +35,9 @@ with their keys and left where they are."""
     category=Category.CROSS_FILE_REPETITION,
     tier=Tier.PROMPT,
     requires=(Body,),
-    summary="A new function of 8 or more lines that repeats one in the change or in its folder.",
+    summary="A new function of 8 or more lines that repeats one in the change or in its folder. "
+    "It is a signal where the two may be alike on purpose, as in different packages or top-level "
+    "folders, or in one class for each backend.",
     question="Could the two share one function, or are they meant to grow apart?",
     why="A fix made to one copy is easily missed in the other.",
     flags=[
