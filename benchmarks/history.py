@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.pool import Pool
-from bot.report import Report
-from bot.scan import scan
+from bot.scan.pipeline import scan
+from bot.scan.pool import Pool
+from bot.scan.report import Report
 from bot.sources.git import commit_range, repository
 from bot.sources.git_command import Git
 from bot.sources.trees import records

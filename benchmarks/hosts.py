@@ -12,10 +12,10 @@ from bot.sources.git import commit_id, repository
 from bot.sources.trees import CommitTree
 from detectors.facts import Facts
 from detectors.facts.functions import Function
+from detectors.files.paths import folder_of, role_of
+from detectors.files.skips import skip_by_header, skip_by_path
 from detectors.languages import language_of
 from detectors.model import Found, Role
-from detectors.paths import folder_of, role_of
-from detectors.skips import skip_by_header, skip_by_path
 
 _LARGEST_BYTES = 60_000
 

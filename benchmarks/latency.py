@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.app.fake_github import Repo
-from tests.app.harness import World, swallow, world
+from tests.end_to_end.harness import World, swallow, world
+from tests.fake_github import Repo
 
 FILES = 6
 LINES_PER_FILE = 100

@@ -23,10 +23,10 @@ from pathlib import Path
 import aiohttp
 import psycopg
 
-from tests.app.fake_github import Fault, Repo, Run
-from tests.app.fake_github.answers import Json
-from tests.app.harness import Process, World, pull_event, swallow, world
-from tests.app.postgres import new_database
+from tests.end_to_end.harness import Process, World, pull_event, swallow, world
+from tests.fake_github import Fault, Repo, Run
+from tests.fake_github.answers import Json
+from tests.postgres import new_database
 
 INSTALLATIONS = 20
 #: One pull request in this many is pushed to again, so that its first head goes out of date.

@@ -1,4 +1,4 @@
-"""Rebuild the lists in detectors/ecosystems/data from their unpacked sources.
+"""Rebuild the lists in detectors/packages/data from their unpacked sources.
 
 usage: python -m benchmarks.package_data FOLDER    (docs/supply-chain.md says what goes in it)
 """
@@ -13,9 +13,9 @@ from contextlib import closing
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from detectors.ecosystems.known import DATA
-from detectors.ecosystems.names import canonical, letters
 from detectors.needs import Ecosystem
+from detectors.packages.known import DATA
+from detectors.packages.names import canonical, letters
 
 #: Folders that distributions ship by mistake.
 _STRAYS = {"tests", "test", "docs", "examples", "scripts", "src", "utils", "benchmarks", "build"}

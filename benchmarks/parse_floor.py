@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tree_sitter import Parser
 
+from detectors.files.text import decode
 from detectors.languages import language_of
-from detectors.syntax import grammar_of
-from detectors.text import decode
+from detectors.syntax.parse import grammar_of
 
 
 def parse_seconds(files: Iterable[tuple[str, bytes]]) -> float:

@@ -17,9 +17,9 @@ from typing import NamedTuple
 from benchmarks.hosts import hosts_in
 from benchmarks.planting import PLACES, Fault, Plant, plant
 from bot.errors import InputError
-from bot.fetch import Runner
-from bot.pool import Pool
-from bot.scan import scan
+from bot.scan.fetch import Runner
+from bot.scan.pipeline import scan
+from bot.scan.pool import Pool
 from bot.sources import Comparison
 from bot.sources.local import LocalSource
 from detectors.model import Analysis, Answer, Category, Change, Config, Found, Status, Tier

@@ -11,8 +11,8 @@ from benchmarks.hosts import Host, patterns
 from detectors.facts import Facts
 from detectors.facts.functions import Function
 from detectors.facts.statements import StatementKind, statements_in
+from detectors.files.paths import folder_of
 from detectors.model import Category, Role
-from detectors.paths import folder_of
 
 #: With fewer files than this, a language is a repository's tooling and has no manifest there.
 _PROJECT_FILES = 10

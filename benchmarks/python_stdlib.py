@@ -1,6 +1,6 @@
 """Rebuild the table of Python's standard library. See docs/resolution.md.
 
-usage: python -m benchmarks.python_stdlib INTERPRETER... > detectors/resolution/python_stdlib.txt
+usage: python -m benchmarks.python_stdlib INTERPRETER... > python_stdlib.txt
 
 A name is listed if typeshed gives it for any version or platform, if an interpreter has it, or if
 any branch of that interpreter's source binds it. Python 2 interpreters give the retired names.

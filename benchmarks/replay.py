@@ -17,9 +17,9 @@ from typing import Any, TypeAlias
 
 from benchmarks.history import Merged, merged_changes
 from bot.errors import InputError
-from bot.pool import Pool
-from detectors.catalog import rules
+from bot.scan.pool import Pool
 from detectors.model import Config, GapKind
+from detectors.rules import rules
 
 #: One scanned change, as `--save` writes it.
 Result: TypeAlias = dict[str, Any]

@@ -15,11 +15,11 @@ from statistics import median
 
 from benchmarks.measure import Cost, measure, median_cost
 from benchmarks.parse_floor import parse_seconds
-from bot.pool import InProcess
-from bot.scan import scan
+from bot.scan.pipeline import scan
+from bot.scan.pool import InProcess
 from bot.sources.git import commit_id, commit_range, repository
+from detectors.engine.select import sides_of
 from detectors.model import Config, Found
-from detectors.triage import sides_of
 
 HUNKWISE = Path(sys.executable).with_name("hunkwise")
 

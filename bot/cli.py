@@ -104,13 +104,13 @@ def _scan(options: argparse.Namespace) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from bot.web import serve
+    from bot.server.web import serve
 
     return serve(with_worker=not options.no_worker)
 
 
 def _work(_: argparse.Namespace) -> int:
-    from bot.worker import work
+    from bot.server.worker import work
 
     return work()
 

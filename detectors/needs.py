@@ -1,4 +1,4 @@
-"""What the engine may ask for. A need is a value; `bot/scan.py` answers it."""
+"""What the engine may ask for. A need is a value; `bot/scan/pipeline.py` answers it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

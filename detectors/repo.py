@@ -5,6 +5,8 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from detectors.facts import exists_in
+from detectors.files.paths import folder_of
+from detectors.files.text import decode, split_lines
 from detectors.model import (
     Absent,
     Answer,
@@ -18,12 +20,10 @@ from detectors.model import (
     Unknown,
 )
 from detectors.needs import Entry, Extract, File, Listing, Need, Snapshot
-from detectors.paths import folder_of
-from detectors.text import decode, split_lines
 
 if TYPE_CHECKING:
-    from detectors.examine import Examination
-    from detectors.review.reading import Demand
+    from detectors.engine.examine import Examination
+    from detectors.guide.reading import Demand
 
 T = TypeVar("T")
 P = ParamSpec("P")

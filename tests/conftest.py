@@ -3,7 +3,15 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.pool import Pool
+from bot.github.auth import App
+from bot.github.client import new_session
+from bot.scan.pool import Pool
+from tests.fake_github import FakeGitHub, credentials
+from tests.fake_github.registration import AppRecord
+from tests.fake_github.reviews import Reviews
+from tests.postgres import postgres_url
+
+__all__ = ["postgres_url"]
 
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", derandomize=True, max_examples=100, **_PATIENT)
@@ -19,3 +27,18 @@ def pool():
     """Real parser processes, for the tests that need a file to be able to crash one."""
     with Pool(2) as processes:
         yield processes
+
+
+@pytest.fixture
+async def github(tmp_path):
+    fake = FakeGitHub(tmp_path / "github")
+    fake.record, fake.reviews = AppRecord(fake), Reviews(fake)
+    async with fake.running([*fake.record.routes(), *fake.reviews.routes()]):
+        yield fake
+    assert not fake.violations
+
+
+@pytest.fixture
+async def app(github):
+    async with new_session() as session:
+        yield App(session, github.api_url, credentials())

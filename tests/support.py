@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bot.pool import InProcess
-from bot.scan import scan
+from bot.scan.pipeline import scan
+from bot.scan.pool import InProcess
 from bot.sources import Comparison
 from bot.sources.local import LocalSource, whole_tree
 from detectors.model import Absent, Change, Config, Found, GapKind, Proposal, Status, Tier, Unknown

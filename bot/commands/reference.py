@@ -8,7 +8,7 @@ from bot import config as configuration
 from bot.commands.terminal import complain, read_input, write_output
 from bot.errors import InputError
 from bot.render import catalogue
-from detectors.catalog import rules
+from detectors.rules import rules
 
 
 def list_rules(form: str) -> int:

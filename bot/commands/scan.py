@@ -9,14 +9,14 @@ from pathlib import Path
 from bot import config as configuration
 from bot.commands.terminal import progress_bar, read_input, wants_colour, write_output
 from bot.errors import InputError
-from bot.fetch import Registry
-from bot.pool import Pool
 from bot.render import render
-from bot.scan import scan
+from bot.scan.fetch import Registry
+from bot.scan.pipeline import scan
+from bot.scan.pool import Pool
 from bot.sources import Source, git
+from detectors.files.text import decode
 from detectors.model import Config, Found, Proposal, Severity, Side, Unknown
 from detectors.needs import File
-from detectors.text import decode
 from scoring.verdict import Conclusion
 
 

@@ -13,7 +13,7 @@ from bot.errors import InputError
 from bot.render.plain import printable
 
 if TYPE_CHECKING:
-    from bot.fetch import Progress
+    from bot.scan.fetch import Progress
 
 _QUIET_SECONDS = 0.5
 _INPUT_BYTES = 200_000_000

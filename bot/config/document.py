@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import yaml
 
 from detectors import limits
-from detectors.text import decode, quote
+from detectors.files.text import decode, quote
 
 #: The keys and list positions that lead to a value.
 Location = tuple[str | int, ...]

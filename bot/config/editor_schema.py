@@ -27,15 +27,15 @@ class _Generator(GenerateJsonSchema):
 
 
 def editor_schema() -> dict[str, Any]:
-    from detectors import catalog
+    from detectors.rules import rules
 
     schema = FileKeys.model_json_schema(schema_generator=_Generator)
     definitions = schema["$defs"]
-    rules = schema["properties"]["rules"]["anyOf"][0]
-    definitions["RuleSetting"] = rules["additionalProperties"]
-    setting = rules["additionalProperties"] = {"$ref": "#/$defs/RuleSetting"}
-    rules["properties"] = {
-        rule.id: setting | {"description": rule.question} for rule in catalog.rules().values()
+    keys = schema["properties"]["rules"]["anyOf"][0]
+    definitions["RuleSetting"] = keys["additionalProperties"]
+    setting = keys["additionalProperties"] = {"$ref": "#/$defs/RuleSetting"}
+    keys["properties"] = {
+        rule.id: setting | {"description": rule.question} for rule in rules().values()
     }
     _describe_custom_rule(definitions[CustomRuleKeys.__name__])
     return {"$schema": _Generator.schema_dialect} | schema | {"title": "hunkwise configuration"}

@@ -9,8 +9,8 @@ from pydantic_core import ErrorDetails
 from bot.config.document import Document, Invalid, Location, parse
 from bot.config.schema import MATCHERS, CustomRuleKeys, FileKeys
 from bot.config.values import either, spelling, suggestion
+from detectors.files.text import quote
 from detectors.model import Config, CustomRule
-from detectors.text import quote
 
 _PROBLEMS_PER_FILE = 20
 _EXPECTED = {
@@ -67,11 +67,11 @@ def _unusable(keys: FileKeys, earlier: FileKeys) -> Iterator[Invalid]:
     """What is well formed, but names no rule or would not run."""
     if not (keys.rules or keys.custom_rules or keys.title_pattern):
         return
-    from detectors import catalog
+    from detectors.engine.custom import problem_with
     from detectors.languages import languages
-    from detectors.review.custom import problem_with
+    from detectors.rules import rules
 
-    categories = {rule.id: rule.category.label for rule in catalog.rules().values()}
+    categories = {rule.id: rule.category.label for rule in rules().values()}
     taken = set(categories)
     for index, custom in enumerate(keys.custom_rules):
         if custom.id in taken:

@@ -7,8 +7,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
+from detectors.files.text import quote
 from detectors.model import Context, Severity, Tier, Vector
-from detectors.text import quote
 
 T = TypeVar("T")
 

@@ -5,16 +5,16 @@ import stat
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.credentials import FILE_NAME
 from bot.doctor import github
 from bot.doctor.database import check_database
 from bot.doctor.grammars import check_grammars
 from bot.doctor.results import Health, Result
 from bot.errors import InputError
-from bot.logs import redact
 from bot.render.plain import printable
-from bot.settings import Settings
-from detectors.text import count
+from bot.server.credentials import FILE_NAME
+from bot.server.logs import redact
+from bot.server.settings import Settings
+from detectors.files.text import count
 
 
 def doctor() -> int:

@@ -6,13 +6,13 @@ from pathlib import Path
 from sqlalchemy import Connection, func, make_url, select
 from sqlalchemy.exc import DBAPIError
 
-from bot import platform
 from bot.doctor.results import Health, Result
 from bot.errors import InputError
-from bot.settings import Settings
+from bot.server import platform
+from bot.server.settings import Settings
 from bot.store import migrations
 from bot.store.database import Database, database_url
-from detectors.text import count
+from detectors.files.text import count
 
 
 def check_database(settings: Settings) -> list[Result]:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.credentials import Credentials
 from bot.doctor.results import Health, Result
 from bot.github import manifest
 from bot.github.auth import App
 from bot.github.client import new_session
 from bot.github.errors import GitHubError, Refused
-from detectors.text import count
+from bot.server.credentials import Credentials
+from detectors.files.text import count
 
 Json = Mapping[str, Any]
 

@@ -1,10 +1,10 @@
 """Checks that each grammar loads and fits its query, in the parser processes that scans use."""
 
 from bot.doctor.results import Health, Result
-from bot.pool import Pool, Task
+from bot.scan.pool import Pool, Task
 from detectors.languages import Language, languages
 from detectors.model import Answer, Found, Unknown
-from detectors.syntax import Syntax, query_of
+from detectors.syntax.parse import Syntax, query_of
 
 
 def check_grammars() -> list[Result]:

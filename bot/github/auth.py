@@ -7,9 +7,9 @@ from typing import Any
 
 import aiohttp
 
-from bot.credentials import Credentials
 from bot.github.client import Client
 from bot.github.errors import InstallationGone, RateLimited, Refused
+from bot.server.credentials import Credentials
 
 #: A token lasts an hour. Counting from its arrival keeps this machine's clock out of it.
 _RENEW_AFTER = 55 * 60

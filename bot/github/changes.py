@@ -14,7 +14,7 @@ from bot.github.models import PullRequest, Repository
 from bot.github.pulls import get_pull
 from bot.github.trees import Tree, Trees
 from bot.sources import Comparison
-from detectors.diff import edits_of, parse_hunks
+from detectors.files.diff import edits_of, parse_hunks
 from detectors.model import Change, Gap, GapKind, Status
 
 Row = Mapping[str, Any]

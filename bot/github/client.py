@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 import aiohttp
 from gidgethub.aiohttp import GitHubAPI
 
-from bot import __version__, metrics
+from bot import __version__
 from bot.github.errors import RateLimited, Unavailable, error_for, names_a_limit, wait_in
 from bot.proxy import proxy_for
+from bot.server import metrics
 
 T = TypeVar("T")
 R = TypeVar("R")

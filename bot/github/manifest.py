@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from bot.credentials import Credentials
 from bot.github.client import Client, new_session, persist
 from bot.github.errors import Unavailable
+from bot.server.credentials import Credentials
 
 _PACKAGE = Path(__file__).parents[1]
 

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from bot import logs, metrics
 from bot.github.client import Client
 from bot.github.errors import Refused
 from bot.github.manifest import is_cloud
+from bot.server import logs, metrics
 from bot.store import Store
 from bot.store.deliveries import Missed
 

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bot import metrics
 from bot.github.client import Client
 from bot.github.errors import Refused
 from bot.render.markdown import code, prose
 from bot.render.wording import sentence
-from bot.report import Report
+from bot.scan.report import Report
+from bot.server import metrics
 from bot.store import Pull, Store
-from detectors.diff import parse_hunks
+from detectors.files.diff import parse_hunks
+from detectors.files.text import count
 from detectors.model import Finding, Fix
-from detectors.text import count
 
 log = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from typing import Generic, TypeVar
 
 from dbos import DBOS
 
-from bot.fetch import Registry
 from bot.github.auth import App, Installation
 from bot.jobs.model import AnyJob, Job
 from bot.jobs.queue import Queue
-from bot.pool import Pool
-from bot.services import Services
+from bot.scan.fetch import Registry
+from bot.scan.pool import Pool
+from bot.server.services import Services
 from bot.store import Store
 
 J = TypeVar("J", bound=Job, covariant=True)

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, TypeAdapter
 
-from bot.comments import Command
 from bot.github.models import Identified, Model, Repository, RepositoryName
+from bot.server.comments import Command
 from bot.store import Pull
 
 

@@ -4,12 +4,12 @@ import asyncio
 import logging
 import re
 
-from bot.comments import HELP, Command
 from bot.github.checks import runs_on
 from bot.github.errors import Refused
 from bot.github.pulls import Reaction, comment_once, get_pull, may_write, open_pulls_at, react
 from bot.jobs.attempt import Attempt
 from bot.jobs.model import Obey, RepositoryJob, Rerun, ScanMergeGroup, ScanPull
+from bot.server.comments import HELP, Command
 
 log = logging.getLogger(__name__)
 

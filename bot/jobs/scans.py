@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import replace
 
-from bot import metrics
 from bot.config import Loaded
 from bot.github.changes import Range
 from bot.github.checks import SUMMARY_BYTES, CheckRun, runs_on
@@ -22,8 +21,9 @@ from bot.pages.links import report_url
 from bot.render import check_run
 from bot.render.check_run import Output
 from bot.render.payload import payload
-from bot.report import Report
-from bot.scan import scan
+from bot.scan.pipeline import scan
+from bot.scan.report import Report
+from bot.server import metrics
 from bot.sources.github import GitHubSource
 from detectors.model import Config
 from scoring.verdict import unfinished

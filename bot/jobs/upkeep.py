@@ -9,9 +9,9 @@ from functools import partial
 
 from dbos import DBOS
 
-from bot import metrics
 from bot.jobs.attempt import Tools
 from bot.jobs.chores import Chore
+from bot.server import metrics
 
 log = logging.getLogger(__name__)
 

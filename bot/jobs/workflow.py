@@ -11,12 +11,12 @@ from typing import Any, cast
 from dbos import DBOS
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot import logs
 from bot.github.errors import GitHubError, InstallationGone, RateLimited, Refused, Unavailable
 from bot.jobs import installations, requests, retries, scans
 from bot.jobs.attempt import Attempt, Displaced, Tools
 from bot.jobs.model import JOBS, AnyJob, RepositoryJob
 from bot.jobs.queue import WORKFLOW
+from bot.server import logs
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from bot.pages import setup
 from bot.pages.access import is_operator
 from bot.pages.history import History
 from bot.pages.responses import not_found, notice
-from bot.settings import Settings
+from bot.server.settings import Settings
 from bot.store import Store
 
 log = logging.getLogger(__name__)

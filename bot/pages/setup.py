@@ -10,15 +10,15 @@ from urllib.parse import urlencode, urlsplit
 
 from aiohttp import web
 
-from bot import credentials, platform
-from bot.credentials import Credentials
 from bot.github import manifest
 from bot.github.errors import GitHubError
-from bot.listening import listening
 from bot.pages.access import matches
 from bot.pages.registration import Registration
 from bot.pages.responses import notice, render
-from bot.settings import Settings
+from bot.server import credentials, platform
+from bot.server.credentials import Credentials
+from bot.server.listening import listening
+from bot.server.settings import Settings
 
 log = logging.getLogger(__name__)
 

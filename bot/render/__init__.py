@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from bot.report import Report
+from bot.scan.report import Report
 
 _MODULES = {
     "text": "text",

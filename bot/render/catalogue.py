@@ -7,9 +7,10 @@ from itertools import groupby
 from bot.render.markdown import code, fenced, header, prose, row
 from bot.render.plain import json_text
 from bot.render.wording import VECTOR_LABELS, sentence, some
-from detectors.catalog import Example, Rule, rules
 from detectors.languages import Language, language_of, languages
 from detectors.model import Role
+from detectors.rule import Example, Rule
+from detectors.rules import rules
 
 _WIDTH = 100
 _TIERS = (

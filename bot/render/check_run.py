@@ -7,7 +7,7 @@ from bot.render import wording
 from bot.render.markdown import prose
 from bot.render.plain import clip, printable, well_formed
 from bot.render.summary import RETRY, summary
-from bot.report import Report
+from bot.scan.report import Report
 from detectors.model import Finding, Severity, Tier
 from scoring.verdict import Group
 

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from bot.render import wording
 from bot.render.payload import Json, payload
 from bot.render.plain import printable, quotations
-from bot.report import Report
+from bot.scan.report import Report
+from detectors.files.text import count
 from detectors.model import Severity, Tier
-from detectors.text import count
 from scoring.vectors import Legacy
 
 _BARS = 8

@@ -8,7 +8,7 @@ from typing import Any
 from bot import __version__
 from bot.render import wording
 from bot.render.plain import json_text, well_formed
-from bot.report import Report, Since
+from bot.scan.report import Report, Since
 from detectors.model import FileSummary, Finding, Hidden, Severity, Vector
 from scoring.vectors import SCORING_VERSION, Share, VectorScore
 from scoring.weights import MINUTES, Weighted

@@ -7,9 +7,9 @@ from bot.render import wording
 from bot.render.markdown import prose
 from bot.render.payload import Json
 from bot.render.plain import json_text, printable, url_path, well_formed
-from bot.report import Report
-from detectors import catalog
+from bot.scan.report import Report
 from detectors.model import Finding, GapKind, Severity, Tier
+from detectors.rules import rules
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -52,7 +52,7 @@ def render(report: Report) -> str:
 
 def _descriptor(finding: Finding) -> Json:
     """From the catalogue. A team's own rule is known only by its findings."""
-    rule = catalog.rules().get(finding.rule)
+    rule = rules().get(finding.rule)
     declared = rule or finding
     summary, why = (rule.summary, rule.why) if rule else (finding.category.label, finding.question)
     return {

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from bot.render import wording
 from bot.render.markdown import code, header, link, prose, row
 from bot.render.sections import Section, fit, folded
-from bot.report import Report, Since
+from bot.scan.report import Report, Since
+from detectors.files.text import count
 from detectors.model import Finding, Gap, GapKind, Severity, Stop, Tier, Vector
-from detectors.text import count
 from scoring.verdict import Group
 
 RETRY = "To retry, comment `/rescan` on the pull request, or press **Re-run**."

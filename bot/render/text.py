@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from bot.render import wording
 from bot.render.plain import clip, log_line, printable
-from bot.report import Report
+from bot.scan.report import Report
+from detectors.files.text import count
 from detectors.model import Finding, GapKind, Severity, Tier
-from detectors.text import count
 from scoring.verdict import Group
 
 _BOLD, _DIM, _GREEN, _YELLOW, _CYAN = "1", "2", "1;32", "33", "36"

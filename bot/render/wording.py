@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bot.report import Report, Since
+from bot.scan.report import Report, Since
+from detectors.files.text import count
 from detectors.model import Analysis, ChangeKind, FileSummary, Finding, GapKind, Tier, Vector
-from detectors.text import count
 from scoring.vectors import Legacy
 from scoring.verdict import Group
 

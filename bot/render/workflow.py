@@ -2,9 +2,9 @@
 
 from bot.render import check_run, wording
 from bot.render.plain import printable
-from bot.report import Report
+from bot.scan.report import Report
+from detectors.files.text import count
 from detectors.model import GapKind
-from detectors.text import count
 from scoring.verdict import Group
 
 _COMMANDS = {"notice": "notice", "warning": "warning", "failure": "error"}

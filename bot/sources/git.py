@@ -18,9 +18,9 @@ from bot.sources.trees import (
     Tree,
     records,
 )
-from detectors.diff import edits_of
+from detectors.files.diff import edits_of
+from detectors.files.renames import with_moves
 from detectors.model import Change, Edit, Status
-from detectors.moves import with_moves
 
 #: GitHub's diff, whatever the user's git is set to. No program that the repository names is run.
 _DIFF = (

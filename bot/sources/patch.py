@@ -12,11 +12,11 @@ from bot.sources.local import LocalSource
 from bot.sources.patch_text import FilePatch, Hunk, split_patch
 from bot.sources.trees import OPAQUE_MODES, EmptyTree, FolderTree, Tree
 from detectors import limits
-from detectors.diff import edits_of
+from detectors.files.diff import edits_of
+from detectors.files.paths import folder_of
+from detectors.files.text import decode, split_lines
 from detectors.model import Absent, Answer, Change, Found, Gap, Status, Unknown
 from detectors.needs import Entry, File, Listing, Search
-from detectors.paths import folder_of
-from detectors.text import decode, split_lines
 
 _BARE = Unknown("only the patch is at hand; scan it in its repository for the rest")
 _FRAGMENT = "the patch does not fit a file here, so only its added lines were read, as plain text"

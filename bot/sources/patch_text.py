@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.errors import InputError
-from detectors.diff import parse_hunks
-from detectors.text import decode, wide_encoding
+from detectors.files.diff import parse_hunks
+from detectors.files.text import decode, wide_encoding
 
 _HUNK = re.compile(rb"@@ -\d{1,9}(?:,(\d{1,9}))? \+\d{1,9}(?:,(\d{1,9}))? @@")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from bot.report import Report, Since
+from bot.scan.report import Report, Since
 from bot.store import since
 from bot.store.database import Database, storable
 from bot.store.pulls import Pull

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from bot.report import EarlierPrompt, Report, Since
+from bot.scan.report import EarlierPrompt, Report, Since
 from detectors.model import Category, GapKind, Tier
 
 #: These rest on a registry, other files or a team's own pattern, and vanish when that fails.

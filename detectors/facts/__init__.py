@@ -9,16 +9,16 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from detectors.diff import Lines
+from detectors.files.diff import Lines
+from detectors.files.lexicon import Lexicon
+from detectors.files.paths import role_of
+from detectors.files.text import split_lines
 from detectors.languages import Language, language_of, languages
 from detectors.languages.embedded import scripts_of
-from detectors.lexicon import Lexicon
 from detectors.model import Change, Role, Span
-from detectors.paths import role_of
-from detectors.text import split_lines
 
 if TYPE_CHECKING:
-    from detectors.syntax import Syntax
+    from detectors.syntax.parse import Syntax
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Facts:
     @cached_property
     def syntax(self) -> "Syntax":
         """For extractors only, and only where the language has a grammar."""
-        from detectors.syntax import Syntax
+        from detectors.syntax.parse import Syntax
 
         if self.language.embedded:
             return Syntax(*scripts_of(self.language, self.source))

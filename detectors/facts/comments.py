@@ -9,8 +9,8 @@ from typing import NamedTuple
 from detectors.facts import Facts, fact
 from detectors.languages import Language
 from detectors.model import Fix, Span
-from detectors.syntax import span_of
-from detectors.wording.sentences import vocabulary
+from detectors.phrases.sentences import vocabulary
+from detectors.syntax.parse import span_of
 
 _OPENER = (
     r"/\*+!?|//+!?|#+[!']?|<#|::|--\[=*\[|--+|<!--|;+|%+|=begin"

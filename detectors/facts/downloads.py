@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from detectors.ecosystems.commands import Command, is_script, piped_downloads
 from detectors.facts import Facts, fact
+from detectors.packages.commands import Command, is_script, piped_downloads
 
 
 class PipedDownload(NamedTuple):

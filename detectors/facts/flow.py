@@ -23,7 +23,7 @@ from detectors.facts.statements import (
 )
 from detectors.languages import Kinds
 from detectors.model import Span
-from detectors.syntax import Syntax, span_of, span_over
+from detectors.syntax.parse import Syntax, span_of, span_over
 
 _EXIT_KEYWORDS = ("return", "throw", "raise", "break", "continue", "goto", "next", "retry", "exit")
 #: The rest of a plain line, and then the end of its block.

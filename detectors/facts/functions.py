@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from detectors.facts import Facts, fact
 from detectors.model import Span
-from detectors.syntax import Group, Syntax, span_of, span_over
+from detectors.syntax.parse import Group, Syntax, span_of, span_over
 
 _TYPE_NAME = re.compile(r"(?:[*&( ]|'\w+|mut |dyn )*+([\w.:]*)")
 

@@ -9,9 +9,9 @@ from tree_sitter import Node
 
 from detectors.facts import Facts, fact
 from detectors.facts.statements import Statement, describe, members
+from detectors.files.text import indent_of
 from detectors.model import Span
-from detectors.syntax import Group, Syntax, span_of, span_over
-from detectors.text import indent_of
+from detectors.syntax.parse import Group, Syntax, span_of, span_over
 
 _LINES_ABOVE = 4
 _NEARBY_COMMENTS = 8

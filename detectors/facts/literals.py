@@ -6,7 +6,7 @@ from typing import NamedTuple
 from detectors.facts import Facts, fact
 from detectors.facts.comments import comment_at
 from detectors.model import Context, Span
-from detectors.syntax import span_of
+from detectors.syntax.parse import span_of
 
 
 class Literal(NamedTuple):

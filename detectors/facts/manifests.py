@@ -68,6 +68,6 @@ class Manifest(NamedTuple):
 
 @fact(Manifest, where=lambda _: True)
 def manifests(file: Facts) -> Iterator[Manifest]:
-    from detectors.ecosystems.readers import read
+    from detectors.packages.readers import read
 
     yield read(file.path, file.text)

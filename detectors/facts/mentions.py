@@ -9,8 +9,8 @@ from typing import NamedTuple
 from detectors.facts import Facts, fact
 from detectors.facts.comments import Passage, has_comments
 from detectors.model import Fix, Span
-from detectors.wording.phrasebook import Kind, phrasebook
-from detectors.wording.sentences import Sentence, paragraphs, sentences, vocabulary
+from detectors.phrases.phrasebook import Kind, phrasebook
+from detectors.phrases.sentences import Sentence, paragraphs, sentences, vocabulary
 
 _FIXTURES = r"(?:fixtures?_*|tests?[-_/]?data|snapshots?_*|golden|corpus)/"
 _AT_HOME_IN_DOCS = {Kind.ADVICE, Kind.WORDY, Kind.SELF_REFERENCE}

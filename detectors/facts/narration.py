@@ -9,8 +9,8 @@ from typing import NamedTuple
 from detectors.facts import Facts, fact
 from detectors.facts.comments import Passage, comment_at
 from detectors.facts.statements import Statement, StatementKind, statement_after
-from detectors.wording.tables import word_list
-from detectors.wording.terms import stem, term_list, terms_of, words_of
+from detectors.phrases.tables import word_list
+from detectors.phrases.terms import stem, term_list, terms_of, words_of
 
 _MOST_WORDS = 12
 _LONGEST_CODE = 300

@@ -8,8 +8,8 @@ from detectors.facts import Facts, fact
 from detectors.facts.literals import context_at, literal_at
 from detectors.facts.mentions import is_fixture
 from detectors.model import Context, Span
-from detectors.wording.phrasebook import Kind, phrasebook
-from detectors.wording.sentences import sentences, vocabulary
+from detectors.phrases.phrasebook import Kind, phrasebook
+from detectors.phrases.sentences import sentences, vocabulary
 
 _FENCE = rb"(?m)^[ \t]*+(```+)[ ]?([\w+#.:/-]*)[ \t]*$"
 _SENTENCE = rb"\n([A-Z][a-z'\xe2\x80\x99]*+(?:[,!.]? [A-Za-z]|!).*)"

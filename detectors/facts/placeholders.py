@@ -8,9 +8,9 @@ from detectors.facts import Facts, fact
 from detectors.facts.comments import comment_at
 from detectors.facts.literals import context_at, literal_at
 from detectors.model import Context, Span
-from detectors.wording.notation import Reading
-from detectors.wording.tables import lines_of
-from detectors.wording.terms import words_of
+from detectors.phrases.notation import Reading
+from detectors.phrases.tables import lines_of
+from detectors.phrases.terms import words_of
 
 _WORD_CUES = ("your", "here", "change", "place", "insert", "xxx", "fill", "todo", "path/to")
 _BRACKET_CUES = (b'"<', b"'<", b"=<", b": <")

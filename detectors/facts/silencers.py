@@ -12,7 +12,7 @@ from detectors.facts import Facts, fact
 from detectors.facts.comments import Comment, Passage, has_comments
 from detectors.facts.literals import context_at
 from detectors.model import Context, Span
-from detectors.wording.tables import table
+from detectors.phrases.tables import table
 
 #: Tools heed a directive only right after a comment's marker.
 _MARKERS = ("#", "//", "/*", "/**", "--")

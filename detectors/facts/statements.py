@@ -11,7 +11,7 @@ from tree_sitter import Node
 from detectors.facts import Facts
 from detectors.languages import Kinds
 from detectors.model import Span
-from detectors.syntax import Syntax, span_of, span_over
+from detectors.syntax.parse import Syntax, span_of, span_over
 
 _CALLEE_DEPTH = 5
 _CALLEE_FIELDS = ("function", "method", "name", "macro", "constructor")

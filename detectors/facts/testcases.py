@@ -9,7 +9,7 @@ from detectors.facts import Facts, fact
 from detectors.facts.functions import Function, symbol_at
 from detectors.facts.masked import STRING, code_of, has_functions, statement_end
 from detectors.model import Role, Span
-from detectors.syntax import span_of
+from detectors.syntax.parse import span_of
 
 _TEST_NAME = r"test(?:[_A-Z\d]|$)|(?:TYPED_)?TEST(?:_[FP])?$"
 _MARKER = (

@@ -19,8 +19,8 @@ class TsConfig(NamedTuple):
 @fact(TsConfig, where=lambda _: True)
 def tsconfigs(file: Facts) -> Iterator[TsConfig]:
     """Nothing for a malformed file."""
-    from detectors.ecosystems.readers import Malformed
-    from detectors.ecosystems.readers.documents import read_json
+    from detectors.packages.readers import Malformed
+    from detectors.packages.readers.documents import read_json
 
     try:
         document = read_json(file.text, comments=True).only("extends", "compilerOptions")

@@ -91,7 +91,7 @@ class Language:
 
     @cached_property
     def query_text(self) -> str:
-        return "\n".join((_FOLDER / f"{name}.scm").read_text("utf-8") for name in self.queries)
+        return "\n".join((_FOLDER / name).read_text("utf-8") for name in self.queries)
 
     @cached_property
     def captures(self) -> frozenset[str]:
@@ -101,7 +101,7 @@ class Language:
 
 @cache
 def languages() -> Mapping[str, Language]:
-    rows = _read("index")
+    rows = _read("index.toml")
     return {
         name: _language(name, rows.get(row.get("like", ""), {}), row) for name, row in rows.items()
     }
@@ -151,10 +151,10 @@ def _frozen(value: Any) -> Any:
 
 @cache
 def _kinds_of(family: str) -> Kinds:
-    table = _read(family).items()
+    table = _read(f"{family}/kinds.toml").items()
     values: dict[str, Any] = {k: frozenset(v) if isinstance(v, list) else v for k, v in table}
     return Kinds(**values)
 
 
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads((_FOLDER / name).read_text("utf-8"))

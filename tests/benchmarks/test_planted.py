@@ -8,7 +8,7 @@ from benchmarks.hosts import hosts_in
 from benchmarks.planted import read_faults, try_fault
 from benchmarks.planting import Fault, plant
 from bot.errors import InputError
-from bot.pool import InProcess
+from bot.scan.pool import InProcess
 from detectors.model import Category
 from tests.support import commit, git, swallow
 

@@ -1,0 +1,1 @@
+"""The only pipeline, with its fetching and its parser processes."""

@@ -1,0 +1,1 @@
+"""From changed files to findings: select, examine, rounds, blame, doubts."""

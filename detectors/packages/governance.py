@@ -1,0 +1,187 @@
+"""Which manifests govern a folder, and all that they declare between them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from detectors.facts.manifests import Dependency, Manifest, Supply
+from detectors.files.paths import folder_of, folders_above, is_in_test_folder, join
+from detectors.model import Absent, Found, Gap, Side
+from detectors.needs import Ecosystem
+from detectors.packages.kinds import CONDA, REQUIREMENTS, kind_of
+from detectors.packages.manifests import manifest_at, manifest_paths, unverified_manifest
+from detectors.repo import Repo, memo
+
+#: Folders that hold settings for the folder above them, rather than a project of their own.
+_ANNEX = re.compile(
+    r"(?:^|/)(?:\.[\w-]+|requirements?|reqs|deps|dependencies|ci|docker|envs?|environments?|conda"
+    r"|config|pip|deploy|build[-_]tools|binder|gradle)(?:/|$)"
+)
+_FIXTURE = re.compile(
+    r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|templates?|template-[\w-]+|__mocks__|stubs"
+    r"|tests?/(?:resources|data)|skills/[^/]+/(?:[^/]+/)?assets)/|\{\{",
+    re.IGNORECASE,
+)
+_TEMPLATE = re.compile(r"(?:^|/)(?:templates?|template-[\w-]+)/", re.IGNORECASE)
+#: In these a package sees only its own manifest. In the others it sees those above it too.
+_SELF_CONTAINED = (Ecosystem.GO, Ecosystem.CARGO)
+_NAMES = {Ecosystem.PYPI: "pyproject.toml", Ecosystem.NPM: "package.json"}
+
+
+@dataclass(eq=False)
+class Scope:
+    """What the files of one folder may import."""
+
+    ecosystem: Ecosystem
+    #: The nearest manifest that governs them. None where there is none.
+    manifest: str | None = None
+    dependencies: list[Dependency] = field(default_factory=list)
+    #: The repository's own packages that they can import.
+    local: list[Manifest] = field(default_factory=list)
+    #: Why the dependencies may be more than those listed.
+    gaps: list[Gap] = field(default_factory=list)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Its dependencies and its own packages, as the manifests spell them."""
+        own = (manifest.name for manifest in self.local if manifest.name)
+        return frozenset((*own, *(each.alias or each.name for each in self.dependencies)))
+
+
+def is_fixture(path: str) -> bool:
+    """Whether the file is a test's input or a project template, whose packages need not exist."""
+    return bool(_FIXTURE.search(path))
+
+
+def is_template(path: str) -> bool:
+    """Whether the file is copied into users' new projects, and is no input of a test."""
+    rest = _TEMPLATE.sub("/", path)
+    return rest != path and not is_fixture(rest) and not is_in_test_folder(rest)
+
+
+def is_test_input(path: str) -> bool:
+    """Whether nobody installs what a manifest there declares."""
+    return is_fixture(path) and not is_template(path)
+
+
+def home_of(manifest: str) -> str:
+    """The folder that a manifest speaks for: `requirements/dev.txt` speaks for the top."""
+    folder = folder_of(manifest)
+    is_loose = kind_of(manifest) in (REQUIREMENTS, CONDA) or "/.cargo/" in f"/{manifest}"
+    annex = _ANNEX.search(folder) if is_loose else None
+    return folder[: annex.start()] if annex else folder
+
+
+def paths_above(repo: Repo, ecosystem: Ecosystem, path: str) -> list[str]:
+    """The manifests that speak for the folders around a file, nearest first."""
+    homes = _by_home(repo, ecosystem)
+    return [each for folder in folders_above(path) for each in homes.get(folder, ())]
+
+
+def scope_of(repo: Repo, ecosystem: Ecosystem, path: str, *, with_ci: bool = True) -> Scope:
+    """Without `with_ci`, what only a workflow installs is left out, as it is for users."""
+    homes = _by_home(repo, ecosystem)
+    home = next((folder for folder in folders_above(path) if folder in homes), "")
+    return _scope(repo, ecosystem, home, with_ci)
+
+
+@memo
+def _by_home(repo: Repo, ecosystem: Ecosystem) -> Mapping[str, Sequence[str]]:
+    listed = manifest_paths(repo, ecosystem)
+    homes = defaultdict(list)
+    for paths in listed.value.values() if isinstance(listed, Found) else ():
+        for path in paths:
+            homes[home_of(path)].append(path)
+    return {home: sorted(paths, key=_precedence) for home, paths in homes.items()}
+
+
+def _precedence(path: str) -> tuple[int, bool, int, str]:
+    """The manifest that a message should name comes first."""
+    return path.count("/"), not path.endswith(tuple(_NAMES.values())), len(path), path
+
+
+@memo
+def _scope(repo: Repo, ecosystem: Ecosystem, folder: str, with_ci: bool) -> Scope:
+    scope = Scope(ecosystem)
+    paths = paths_above(repo, ecosystem, join(folder, "_"))
+    answers = {path: manifest_at(repo, Side.HEAD, path) for path in paths}
+    paths = [path for path in paths if with_ci or not _is_for_ci(path)]
+    around = [answer.value for answer in answers.values() if isinstance(answer, Found)]
+    governing = [
+        path
+        for path, answer in answers.items()
+        if not _is_for_ci(path) and (not isinstance(answer, Found) or answer.value.governs)
+    ]
+    if not governing:
+        return scope
+    scope.manifest = governing[0]
+    own = _gather(repo, scope, governing[:1] if ecosystem in _SELF_CONTAINED else paths)
+    # Code at a workspace's top runs with every member installed; in Go, so does every member.
+    tops = (
+        m for m in around if ecosystem is Ecosystem.GO or home_of(m.path) == home_of(governing[0])
+    )
+    members = [path for top in tops for path in _member_paths(repo, top)]
+    linked = members if ecosystem is not Ecosystem.CARGO else []
+    linked += _linked_paths(repo, scope, around)
+    if ecosystem in (Ecosystem.PYPI, Ecosystem.GO):
+        own += _gather(repo, scope, [path for path in linked if path not in paths])
+    else:
+        own += (a.value for p in linked if isinstance(a := manifest_at(repo, Side.HEAD, p), Found))
+    scope.local = own
+    return scope
+
+
+def _is_for_ci(manifest: str) -> bool:
+    """Whether it lies in a hidden annex, such as `.github/`."""
+    return "/." in "/" + folder_of(manifest).removeprefix(home_of(manifest))
+
+
+def _gather(repo: Repo, scope: Scope, paths: Iterable[str]) -> list[Manifest]:
+    """Add some manifests, and those that they include, to a scope."""
+    waiting = list(dict.fromkeys(paths))
+    seen, read = set(waiting), []
+    for path in waiting:
+        answer = manifest_at(repo, Side.HEAD, path)
+        if not isinstance(answer, Found):
+            reason = "it is included but missing" if isinstance(answer, Absent) else answer.reason
+            scope.gaps.append(unverified_manifest(path, reason))
+            continue
+        manifest = answer.value
+        read.append(manifest)
+        scope.dependencies += (each for each in manifest.dependencies if each.installs)
+        waiting += (each for each in dict.fromkeys(manifest.includes) if each not in seen)
+        seen.update(manifest.includes)
+    listing = {home_of(each.path) for each in read if each.governs and not each.defers}
+    for manifest in read:
+        is_listed = manifest.includes or home_of(manifest.path) in listing
+        if manifest.computed or (manifest.defers and not is_listed):
+            scope.gaps.append(unverified_manifest(manifest.path, "only running it would list them"))
+    return read
+
+
+def _member_paths(repo: Repo, workspace: Manifest) -> Iterator[str]:
+    homes = _by_home(repo, workspace.ecosystem) if workspace.members else {}
+    for home, paths in homes.items():
+        if any(fnmatchcase(home, pattern) for pattern in workspace.members):
+            yield from paths
+
+
+def _linked_paths(repo: Repo, scope: Scope, around: Sequence[Manifest]) -> Iterator[str]:
+    """The manifests of dependencies that lie in this repository."""
+    if scope.ecosystem is Ecosystem.NPM:
+        return
+    offered = {
+        each.alias or each.name: each
+        for m in around
+        for each in m.dependencies
+        if not each.installs
+    }
+    homes = _by_home(repo, scope.ecosystem)
+    for dependency in list(scope.dependencies):
+        if dependency.supply is Supply.LOCAL:
+            source = dependency if dependency.folder is not None else offered.get(dependency.name)
+            if source and source.folder is not None and not source.alias:
+                yield from homes.get(source.folder, ())

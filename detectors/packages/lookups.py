@@ -1,0 +1,152 @@
+"""Which new dependencies may be asked of a registry, and what it answers."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from detectors.facts.manifests import Manifest, Supply
+from detectors.files.text import quote
+from detectors.model import Answer, Found, Gap, Side, Unknown
+from detectors.needs import Ecosystem, PackageRecord
+from detectors.packages.additions import Addition, additions
+from detectors.packages.governance import is_test_input, paths_above
+from detectors.packages.manifests import manifest_paths
+from detectors.packages.names import canonical, matches
+from detectors.repo import Repo, memo
+
+#: Any of a repository's manifests may name a member, so all are read; past this many, none is.
+_MOST_MANIFESTS = 1_000
+_NAMES_SHOWN = 5
+_OWN_INDEX = Unknown("the repository sets an index of its own")
+
+
+class Candidate(NamedTuple):
+    """A dependency that is neither private nor one of the repository's own packages."""
+
+    addition: Addition
+    answer: Answer[PackageRecord]
+
+    @property
+    def record(self) -> PackageRecord | None:
+        return self.answer.value if isinstance(self.answer, Found) else None
+
+
+class _Setting(NamedTuple):
+    """What the manifests around one manifest say about where its dependencies come from."""
+
+    #: Canonical names that the repository holds itself, or redirects to another source.
+    kept: frozenset[str] = frozenset()
+    own_index: tuple[str, ...] = ()
+    #: Why that is not known in full. Nothing may then be sent out.
+    unknown: Unknown | None = None
+
+
+@memo
+def candidates(repo: Repo) -> list[Candidate]:
+    misses = repo.misses
+    wanted = [
+        (addition, _setting(repo, addition.ecosystem, addition.path))
+        for addition in additions(repo).entries
+        if addition.dependency.supply is Supply.REGISTRY
+        and (addition.is_new or addition.dependency.version)
+        and not matches(addition.ecosystem, addition.dependency.name, repo.config.private_packages)
+    ]
+    # A manifest that is still to come could be the one that keeps a name at home.
+    if repo.misses != misses:
+        return []
+    return [
+        Candidate(addition, _refusal(addition, setting) or repo.get(addition.package))
+        for addition, setting in wanted
+        if addition.name not in setting.kept
+    ]
+
+
+def unanswered(found: Iterable[Candidate]) -> Iterator[Gap]:
+    """One gap for each reason, however many packages it holds for."""
+    by_reason: dict[str, list[str]] = {}
+    for addition, answer in found:
+        if isinstance(answer, Unknown):
+            by_reason.setdefault(answer.reason, []).append(addition.dependency.name)
+    for reason, repeated in by_reason.items():
+        names = list(dict.fromkeys(repeated))
+        shown = ", ".join(map(quote, names[:_NAMES_SHOWN]))
+        more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+        yield Gap("", f"{shown}{more} could not be looked up: {reason}")
+
+
+def is_in_own_group(repo: Repo, addition: Addition) -> bool:
+    """Whether a Maven artefact has the group of one that the repository builds."""
+    group = addition.name.partition(":")[0] + ":"
+    return addition.ecosystem is Ecosystem.MAVEN and any(
+        name.startswith(group) for name in _own_names(repo, Ecosystem.MAVEN)
+    )
+
+
+def _refusal(addition: Addition, setting: _Setting) -> Unknown | None:
+    is_own = matches(addition.ecosystem, addition.dependency.name, setting.own_index)
+    return _OWN_INDEX if is_own else setting.unknown
+
+
+@memo
+def _setting(repo: Repo, ecosystem: Ecosystem, path: str) -> _Setting:
+    everything = _all_manifests(repo, ecosystem)
+    if not isinstance(everything, Found):
+        return _Setting(unknown=everything if isinstance(everything, Unknown) else None)
+    around = _around(repo, ecosystem, path, everything.value)
+    redirected = (
+        canonical(ecosystem, each.name)
+        for manifest in around
+        for each in manifest.dependencies
+        if each.supply is not Supply.REGISTRY and not each.installs
+    )
+    broken = next((manifest for manifest in around if manifest.problem), None)
+    return _Setting(
+        _own_names(repo, ecosystem).union(redirected),
+        tuple({pattern: None for manifest in around for pattern in manifest.own_index}),
+        Unknown(f"{broken.path} may set an index, but {broken.problem}") if broken else None,
+    )
+
+
+def _around(
+    repo: Repo, ecosystem: Ecosystem, path: str, everything: Mapping[str, Manifest]
+) -> list[Manifest]:
+    """The manifests whose choice of an index can hold for this one's dependencies."""
+    # Shared build files, such as a parent, a catalogue or settings, reach modules in any folder.
+    shared = [
+        p for p, each in everything.items() if ecosystem is Ecosystem.MAVEN and not each.governs
+    ]
+    if ecosystem is Ecosystem.NUGET or path in shared:
+        return list(everything.values())
+    including = [each.path for each in everything.values() if path in each.includes]
+    paths = list(dict.fromkeys([path, *including, *shared, *paths_above(repo, ecosystem, path)]))
+    seen, found = set(paths), []
+    for each in paths:
+        answer = repo.facts(Side.HEAD, each, Manifest)
+        if isinstance(answer, Found):
+            found.append(answer.value[0])
+            paths += (other for other in answer.value[0].includes if other not in seen)
+            seen.update(answer.value[0].includes)
+        elif isinstance(answer, Unknown):
+            found.append(Manifest(each, ecosystem, problem=answer.reason))
+    return found
+
+
+@memo
+def _own_names(repo: Repo, ecosystem: Ecosystem) -> frozenset[str]:
+    everything = _all_manifests(repo, ecosystem)
+    manifests = everything.value.values() if isinstance(everything, Found) else ()
+    return frozenset(canonical(ecosystem, each.name) for each in manifests if each.name)
+
+
+@memo
+def _all_manifests(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Manifest]]:
+    listed = manifest_paths(repo, ecosystem)
+    if not isinstance(listed, Found):
+        return listed
+    paths = [path for each in listed.value.values() for path in each if not is_test_input(path)]
+    if len(paths) > _MOST_MANIFESTS:
+        return Unknown(f"the repository has more than {_MOST_MANIFESTS:,} manifests")
+    answers = {path: repo.facts(Side.HEAD, path, Manifest) for path in paths}
+    for path, answer in answers.items():
+        if isinstance(answer, Unknown):
+            return Unknown(f"{path} may name a package of this repository: {answer.reason}")
+    return Found({p: answer.value[0] for p, answer in answers.items() if isinstance(answer, Found)})

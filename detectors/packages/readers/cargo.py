@@ -1,0 +1,58 @@
+"""`Cargo.toml`, and Cargo's own settings."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.facts.manifests import Dependency, Manifest
+from detectors.needs import Ecosystem
+from detectors.packages.addresses import beside
+from detectors.packages.readers.documents import Value, read_toml
+from detectors.packages.readers.tables import supplied
+
+_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
+_EXACT = re.compile(r"=\s*(\d+\.\d+\.\d+(?:-[\w.-]+)?)")
+
+
+def read(path: str, text: str) -> Manifest:
+    """An inherited dependency is `LOCAL` with no folder: its source is the workspace's entry."""
+    document = read_toml(text)
+    package, workspace = document.get("package"), document.get("workspace")
+    installed = (
+        dependency
+        for scope in (document, *document.get("target").entries().values())
+        for table in _TABLES
+        for spelling in {table, table.replace("-", "_")}
+        for dependency in _dependencies(path, scope.get(spelling))
+    )
+    offered = (
+        dependency._replace(installs=False)
+        for table in (workspace.get("dependencies"), *document.get("patch").entries().values())
+        for dependency in _dependencies(path, table)
+    )
+    name = package.get("name").text
+    library = document.get("lib", "name").text or name
+    return Manifest(
+        path,
+        Ecosystem.CARGO,
+        name=name,
+        private=package.get("publish").data in (False, []),
+        dependencies=tuple(sorted((*installed, *offered), key=lambda each: each.line)),
+        governs=package.exists,
+        members=tuple(beside(path, pattern) for pattern in workspace.get("members").texts()),
+        modules=(library.replace("-", "_"),) if library else (),
+        layout=document.only("lib", "bin", "test", "example", "bench"),
+    )
+
+
+def read_config(path: str, text: str) -> Manifest:
+    is_replaced = read_toml(text).get("source", "crates-io", "replace-with").exists
+    return Manifest(path, Ecosystem.CARGO, governs=False, own_index=("*",) if is_replaced else ())
+
+
+def _dependencies(path: str, table: Value) -> Iterator[Dependency]:
+    for key, spec in table.entries().items():
+        # A bare version allows later ones, so only "=" asks for exactly one.
+        exact = _EXACT.fullmatch(spec.text or spec.get("version").text or "")
+        package = spec.get("package").text
+        dependency = Dependency(package or key, spec.line, exact[1] if exact else None)
+        yield supplied(path, dependency._replace(alias=key if package else None), spec)

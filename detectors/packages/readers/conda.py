@@ -1,0 +1,43 @@
+"""Conda environments and pixi manifests. Only their pip parts name packages of Python's index."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.facts.manifests import Dependency, Manifest, Supply
+from detectors.needs import Ecosystem
+from detectors.packages.readers.documents import Value, read_toml, read_yaml
+from detectors.packages.readers.requirements import exact_version, read_lines
+from detectors.packages.readers.tables import supplied
+
+_NAME = re.compile(r"\w[\w.-]*")
+
+
+def read(path: str, text: str) -> Manifest:
+    # Many files called `env.yml` belong to other tools, and some of those are templates.
+    listed = read_yaml(text).get("dependencies") if "dependencies:" in text else Value(None, 1)
+    if not isinstance(listed.data, list):
+        return Manifest(path, Ecosystem.PYPI, governs=False)
+    for_pip = (each for value in listed.elements() for each in value.get("pip").elements())
+    manifest = read_lines(path, ((each.line, each.text) for each in for_pip if each.text))
+    from_channels = (
+        Dependency(name[0], value.line, supply=Supply.ELSEWHERE)
+        for value in listed.elements()
+        if value.text and (name := _NAME.match(value.text.rpartition("::")[2]))
+    )
+    return manifest._replace(dependencies=(*from_channels, *manifest.dependencies))
+
+
+def read_pixi(path: str, text: str) -> Manifest:
+    dependencies = tuple(pixi_dependencies(path, read_toml(text)))
+    own_index = ("*",) if "index-url" in text else ()
+    return Manifest(path, Ecosystem.PYPI, dependencies=dependencies, own_index=own_index)
+
+
+def pixi_dependencies(path: str, table: Value) -> Iterator[Dependency]:
+    for name, spec in table.get("dependencies").entries().items():
+        yield Dependency(name, spec.line, supply=Supply.ELSEWHERE)
+    for name, spec in table.get("pypi-dependencies").entries().items():
+        yield supplied(path, Dependency(name, spec.line, exact_version(spec.text or "")), spec)
+    for key in ("feature", "target"):
+        for part in table.get(key).entries().values():
+            yield from pixi_dependencies(path, part)

@@ -1,0 +1,48 @@
+"""`pom.xml`."""
+
+import re
+
+from detectors.facts.manifests import Dependency, Manifest, Supply
+from detectors.needs import Ecosystem
+from detectors.packages.addresses import beside
+from detectors.packages.readers.markup import Element, read_xml
+
+_PROPERTY = re.compile(r"\$\{([\w.-]++)\}")
+_COORDINATES = re.compile(r"[\w.-]++:[\w.-]++")
+_VERSION = re.compile(r"\d[\w.-]*")
+
+
+def read(path: str, text: str) -> Manifest:
+    project = read_xml(text)
+    group = project.child("groupid").text or project.child("parent").child("groupid").text
+    properties = {each.tag: each.text for each in project.child("properties").children}
+    properties["project.groupid"] = group
+
+    def value(element: Element, tag: str) -> str:
+        return _PROPERTY.sub(lambda m: properties.get(m[1].lower(), m[0]), element.child(tag).text)
+
+    dependencies = []
+    for element in project.find("dependency", "plugin"):
+        name = f"{value(element, 'groupid')}:{value(element, 'artifactid')}"
+        found = artifact(name, value(element, "version"), element.child("artifactid").line)
+        if found and value(element, "scope") != "system":
+            dependencies.append(found)
+    repositories = project.find("repositories", "pluginrepositories")
+    return Manifest(
+        path,
+        Ecosystem.MAVEN,
+        name=f"{group}:{project.child('artifactid').text}",
+        dependencies=tuple(dependencies),
+        members=tuple(beside(path, module.text) for module in project.find("module")),
+        governs=project.child("packaging").text != "pom",
+        own_index=("*",) if any(each.children for each in repositories) else (),
+    )
+
+
+def artifact(name: str, version: str, line: int) -> Dependency | None:
+    """None where a variable hides part of "group:artifact"."""
+    if not _COORDINATES.fullmatch(name):
+        return None
+    if version.endswith("-SNAPSHOT"):
+        return Dependency(name, line, supply=Supply.ELSEWHERE)
+    return Dependency(name, line, version if _VERSION.fullmatch(version) else None)

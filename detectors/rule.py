@@ -1,0 +1,162 @@
+"""A rule is declared once. Scans, tests, docs and `hunkwise explain` all read that declaration."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Required, TypedDict, Unpack
+
+from detectors.facts import ChangedFile, Facts, exists_in
+from detectors.languages import Language
+from detectors.model import Category, Context, Fix, Gap, Proposal, Role, Severity, Span, Tier
+from detectors.needs import Package, PackageRecord
+
+if TYPE_CHECKING:
+    from detectors.repo import Repo
+
+
+class Hit(NamedTuple):
+    """What a rule saw, on the head. The engine decides whether the change is to blame."""
+
+    span: Span
+    #: What was seen, as a sentence. Quote the change with `detectors.files.text.quote`.
+    message: str
+    context: Context = Context.CODE
+    #: These three replace the rule's own.
+    question: str | None = None
+    severity: Severity | None = None
+    tier: Tier | None = None
+    #: What makes it the same fault across edits. By default, the span's text.
+    key: str | None = None
+    #: For a rule with `indirect`: a word whose removal elsewhere brings the fault about.
+    cause: str | None = None
+    fix: Fix | None = None
+    #: A comment that answers the hit, provided that the change wrote it.
+    excuse: Span | None = None
+    #: For a `repo_rule` only. It stays empty, with `Span(0, 0)`, for the change as a whole.
+    path: str = ""
+
+
+class Example(NamedTuple):
+    """A small change. It runs as a test, and the docs show it."""
+
+    path: str
+    text: str
+    #: Where the rule reports, exactly. Empty for an allowed example.
+    lines: Sequence[int] = ()
+    #: The file before the change; None if the change adds it.
+    base: str | None = None
+    #: Other files of the repository, the same on both sides.
+    siblings: Mapping[str, str] | None = None
+    registry: Mapping[Package, PackageRecord] | None = None
+    proposal: Proposal | None = None
+    title_pattern: str | None = None
+
+
+class Reach(Enum):
+    """What a rule's function is given."""
+
+    FILE = auto()
+    CHANGE = auto()
+    REPO = auto()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rule:
+    id: str
+    category: Category
+    tier: Tier
+    severity: Severity
+    #: One line on what it finds.
+    summary: str
+    question: str
+    why: str
+    flags: Sequence[Example]
+    allows: Sequence[Example]
+    reach: Reach
+    check: Callable[[Any], Iterable[Hit | Gap]] = field(repr=False)
+    #: It runs wherever these facts exist. A `repo_rule` gets them with each changed file's head.
+    requires: tuple[type, ...] = ()
+    #: For a `repo_rule`: the facts to gather, in the same parse, from each changed file's base.
+    requires_base: tuple[type, ...] = ()
+    #: For a `repo_rule`: it also wants its facts from files where only comments or layout changed.
+    reads_comments: bool = False
+    #: Narrows it further by the language's table, such as to one `kind` or `family`.
+    where: Callable[[Language], bool] | None = None
+    roles: frozenset[Role] = frozenset(Role)
+    #: Overlapping hits of different rules with the same `fault` are one finding: the strongest.
+    fault: str | None = None
+    #: An edit elsewhere can bring the fault to an old line. It is then reported at that edit.
+    indirect: bool = False
+    #: The fault travels with its lines, so lines that were only moved are not reported again.
+    movable: bool = True
+    #: With this many hits in the file already, one more follows its custom, and is a signal.
+    habit: int | None = None
+    #: With this many prompts in one change, they are one sweep, and only the first is asked.
+    crowd: int | None = None
+    #: A title that matches has answered the question already, which makes a prompt a signal.
+    announced_by: str | None = None
+
+    def runs_on(self, language: Language) -> bool:
+        if language not in self._support:
+            has_facts = all(exists_in(kind, language) for kind in self.requires)
+            self._support[language] = has_facts and (self.where is None or self.where(language))
+        return self._support[language]
+
+    @cached_property
+    def _support(self) -> dict[Language, bool]:
+        return {}
+
+
+class Declaration(TypedDict, total=False):
+    """The fields of `Rule` that a rule's author gives. `severity` defaults to the category's."""
+
+    id: Required[str]
+    category: Required[Category]
+    tier: Required[Tier]
+    summary: Required[str]
+    question: Required[str]
+    why: Required[str]
+    flags: Required[Sequence[Example]]
+    allows: Required[Sequence[Example]]
+    severity: Severity
+    requires: tuple[type, ...]
+    requires_base: tuple[type, ...]
+    reads_comments: bool
+    where: Callable[[Language], bool]
+    roles: frozenset[Role]
+    fault: str
+    indirect: bool
+    movable: bool
+    habit: int
+    crowd: int
+    announced_by: str
+
+
+def rule(**fields: Unpack[Declaration]) -> Callable[[Callable[[Facts], Iterable[Hit | Gap]]], Rule]:
+    """Declare a rule about one whole file. The engine keeps the hits that the change brought."""
+    return lambda check: _declare(Reach.FILE, check, fields)
+
+
+def change_rule(
+    **fields: Unpack[Declaration],
+) -> Callable[[Callable[[ChangedFile], Iterable[Hit | Gap]]], Rule]:
+    """Declare a rule that compares a file's two sides, and places its hits on the head itself."""
+    return lambda check: _declare(Reach.CHANGE, check, fields)
+
+
+def repo_rule(
+    **fields: Unpack[Declaration],
+) -> "Callable[[Callable[[Repo], Iterable[Hit | Gap]]], Rule]":
+    """Declare a rule that looks across files, and places its hits itself.
+
+    It runs again whenever it asked for something not yet fetched; only its last run counts.
+    """
+    return lambda check: _declare(Reach.REPO, check, fields)
+
+
+def _declare(
+    reach: Reach, check: Callable[[Any], Iterable[Hit | Gap]], fields: Declaration
+) -> Rule:
+    fields.setdefault("severity", fields["category"].severity)
+    return Rule(reach=reach, check=check, **fields)

@@ -1,0 +1,1 @@
+"""Rules about comments, docstrings and placeholder text."""

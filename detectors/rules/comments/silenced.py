@@ -1,0 +1,76 @@
+"""Checks that were switched off without a word."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.facts import Facts
+from detectors.facts.comments import Comment
+from detectors.facts.mentions import is_fixture
+from detectors.facts.silencers import Silencer
+from detectors.files.text import quote
+from detectors.model import Category, Role, Tier
+from detectors.phrases.reasons import gives_reason, is_narration
+from detectors.rule import Example, Hit, rule
+
+_HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
+
+
+@rule(
+    id="blanket-suppression",
+    category=Category.SILENCED_CHECKS,
+    tier=Tier.PROMPT,
+    requires=(Silencer,),
+    crowd=3,
+    roles=frozenset({Role.SOURCE, Role.TEST}),
+    summary="A lint or type suppression that names no check and gives no reason. One for a "
+    "single line is a signal, since that is often the custom of a project.",
+    question="Which complaint does this silence, and could it name that one and say why?",
+    why="It also hides every later mistake in its reach, and nobody can tell when it may go.",
+    flags=[
+        Example("a.ts", "// @ts-nocheck\nexport const limit = 3;\n", [1]),
+        Example("a.py", "total = add(rows)  # type: ignore\n", [1]),
+    ],
+    allows=[
+        Example("a.py", "total = add(rows)  # type: ignore[arg-type]\n"),
+        Example(
+            "a.ts", "// @ts-ignore: the published typings lack this field\nshow(window.build);\n"
+        ),
+    ],
+)
+def blanket_suppression(file: Facts) -> Iterator[Hit]:
+    found = file.all(Silencer)
+    if not found or is_fixture(file):
+        return
+    comments = {comment.span.end_line: comment for comment in file.all(Comment)}
+    for silencer in found:
+        if _is_explained(file, silencer, comments) or _is_assertion(file, silencer):
+            continue
+        reach = "every check from here on" if silencer.is_wide else "every check of a line"
+        yield Hit(
+            silencer.span,
+            f"{quote(silencer.directive)} switches off {reach}, and gives no reason.",
+            silencer.context,
+            tier=None if silencer.is_wide else Tier.SIGNAL,
+            key=silencer.directive,
+        )
+
+
+def _is_explained(file: Facts, silencer: Silencer, comments: dict[int, Comment]) -> bool:
+    """Whether a reason stands in the directive's comment, beside it, or on the line above."""
+    line = silencer.span.line
+    beside, above = comments.get(line), comments.get(line - 1)
+    remarks = [silencer.remark]
+    if beside and beside.span != silencer.span:
+        remarks.append(beside.text)
+    if above and not above.is_doc and _is_own_remark(file, above):
+        remarks.append(above.text)
+    return any(map(gives_reason, remarks))
+
+
+def _is_own_remark(file: Facts, comment: Comment) -> bool:
+    is_alone = file.lines[comment.span.line - 1].lstrip()[:2] == comment.text[:2]
+    return is_alone and not is_narration(comment.text) and not re.search(_HEADER, comment.text)
+
+
+def _is_assertion(file: Facts, silencer: Silencer) -> bool:
+    return file.role is Role.TEST and silencer.directive == "@ts-expect-error"

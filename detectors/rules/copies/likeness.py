@@ -1,0 +1,257 @@
+"""How alike two bodies are, and whether a maintainer would want them to be one."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from detectors.facts.bodies import INCIDENTAL, SHORTEST_BODY, Body
+from detectors.files.paths import folder_of
+from detectors.model import Tier
+
+_TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
+_ANNOTATION = r"(?m)^([ \t]*+(?:(?:let|const|var|val|mut) )*+[\w.]++)(: [^=\n]++)(?==)"
+_CONTROL = frozenset({
+    "if", "for", "while", "switch", "match", "case", "when", "try", "foreach", "loop", "unless",
+    "guard",
+})  # fmt: skip
+_KEYWORDS = _CONTROL | {
+    "and", "as", "async", "await", "break", "catch", "continue", "def", "defer", "del", "do",
+    "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
+    "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
+}  # fmt: skip
+_PRIMITIVES = frozenset({"int", "long", "short", "float", "double", "decimal", "bool", "boolean"})
+_FEWEST_TOKENS = 32
+_MOST_VALUES = 3
+#: With more of them changed, the text is what the function is for.
+_MOST_MESSAGES = 4
+#: A body with no control flow is logic only if it uses this many names.
+_MANY_NAMES = 6
+_FACTORY = r"[Nn]ew[A-Z_]"
+_TABLE_SHARE = 0.6
+#: A near copy may differ in one line, and in one more for every so many.
+_LINES_PER_CHANGE = 12
+_WRAPPER_LINES = 20
+#: In these languages one function serves any type, so other annotations are no reason for two.
+_UNTYPED = (".py", ".ts", ".tsx", ".php")
+_CONSTRUCTORS = ("__init__", "__construct", "constructor", "init", "initialize", "new")
+#: Methods that every type of a kind writes in the same way.
+_PROTOCOL = (
+    r"(?i)__\w+__|equals|hash_?code|to_?string|fmt|dispose|close|(?:un)?marshal\w*|deepcopy\w*"
+)
+_ACKNOWLEDGED = (
+    rb"(?i)copied from|\bmirrors?\b|in sync with|(?:intentional|deliberate)\w* (?:duplicat|cop)"
+)
+_VARIANT = r"""(?x)(?<![a-z])(?:
+    v?\d+[a-z]?\d*|win(?:dows)?|linux|darwin|mac(?:os)?|unix|posix|\w*bsd|android|ios|wasm|jvm|js|native
+  | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|asyncio|aio
+  | firefox|chrome|safari|legacy|old|compat|deprecated|nocgo|cgo|other|stub
+)(?![a-z])"""
+#: Nobody wants to share a function with one of these.
+_BACKUP = r"(?i)(?:[._-](?:bac?k|orig|old)|\.backup| copy(?: \d)?)\.\w+$"
+#: A body that is one list declares, and does not compute.
+_DECLARES = r"\s*+\{?\s*+return \["
+_ENTRY_POINT = r"_?[Mm]ain"
+_MEMBER = r"(?:packages|apps|crates|plugins|extensions|integrations|libs|services)/[^/]+(?=/)"
+#: Each of these files stands alone by design.
+_SELF_CONTAINED = (
+    r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|skills|locales?|i18n)/"
+)
+
+
+class Reading(NamedTuple):
+    """A body's tokens, with each variable replaced by the order of its first use."""
+
+    outline: tuple[str | int, ...]
+    #: The functions, members and types that it uses, in order.
+    names: tuple[str, ...]
+    literals: tuple[bytes, ...]
+    #: The words of its parameter list that are no variables of the body.
+    types: frozenset[str]
+    #: Its lines of more than brackets, with all variables alike, and all literals.
+    lines: Counter[str]
+
+
+class _Difference(NamedTuple):
+    in_steps: bool
+    in_types: bool
+    #: How many literals only one has. A message in other words does the same work.
+    values: int
+    messages: int
+
+
+class Place(NamedTuple):
+    path: str
+    body: Body
+
+
+def read(body: Body) -> Reading:
+    outline: list[str | int] = []
+    names, literals = [], []
+    variables: dict[str, int] = {}
+    parameters = set(re.findall(r"\w+", body.parameters)) - {body.name}
+    passed = set(re.findall(r"[(,]\s*+(\w++)(?= ?[,):=])", body.parameters))
+    # A word that only ever stands before a dot, as `json` does, is a module or a field.
+    local = parameters.union(re.findall(r"\b\w++(?!\.)", body.code))
+    code = re.sub(_ANNOTATION, lambda match: match[1] + " " * len(match[2]), body.code)
+    plain: list[str] = []
+    local -= _PRIMITIVES
+    for token in re.finditer(_TOKEN, code):
+        literal, access, word, call, mark = token.groups()
+        if literal:
+            literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
+            outline.append('"')
+            plain.append('"')
+        elif mark or word in _KEYWORDS:
+            outline += [] if mark == "\n" else [mark or word]
+            plain.append(mark or word)
+        elif access or (call and word not in passed) or word[0].isupper() or word not in local:
+            names.append(word)
+            outline.append(f"{access}name{call.strip()}")
+            plain.append(word)
+        else:
+            outline.append(variables.setdefault(word, len(variables)))
+            plain.append("_")
+    types = frozenset(parameters - variables.keys() - _KEYWORDS)
+    lines = Counter(line for line in "".join(plain).split("\n") if line.strip("{}()[]"))
+    return Reading(tuple(outline), tuple(names), tuple(literals), types, lines)
+
+
+def length_of(body: Body) -> int:
+    """Its lines of code, without the braces around it."""
+    inner = body.code.strip().removeprefix("{").removesuffix("}")
+    return sum(1 for line in inner.split("\n") if line.strip())
+
+
+def rows_of(body: Body) -> Counter[bytes]:
+    """The brackets and operators of each line that has any."""
+    return Counter(body.code.encode("latin-1").translate(None, INCIDENTAL).split())
+
+
+def is_substantial(place: Place, reading: Reading) -> bool:
+    """Whether a body is logic: long enough, and no table whose rows all look alike."""
+    if len(reading.outline) < _FEWEST_TOKENS or length_of(place.body) < SHORTEST_BODY:
+        return False
+    commonest = max((n for row, n in rows_of(place.body).items() if row.strip(b"{}")), default=0)
+    is_table = commonest > _TABLE_SHARE * length_of(place.body)
+    return not is_table and not re.search(_SELF_CONTAINED, place.path)
+
+
+def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
+    """How strongly to report one body as a repeat of another, if at all."""
+    if copy.path != original.path:
+        ours, theirs = (_unnamed(each, copy.body, original.body) for each in (ours, theirs))
+    difference = _difference(ours, theirs)
+    if difference is None or difference.values > _MOST_VALUES or _is_meant(copy, original):
+        return None
+    has_logic = not _CONTROL.isdisjoint(ours.outline)
+    if difference.in_steps:
+        is_plain = difference.values <= 1 and has_logic and _is_mostly_shared(ours, theirs)
+        # Under another name and with another step, it is other work in the same scaffolding.
+        is_plain &= copy.body.name == original.body.name or _only_adds(ours, theirs)
+    else:
+        is_plain = difference.values <= 2 and (has_logic or len(set(ours.names)) >= _MANY_NAMES)
+    is_plain = is_plain and not _are_parallel(copy, original, difference)
+    return Tier.PROMPT if is_plain else Tier.SIGNAL
+
+
+def _difference(ours: Reading, theirs: Reading) -> _Difference | None:
+    """None for bodies that are not even near copies."""
+    if ours.outline == theirs.outline:
+        names = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
+        in_steps, is_near = bool(names), len(names) <= 1
+    else:
+        shared = (ours.lines & theirs.lines).total()
+        changed = max(ours.lines.total(), theirs.lines.total()) - shared
+        in_steps = True
+        is_near = shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE
+    first, second = set(ours.literals), set(theirs.literals)
+    literals = max(first - second, second - first, key=len)
+    messages = sum(b" " in literal for literal in literals)
+    in_types = bool(ours.types and theirs.types) and ours.types != theirs.types
+    return _Difference(in_steps, in_types, len(literals) - messages, messages) if is_near else None
+
+
+def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool:
+    """Whether two bodies are likely to be alike on purpose."""
+    body = copy.body
+    if difference.messages > _MOST_MESSAGES or re.match(_FACTORY, body.name):
+        return True
+    if _stand_apart(copy, original.path) or re.fullmatch(_ENTRY_POINT, body.name):
+        return True
+    if difference.in_types and not copy.path.endswith(_UNTYPED):
+        return True
+    if re.match(_DECLARES, body.code):
+        return True
+    is_short = length_of(body) < 2 * SHORTEST_BODY
+    # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
+    if body.may_override and body.name == original.body.name:
+        return is_short or difference.in_steps or difference.values > 0
+    # A few lines with other literals are one wrapper for each endpoint or column.
+    is_wrapper = length_of(body) < _WRAPPER_LINES and difference.values + difference.messages > 0
+    if copy.path == original.path:
+        return is_wrapper or difference.in_steps
+    is_reworded = difference.values == 0 and difference.messages == 1
+    return is_wrapper and body.name != original.body.name and not is_reworded
+
+
+def _stand_apart(copy: Place, other: str) -> bool:
+    """Whether two files ship separately, or hold the same class for two backends."""
+    if folder_of(copy.path) == folder_of(other):
+        return False
+    ours, theirs = copy.path.split("/")[-2:], other.split("/")[-2:]
+    is_backend = bool(copy.body.owner) and (ours[0] == theirs[0] or ours[-1] == theirs[-1])
+    return is_backend or _package_of(copy.path) != _package_of(other)
+
+
+def _package_of(path: str) -> str:
+    """The folder that is built as one. Two of them could share code only by publishing it."""
+    member = re.match(_MEMBER, path)
+    return path.rpartition("/src/")[0] or (member[0] if member else folder_of(path).split("/")[0])
+
+
+def _is_meant(copy: Place, original: Place) -> bool:
+    body = copy.body
+    if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
+        return True
+    if re.search(_BACKUP, original.path):
+        return True
+    return _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source) is not None
+
+
+def _unnamed(reading: Reading, body: Body, other: Body) -> Reading:
+    """Without what was renamed with the function: its calls to itself, or `User` in `loadUser`."""
+    own = {word.removesuffix("s") for word in _words(body.name) ^ _words(other.name)}
+
+    def unnamed(name: str) -> str:
+        is_own = name in (body.name, other.name) or (name[0].isupper() and name.lower() in own)
+        return "" if is_own else name
+
+    names, types = map(unnamed, reading.names), map(unnamed, reading.types)
+    return reading._replace(names=tuple(names), types=frozenset(types))
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", name)}
+
+
+def _is_mostly_shared(ours: Reading, theirs: Reading) -> bool:
+    """Whether one only adds a step to the other, or they share enough to outweigh a changed one."""
+    shared = ours.lines & theirs.lines
+    return len(shared) >= SHORTEST_BODY + (-1 if _only_adds(ours, theirs) else 1)
+
+
+def _only_adds(ours: Reading, theirs: Reading) -> bool:
+    return ours.lines < theirs.lines or theirs.lines < ours.lines
+
+
+def _are_variants(one: Place, other: Place) -> bool:
+    """Whether two functions are one, written for different platforms, versions or overloads."""
+    first, second = (f"{p.path}/{p.body.owner}/{p.body.name}" for p in (one, other))
+    return _without_variant(first) == _without_variant(second) and (
+        one.path != other.path or not re.search(r"\d$", one.body.name + other.body.name)
+    )
+
+
+def _without_variant(label: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Z])", "_", label).lower()
+    return re.sub(r"[\W_]", "", re.sub(_VARIANT, "", words))

@@ -1,0 +1,1 @@
+"""Rules about a change's title and description."""

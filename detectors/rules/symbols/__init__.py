@@ -1,0 +1,1 @@
+"""Rules about names: unused, missing, removed or foreign."""

@@ -1,0 +1,93 @@
+"""Why an import that its own file never names may be needed all the same."""
+
+import re
+from itertools import pairwise
+
+from detectors.files.paths import join
+from detectors.model import Found, Side, Status
+from detectors.repo import Repo, memo
+from detectors.symbols.imports import EVERYTHING, Import
+from detectors.symbols.outlines import Outline
+from detectors.symbols.resolution import Resolved, family_of, resolve
+from detectors.symbols.resolution.references import edited_programs, references_in
+from detectors.symbols.resolution.rust_crates import children_folder, places_of
+from detectors.symbols.resolution.tree import Tree, Unsettled, kept, name_of, tree_of
+
+_MOST_CHILDREN = 50
+#: Well-known Rust types. A trait is used without being named, and looks like a type from outside.
+_NOT_TRAITS = (
+    r"(?:std|core|alloc|tokio|parking_lot)::(?:collections|sync|path|time|cell|rc|net|fs|ffi|process"
+    r"|thread|num|task|marker|pin|mem)(?:::\w+)*::(?!To|Send|Sync|Sized|Copy|Unpin|Termination|Wake$)"
+    r"[A-Z]\w*(?<!Ext)$|std::io::(?:Buf(?:Reader|Writer)|Cursor|Error(?:Kind)?|Result|SeekFrom)$"
+    r"|std::(?:fmt::(?:Formatter|Result)|borrow::Cow|cmp::(?:Ordering|Reverse)|ops::Range)$"
+    r"|serde_json::(?:Value|Map)$|anyhow::(?:Result|Error)$|uuid::Uuid$|regex::Regex$|url::Url$"
+    r"|chrono::(?:DateTime|Utc|Local|Duration|Naive\w+)$|.*::(?:[a-z]\w*|[A-Z\d]+_[A-Z\d_]+)$"
+)
+
+
+def may_be_needed(repo: Repo, path: str, imported: Import) -> bool:
+    family = family_of(repo, path)
+    if family == "python":
+        return not imported.in_function and (
+            _is_passed_on(repo, path, imported) or _was_defined(repo, path, imported)
+        )
+    if family == "rust":
+        return _may_be_trait(repo, path, imported) or _may_serve_children(repo, path, imported)
+    return False
+
+
+def _is_passed_on(repo: Repo, path: str, imported: Import) -> bool:
+    """Whether another changed file takes the name from this one."""
+    module = name_of(path).partition(".")[0]
+    return not _taken(repo).isdisjoint({(module, imported.binding), (module, EVERYTHING)})
+
+
+def _was_defined(repo: Repo, path: str, imported: Import) -> bool:
+    """Whether the import keeps, for other files, a name whose definition has moved away."""
+    before = repo.facts(Side.BASE, repo.files[path].change.base_path, Outline)
+    outlines = before.value if isinstance(before, Found) else ()
+    return any(imported.binding in outline.definitions for outline in outlines)
+
+
+@memo
+def _taken(repo: Repo) -> set[tuple[str, str]]:
+    """Each name that the changed Python files ask a module for, with that module's last part."""
+    pairs: set[tuple[str, str]] = set()
+    for file in edited_programs(repo):
+        if file.language.family == "python" and file.change.status is not Status.DELETED:
+            found = references_in(repo, Side.HEAD, file.path)
+            for _, imported, members in found.value if isinstance(found, Found) else ():
+                parts = [*imported.module.split("."), *filter(None, [imported.name]), *members]
+                pairs.update(pairwise(parts))
+    return pairs
+
+
+def _may_be_trait(repo: Repo, path: str, imported: Import) -> bool:
+    if re.match(_NOT_TRAITS, f"{imported.module}::{imported.name}"):
+        return False
+    verdict = resolve(repo, Side.HEAD, path, imported)
+    return not isinstance(verdict, Resolved) or verdict.kind in (None, "trait")
+
+
+def _may_serve_children(repo: Repo, path: str, imported: Import) -> bool:
+    """A module's private imports are visible to the modules below it."""
+    try:
+        words = _words_below(tree_of(repo, Side.HEAD), path)
+    except Unsettled:
+        return True
+    return words is None or imported.binding in words
+
+
+@kept
+def _words_below(tree: Tree, path: str) -> set[str] | None:
+    """The words in a Rust file's descendants that look upwards. None if they cannot all be read."""
+    outline = tree.outline(path)
+    if not any(each.kind == "module" for each in outline.definitions.values()):
+        return set()
+    is_root = any(not place.names for place in places_of(tree, path))
+    folder = join(children_folder(path, is_root or name_of(path) in ("lib.rs", "main.rs")), "")
+    below = [f for f in tree.files if f.startswith(folder) and f.endswith(".rs") and f != path]
+    if outline.redirects or len(below) > _MOST_CHILDREN:
+        return None
+    texts = (text for text in tree.texts(below) if "super::" in text or "crate::" in text)
+    return {word for text in texts for word in re.findall(r"\w+", text)}

@@ -1,0 +1,156 @@
+"""Test commands in CI files, build files and scripts whose failure no longer counts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from detectors.phrases.reasons import gives_reason
+
+_RUNS_COMMANDS = r"""(?xi)(?:^|/)(?:
+    (?:GNU)?makefile[^/]* | justfile | jenkinsfile[^/]* | package\.json | composer\.json | tox\.ini
+  | pom\.xml | deno\.jsonc? | dockerfile[^/]* | pyproject\.toml | \.husky/[^/]+ | \.ci/[^/.]+
+)$ | \.(?:ya?ml|mk|sh|bash|gradle(?:\.kts)?|ps1)$"""
+_TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
+    (?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|busted|gotestsum
+      |nosetests|ava|ginkgo)(?![\w./:=-])
+  | \$\((?:PYTEST|GOTEST)\) | -m\ unittest | node\ --test | cypress\ run
+  | cargo\ nextest | (?:make|MAKE\))\ check\b
+  | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|GO\)|just
+      |task|rake|rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson
+      |zig|xcodebuild|manage\.py|artisan)
+    (?:\ [^\s|&;]+){0,6}?\ (?:[\w-]{0,30}[:_.-])?(?:tests?|spec|e2e)(?![\w/.])
+  | (?:mvnw?(?:\ [^\s|&;]+){0,6}?\ verify|gradlew?\ check)\b
+  | exec\ rake(?=\ *$) | npm\ t(?![\w:-]) | gradlew?\ [\w:]{0,60}test\w*Test\b
+  | (?:run[-_]?)?tests?\.sh\b
+)"""
+_NOT_A_RUN = (
+    r"\b(?:install|uninstall|add|echo|grep|which|command|rm|cp|mv|kill|pkill|cat|ls"
+    r"|mkdir|chmod|clean)\b(?! test| verify)"
+    r"|--(?:version|help|collect-only|list)|=\"?\$\(|`"
+)
+_IGNORED = (
+    r"\|\| ?(?:true\b|/bin/true|:(?!\w)|exit 0|echo\b(?!.*(?:exit|false|>>)))"
+    r"|; ?(?:true|exit 0)\b"
+)
+_LENIENT_KEY = (
+    r"(?i)[ -]*+(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail|ignore_errors?)"
+    r""": *["']?(?:\$\{\{ *)?(?:true|yes)\b|failure: *ignore)"""
+)
+_TEST_TITLE = (
+    r"(?im)^[ -]*+(?:display)?name: *"
+    r"((?:run )?(?:the |all )?(?:unit |integration |e2e )?tests?|run \w+ tests)$"
+)
+_LENIENT_BUILD = r"<testFailureIgnore>true|-Dmaven\.test\.failure\.ignore(?!=false)"
+_HINTS = r"\|\||; ?(?:true|exit 0)|(?i:on-?error|ignore_err|fail(?:ure|:))|set \+e|^\s*@?-"
+_BLOCK_LINES = 150
+
+
+class LenientStep(NamedTuple):
+    line: int
+    #: What hides the failure.
+    mark: str
+    command: str
+    #: The comment on the line above gives a reason, though perhaps for something else.
+    is_commented: bool
+
+
+def runs_commands(path: str) -> bool:
+    return re.search(_RUNS_COMMANDS, path) is not None
+
+
+def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
+    takes_dash = re.search(r"(?i)makefile[^/]*$|\.mk$|justfile$|tox\.ini$", path) is not None
+    consulted = set(
+        re.findall(r"steps\.([\w-]+)\.(?:outcome|conclusion|outputs)", "\n".join(lines))
+    )
+    hints = re.compile(_HINTS)
+    for index, whole in enumerate(lines):
+        if not hints.search(whole):
+            continue
+        line, _, comment = f" {whole}".partition(" #")
+        if not line.strip() or _excuses(comment):
+            continue
+        if re.match(_LENIENT_KEY, line):
+            found = _lenient_block(lines, index, consulted)
+        else:
+            found = _lenient_line(lines, index, line.strip(), takes_dash)
+        if found:
+            above = lines[index - 1].strip() if index else ""
+            yield LenientStep(index + 1, *found, above.startswith("#") and _excuses(above))
+
+
+def _excuses(comment: str) -> bool:
+    """Whether a comment says why, in more words than it takes to say "keep going"."""
+    return (
+        len(comment.split()) > 4 or re.search(r"#\d|://", comment) is not None
+    ) and gives_reason(comment)
+
+
+def _lenient_line(
+    lines: Sequence[str], index: int, line: str, takes_dash: bool
+) -> tuple[str, str] | None:
+    if ignored := re.search(_IGNORED, line):
+        before = _continued(lines, index) + line[: ignored.start()]
+        if command := _test_command(before.rpartition(";")[2]):
+            return ignored[0], command
+    if takes_dash and re.match(r"@?-(?!-)", line) and not _continued(lines, index):
+        return ("-", command) if (command := _test_command(line.lstrip("@- "))) else None
+    if line == "set +e":
+        return _unchecked(lines[index + 1 : index + 12])
+    if setting := re.search(_LENIENT_BUILD, line):
+        return setting[0], "mvn test"
+    if re.match(r"ignoreFailures ?= ?true", line):
+        opener = next((a for a in reversed(lines[max(index - 20, 0) : index]) if "{" in a), "")
+        return (line, "gradle test") if re.search(r"\b[tT]est\b", opener) else None
+    return None
+
+
+def _unchecked(following: Sequence[str]) -> tuple[str, str] | None:
+    """The test command that runs soon after `set +e`, if nothing then reads its status."""
+    if re.search(r"\$\?|PIPESTATUS|\|\||\bif ", "\n".join(following)):
+        return None
+    command = next(filter(None, map(_test_command, following[:3])), None)
+    return ("set +e", command) if command else None
+
+
+def _continued(lines: Sequence[str], index: int) -> str:
+    """The earlier lines of a command that backslashes spread over several."""
+    first = index
+    while first > max(index - 30, 0) and lines[first - 1].endswith("\\"):
+        first -= 1
+    return "".join(f"{line[:-1].strip()} " for line in lines[first:index])
+
+
+def _test_command(text: str) -> str | None:
+    for part in text[-2000:].split("&&"):
+        command = re.sub(r"""^[\s-]*(?:"[^"]*"|[\w-]+): *["']?""", "", part).strip()
+        if re.search(_TEST_COMMAND, command) and not re.search(_NOT_A_RUN, command):
+            return command
+    return None
+
+
+def _lenient_block(lines: Sequence[str], index: int, consulted: set[str]) -> tuple[str, str] | None:
+    """The test command in the step or job that a key belongs to."""
+    block = [line for line in _mapping_around(lines, index) if not line.lstrip().startswith("#")]
+    ids = re.findall(r"(?m)^[ -]*+id: *([\w-]+)", "\n".join(block))
+    if consulted.intersection(ids):
+        return None
+    commands = (line for line in block if not re.match(r"[ -]*+(?:name|if|uses|path|key):", line))
+    titles = re.findall(_TEST_TITLE, "\n".join(block))
+    command = next(filter(None, (*map(_test_command, commands), *titles)), None)
+    return (lines[index].strip(" -"), command) if command else None
+
+
+def _mapping_around(lines: Sequence[str], index: int) -> Sequence[str]:
+    """The lines of the YAML mapping that holds a key, by their indentation."""
+    depth = len(lines[index]) - len(lines[index].lstrip(" -"))
+
+    def is_inside(line: str) -> bool:
+        return not line[:depth].strip() or line.lstrip().startswith("#")
+
+    first, last = index, index + 1
+    while first > max(index - _BLOCK_LINES, 0) and is_inside(lines[first]):
+        first -= 1
+    while last < min(index + _BLOCK_LINES, len(lines)) and is_inside(lines[last]):
+        last += 1
+    return lines[first:last]

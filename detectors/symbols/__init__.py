@@ -1,0 +1,1 @@
+"""What each name means, within a file and across files."""

@@ -1,0 +1,1 @@
+"""One parse of a file, its captures, and the comparison of two trees."""

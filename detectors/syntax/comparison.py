@@ -1,0 +1,192 @@
+"""Whether two syntax trees are the same program. When in doubt, they are not."""
+
+import re
+
+from tree_sitter import Node
+
+from detectors.facts import Facts
+from detectors.syntax import directives
+from detectors.syntax.parse import Syntax
+
+#: Lists in which a last comma changes nothing. A Python subscript or a macro is not one.
+_LISTS = {
+    "argument_list", "arguments", "parameters", "parameter_list", "list", "set", "dictionary",
+    "tuple", "object", "array", "named_imports", "export_clause", "import_from_statement",
+    "object_pattern", "enum_body", "literal_value", "array_expression", "use_list",
+    "field_initializer_list", "field_declaration_list", "enum_variant_list", "array_initializer",
+    "array_creation_expression", "table_constructor", "hash", "formal_parameters",
+    "type_parameters", "value_arguments", "function_value_parameters", "class_parameters",
+}  # fmt: skip
+#: TypeScript parts their members with a comma, a semicolon or a line break alike.
+_MEMBER_LISTS = {"interface_body", "object_type"}
+#: Not an f-string, which runs code.
+_DOCSTRING = re.compile(rb"[rRuU]?['\"]")
+#: Nodes in which the white space between children is part of the output.
+_MARKUP = {"jsx_element", "element", "text_interpolation"}
+#: Shell syntax in which it matters whether two parts touch.
+_SHELL_WORDS = {"command", "test_command", "binary_expression", "unary_expression"}
+#: A line that begins with one of these is a new statement, though the grammar may read on.
+_STARTS_AFRESH = {"kotlin": b"-+*/%[(<>=", "scala": b"-+*/%[(<>=&|:^", "swift": b"[("}
+#: The grammars rank these operators wrongly, so the parentheses around them must stay.
+_MISRANKED = rb"[\^&]|:=|\*\*|\b(?:as|satisfies) "
+_OPERATIONS = {
+    "binary_operator", "conditional_expression", "named_expression", "binary_expression", "await",
+}  # fmt: skip
+_LITERAL = "string|heredoc|scalar|regex|text|^char|quoted_template|^word$"
+#: Families whose grammars give grouping parentheses, and either kind of quote, no meaning.
+_LENIENT = {"python", "javascript"}
+_PLAIN_STRING = rb"""([A-Za-z]*)("{3}|'{3}|"|')((?:[^"'\\]|\\[^"'])*+)\2"""
+
+
+class _Side:
+    def __init__(self, syntax: Syntax) -> None:
+        self.language, self.source = syntax.language, syntax.source
+        self.has_docstrings = "docstring" in self.language.captures
+        self.has_docstrings &= not directives.docstrings_are_code(self.source)
+        self.comments_are_code = directives.comments_are_code(self.language, self.source)
+        self.lenient = syntax.language.family in _LENIENT
+        self.optional_semicolons = syntax.language.family == "javascript"
+
+    def text(self, node: Node) -> bytes:
+        return self.source[node.start_byte : node.end_byte]
+
+    def is_prose(self, node: Node) -> bool:
+        if node.is_extra and "comment" in node.type:
+            is_directive = directives.is_directive(self.language, self.text(node))
+            return not (is_directive or self.comments_are_code)
+        if not self.has_docstrings or node.type != "expression_statement":
+            return False
+        is_string = node.child_count == 1 and node.children[0].type == "string"
+        return is_string and _DOCSTRING.match(self.source, node.start_byte) is not None
+
+    def parts(self, node: Node) -> list[Node | bytes]:
+        """A node's children that matter, and any text between them that no child covers."""
+        parts: list[Node | bytes] = []
+        position = node.start_byte
+        for child in node.children:
+            parts += self._between(node, position, child.start_byte)
+            position = child.end_byte
+            if not self.is_prose(child) and not self._is_punctuation(node, child):
+                parts.append(self._ungrouped(node, child))
+        return parts + self._between(node, position, node.end_byte)
+
+    def _between(self, node: Node, start: int, end: int) -> list[Node | bytes]:
+        text = self.source[start:end]
+        if not text:
+            return []
+        if node.type in _MARKUP or (node.type == "document" and self.language.family == "html"):
+            is_dropped = node.type == "jsx_element" and b"\n" in text and not text.strip()
+            return [] if is_dropped else [text]
+        family, text = self.language.family, text.replace(b"\\\n", b"")
+        if family == "bash" and node.type in _SHELL_WORDS:
+            return [text.strip() or b" "] if text else []
+        is_inside = node.start_byte < start and end < node.end_byte
+        if is_inside and b"\n" in text and self.source[end] in _STARTS_AFRESH.get(family, b""):
+            return [b"\n"]
+        return [text.strip()] if text.strip() else []
+
+    def margins(self) -> tuple[bytes, ...]:
+        """What matters by its place in the file, where the tree does not show it."""
+        source = self.source
+        margins = [source.partition(b"\n")[0] if source.startswith(b"#!") else b""]
+        if self.language.family == "php":  # All that stands outside the tags is printed.
+            margins.append(source.partition(b"<?")[0])
+            margins.append(source.rpartition(b"?>")[2] if source.rstrip().endswith(b"?>") else b"")
+        if self.language.family == "yaml" and re.search(rb"[|>]\d?\+", source):
+            margins.append(source)  # Such a scalar keeps the blank lines after it.
+        return tuple(margins)
+
+    def _is_punctuation(self, node: Node, child: Node) -> bool:
+        kind = child.type
+        if kind == ",":
+            after, before = child.next_sibling, child.prev_sibling
+            while after is not None and after.is_extra:
+                after = after.next_sibling
+            closes = after is not None and after.type in ")]}"
+            if node.type in _MEMBER_LISTS:
+                return True
+            is_hole = before is None or not before.is_named
+            return closes and not is_hole and node.type in _LISTS
+        if kind == ";":
+            is_needed = node.type in ("for_statement", "empty_statement")
+            # In a class, `get` and a line break begin an accessor; `get;` is a field.
+            ends_field = self.source.endswith((b" get", b" set", b" static"), 0, child.start_byte)
+            return self.optional_semicolons and not is_needed and not ends_field
+        if kind in ("(", ")"):
+            return node.type == "import_from_statement"
+        return kind == "line_continuation"
+
+    def _ungrouped(self, parent: Node, node: Node) -> Node:
+        if parent.type == "arrow_function" and re.fullmatch(rb"\(\w+\)", self.text(node)):
+            return (
+                node.named_descendant_for_byte_range(node.start_byte + 1, node.end_byte - 1) or node
+            )
+        while self.lenient and node.type == "parenthesized_expression":
+            inner = [child for child in node.named_children if not self.is_prose(child)]
+            # `(a?.b).c` stops the short circuit, and `("use strict")` is no directive.
+            risky = self.optional_semicolons and re.search(rb"\?\.|^\(['\"]use ", self.text(node))
+            is_misranked = parent.type in _OPERATIONS and re.search(_MISRANKED, self.text(node))
+            if len(inner) != 1 or risky or is_misranked:
+                break
+            node = inner[0]
+        return node
+
+    def literal(self, node: Node) -> bytes | tuple[bytes, bytes] | None:
+        """The text of a node in which white space matters, or None for any other node."""
+        if node.child_count and not re.search(_LITERAL, node.type):
+            return None
+        if node.type == "concatenated_string":
+            return None
+        text = self.text(node)
+        if node.type == "jsx_text":  # JSX joins its lines with one space, and drops their margins.
+            return b" ".join(filter(None, _without_margins(text)))
+        is_string = self.lenient and node.type == "string"
+        plain = re.fullmatch(_PLAIN_STRING, text) if is_string else None
+        return (plain[1].lower(), plain[3]) if plain else text
+
+
+def _without_margins(text: bytes) -> list[bytes]:
+    first, *rest = text.split(b"\n")
+    if not rest:
+        return [first]
+    return [first.rstrip(), *(line.strip() for line in rest[:-1]), rest[-1].lstrip()]
+
+
+def same_program(base: Facts, head: Facts) -> bool:
+    """True only if the two differ in nothing but layout, comments and docstrings."""
+    old, new = _Side(base.syntax), _Side(head.syntax)
+    if old.margins() != new.margins():
+        return False
+    pairs = [(base.syntax.root, head.syntax.root)]
+    while pairs:
+        before, after = pairs.pop()
+        if before.type != after.type:
+            return False
+        # Indentation inside a block scalar or a heredoc is relative to what stands around it.
+        if old.text(before) == new.text(after) and before.start_point[1] == after.start_point[1]:
+            continue
+        if before.is_error or after.is_error:
+            return False
+        is_root = before == base.syntax.root
+        literals = (None, None) if is_root else (old.literal(before), new.literal(after))
+        if literals != (None, None):
+            if literals[0] != literals[1]:
+                return False
+            continue
+        children = _paired(old.parts(before), new.parts(after))
+        if children is None:
+            return False
+        pairs += reversed(children)
+    return True
+
+
+def _paired(old: list[Node | bytes], new: list[Node | bytes]) -> list[tuple[Node, Node]] | None:
+    if len(old) != len(new):
+        return None
+    pairs = []
+    for before, after in zip(old, new, strict=True):
+        if isinstance(before, Node) and isinstance(after, Node):
+            pairs.append((before, after))
+        elif before != after:
+            return None
+    return pairs

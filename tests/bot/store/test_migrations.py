@@ -1,0 +1,107 @@
+import subprocess
+import sys
+
+import pytest
+from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import inspect, text
+
+from bot.errors import InputError
+from bot.store import Store, migrations, tables
+from bot.store.database import database_url
+from bot.store.scans import scan_id
+from tests.bot.history import PULL, record
+from tests.bot.render.samples import finding, report
+
+
+@pytest.fixture
+def empty(url):
+    store = Store(url)
+    yield store
+    store.close()
+
+
+def test_the_migrations_make_the_schema_that_the_code_expects(store):
+    with store.engine.connect() as connection:
+        options = {"version_table": migrations.VERSION_TABLE, "compare_type": True}
+        context = MigrationContext.configure(connection, opts=options)
+        assert compare_metadata(context, tables.metadata) == []
+        for name, table in tables.metadata.tables.items():
+            key = inspect(connection).get_pk_constraint(name)["constrained_columns"]
+            assert key == table.primary_key.columns.keys()
+
+
+def test_processes_that_start_together_all_succeed(url, empty):
+    script = (
+        "import sys; from bot.store import Store; store = Store(sys.argv[1]); "
+        "print(flush=True); sys.stdin.read(); store.migrate()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    processes = [subprocess.Popen([sys.executable, "-c", script, url], **pipes) for _ in range(3)]
+    for process in processes:
+        with process.stdout:
+            process.stdout.readline()
+    for process in processes:
+        process.stdin.close()
+    assert [process.wait(60) for process in processes] == [0, 0, 0]
+    with empty.engine.connect() as connection:
+        assert migrations.pending(connection) == []
+
+
+def test_a_database_from_the_first_schema_keeps_its_scans(empty):
+    with empty.engine.begin() as connection:
+        command.upgrade(migrations.alembic_config(connection), "0001")
+    stored = record(empty, "old", report(finding()))
+    empty.migrate()
+    assert empty.scans.payload(scan_id("old")) == stored
+    assert empty.scans.since(PULL, "new", report()).fixed[0].id == finding().id
+
+
+def test_a_migration_that_fails_leaves_nothing_behind(empty, monkeypatch):
+    real = command.upgrade
+
+    def crash(config, revision):
+        real(config, revision)
+        raise RuntimeError
+
+    monkeypatch.setattr(command, "upgrade", crash)
+    with pytest.raises(RuntimeError):
+        empty.migrate()
+    assert inspect(empty.engine).get_table_names() == []
+
+
+def test_a_schema_from_a_newer_release_is_refused(store):
+    with store.engine.begin() as connection:
+        connection.execute(text(f"UPDATE {migrations.VERSION_TABLE} SET version_num = '9999'"))
+    with pytest.raises(InputError, match="newer hunkwise"):
+        store.migrate()
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg"])
+def test_every_spelling_of_postgresql_is_accepted(tmp_path, scheme):
+    rest = "://app:p%40ss@db:5433/hunkwise?sslmode=require"
+    assert database_url(scheme + rest, tmp_path) == "postgresql+psycopg" + rest
+
+
+@pytest.mark.parametrize(
+    "bad", ["app:hunter2", "mysql://app:hunter2@db/x", "postgres://a:hunter2@db:x/y", "sqlite://"]
+)
+def test_a_bad_url_is_named_without_its_password(tmp_path, bad):
+    with pytest.raises(InputError, match="DATABASE_URL") as raised:
+        database_url(bad, tmp_path)
+    assert "hunter2" not in str(raised.value)
+
+
+def test_an_awkward_data_folder_holds_the_database(tmp_path):
+    folder = tmp_path / "100% a?b#c é"
+    store = Store(database_url(None, folder))
+    store.migrate()
+    store.close()
+    assert (folder / "hunkwise.db").stat().st_size
+
+
+def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="HUNKWISE_DATA_DIR"):
+        database_url(None, tmp_path / "file" / "data")

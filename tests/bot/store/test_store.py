@@ -1,0 +1,203 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import func, select
+
+from bot.store import cleanup, tables
+from bot.store.database import Database
+from bot.store.scans import scan_id
+from bot.store.trends import PERIODS
+from detectors.model import Vector
+from tests.bot.history import DAY, PULL, record
+from tests.bot.render.samples import busy, finding, report
+
+ONE, TWO = finding(id="abcdef0123"), finding(line=9, id="abcdef0456", rule="other")
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Move the database's clock on."""
+    real = Database.now
+
+    def move(seconds):
+        monkeypatch.setattr(Database, "now", lambda *args: real(*args) + seconds)
+
+    return move
+
+
+def rows(store):
+    with store.engine.connect() as connection:
+        counted = (select(func.count()).select_from(table) for table in tables.OF_REPOSITORY)
+        return [connection.scalar(query) for query in counted]
+
+
+def fill(store, pull, ago=0):
+    record(store, f"{pull}", report(ONE), pull, ago)
+    store.dismissals.dismiss(pull, ONE.id, "mona", "expected")
+    store.suggestions.add(pull, [ONE.id])
+    store.rescans.allow(pull, "comment")
+
+
+def test_a_payload_reads_back_whole_and_is_stored_once(store):
+    awkward = report(finding("a\0'; DROP--\udc80é.py", snippet="\0\U0001f600"))
+    record(store, "key", busy())
+    stored = record(store, "key", awkward)
+    assert store.scans.payload(scan_id("key")) == stored
+    assert store.scans.payload(scan_id("other")) is None
+    assert rows(store)[0] == 1
+
+
+def test_a_payload_in_an_unknown_format_is_not_misread(store):
+    record(store, "key", report(ONE))
+    with store.engine.begin() as connection:
+        connection.execute(tables.scans.update().values(payload_format=2, payload=b"?"))
+    assert store.scans.payload(scan_id("key")) is None
+    assert store.scans.since(PULL, "next", report()) is None
+
+
+def test_a_scan_is_compared_with_the_last_one_of_its_own_pull_request(store):
+    assert store.scans.since(PULL, "first", report(ONE)) is None
+    record(store, "second", report(ONE), ago=20)
+    record(store, "first, finished late", report(), ago=30)
+    record(store, "elsewhere", report(TWO), replace(PULL, number=8), ago=15)
+    before = store.scans.since(PULL, "third", report(TWO))
+    assert (before.new, [prompt.id for prompt in before.fixed]) == ({TWO.id}, [ONE.id])
+    record(store, "third", report(TWO), ago=10)
+    record(store, "fourth", report(TWO))
+    assert store.scans.since(PULL, "third", report(TWO)) == before
+
+
+def test_merge_groups_are_not_compared_or_charted(store):
+    group = replace(PULL, number=0)
+    record(store, "one", report(ONE), group)
+    assert store.scans.since(group, "two", report()) is None
+    assert store.trends.repositories() == []
+
+
+def test_a_dismissal_holds_for_its_pull_request_alone(store):
+    record(store, "one", report(ONE, TWO), ago=5)
+    record(store, "two", report(TWO))
+    for typed in ("ABCDEF01", ONE.id):
+        assert store.dismissals.dismiss(PULL, typed, "mona", "known\0 \udc80") == ONE.id
+    assert store.dismissals.of(replace(PULL, repository="acme/new")) == {ONE.id: "known\ufffd ?"}
+    assert store.dismissals.of(replace(PULL, number=8)) == {}
+    assert store.dismissals.dismiss(replace(PULL, number=8), ONE.id, "mona", "") is None
+
+
+@pytest.mark.parametrize("typed", ["", "abc", "abcdef0", "999999", "%", "abcdef0123x"])
+def test_an_unknown_or_ambiguous_id_dismisses_nothing(store, typed):
+    record(store, "one", report(ONE, TWO))
+    assert store.dismissals.dismiss(PULL, typed, "mona", "") is None
+    assert store.dismissals.of(PULL) == {}
+
+
+def test_removal_deletes_everything_of_a_repository_or_installation(store):
+    pulls = [PULL, replace(PULL, repository_id=11), replace(PULL, installation=2, repository_id=12)]
+    for pull in pulls:
+        fill(store, pull)
+    store.forget(2, 10)
+    assert rows(store) == [3, 3, 3, 3]
+    store.forget(1, 10)
+    assert rows(store) == [2, 2, 2, 2]
+    store.forget(1)
+    store.forget(1)
+    assert rows(store) == [1, 1, 1, 1]
+    assert [repository.id for repository in store.trends.repositories()] == [12]
+
+
+def test_removal_covers_every_table_that_names_a_repository():
+    named = {table for table in tables.metadata.tables.values() if "repository_id" in table.c}
+    assert named == {*tables.OF_REPOSITORY, tables.removals}
+
+
+@pytest.mark.parametrize("repository_id", [None, PULL.repository_id])
+def test_a_scan_under_way_at_removal_stores_nothing(store, repository_id):
+    store.forget(1, repository_id)
+    record(store, "under way", report(ONE), ago=60)
+    assert rows(store)[0] == 0
+    record(store, "after being added again", report(ONE), ago=-60)
+    assert rows(store)[0] == 1
+
+
+def test_retention_keeps_what_a_live_pull_request_still_needs(store, later, monkeypatch):
+    monkeypatch.setattr(cleanup, "_BATCH", 1)
+    dormant = replace(PULL, number=8)
+    fill(store, PULL)
+    fill(store, dormant)
+    record(store, "recent", report(ONE), ago=-35 * DAY)
+    later(40 * DAY)
+    assert store.prune(0) == 0
+    assert store.prune(30) == 2
+    assert rows(store) == [1, 1, 1, 0]
+    assert store.dismissals.of(PULL) and not store.dismissals.of(dormant)
+
+
+def test_rescans_allow_a_burst_of_five_and_then_refill(store, later):
+    with ThreadPoolExecutor(4) as threads:
+        waits = list(threads.map(lambda key: store.rescans.allow(PULL, key), "abcdefgh"))
+    assert waits.count(0) == 5 and max(waits) <= 120
+    assert [store.rescans.allow(PULL, key) for key in "abcdefgh"] == waits
+    assert store.rescans.allow(replace(PULL, number=8), "a") == 0
+    later(121)
+    assert [store.rescans.allow(PULL, key) > 0 for key in "xy"] == [False, True]
+
+
+def test_one_holder_has_a_claim_until_it_lapses_or_is_released(store, later):
+    with ThreadPoolExecutor(4) as threads:
+        taken = list(threads.map(lambda who: store.claims.take("job", who, 600), "abcd"))
+    assert taken.count(True) == 1
+    assert store.claims.take("job", "abcd"[taken.index(True)], 600)
+    later(601)
+    assert store.claims.take("job", "e", 600)
+    store.claims.release("job", "f")
+    assert not store.claims.take("job", "f", 600)
+    store.claims.release("job", "e")
+    assert store.claims.take("job", "f", 600)
+
+
+def test_a_worker_that_stops_beating_is_not_living(store, later):
+    store.workers.beat("dead")
+    later(600)
+    store.workers.beat("alive")
+    assert store.workers.living(300) == {"alive"}
+    store.workers.leave("alive")
+    assert store.workers.living(900) == {"dead"}
+
+
+def test_trends_average_each_period_under_the_newest_name(store):
+    now = time.time()
+    loud = record(store, "a", report(ONE), ago=10 * DAY)
+    record(store, "b", report(), ago=10 * DAY - 60)
+    record(store, "c", report(), replace(PULL, repository="acme/renamed", number=8))
+    (repository,) = store.trends.repositories()
+    assert (repository.name, repository.scans, repository.pulls) == ("acme/renamed", 3, 2)
+    old, new = store.trends.periods(repository)
+    score = loud["vectors"][Vector.OVER_ENGINEERING]["score"]
+    assert old.vectors[Vector.OVER_ENGINEERING] == pytest.approx(score / 2) and score > 0
+    assert old.legacy_signal == pytest.approx(loud["legacy"]["raw_score"] / 2)
+    assert (old.scans, new.scans, new.legacy_signal) == (2, 1, 0) and new.at >= now
+    latest = store.trends.latest_scans(PULL.repository_id, 5)
+    assert [(scan.number, scan.prompts) for scan in latest] == [(8, 0), (7, 0), (7, 1)]
+
+
+def test_the_latest_scan_shares_its_period_like_any_other(store):
+    for day in range(2 * PERIODS):
+        record(store, f"{day}", report(), ago=day * DAY)
+    (repository,) = store.trends.repositories()
+    assert [period.scans for period in store.trends.periods(repository)] == [2] * PERIODS
+
+
+def test_rules_are_ranked_by_dismissals(store):
+    other = replace(PULL, repository_id=11)
+    for pull in (PULL, other):
+        record(store, f"{pull}", report(ONE, TWO), pull)
+        store.dismissals.dismiss(pull, TWO.id, "mona", f"in {pull.repository_id}")
+    store.dismissals.dismiss(PULL, ONE.id, "mona", "expected")
+    ranked = store.trends.most_dismissed(5)
+    assert [(r.rule, r.dismissals, r.repositories, r.latest_reason) for r in ranked] == [
+        (TWO.rule, 2, 2, "in 11"),
+        (ONE.rule, 1, 1, "expected"),
+    ]
+    assert [rule.rule for rule in store.trends.most_dismissed(5, 11)] == [TWO.rule]

@@ -1,0 +1,269 @@
+import json
+
+import pytest
+
+from bot.sources.local import LocalSource
+from detectors.model import Proposal, Severity, Tier, Unknown
+from tests.detectors.rules.symbols.scans import (
+    CARGO,
+    GO_MOD,
+    INVENTED,
+    JAVA,
+    PYPROJECT,
+    REMOVED,
+    messages,
+)
+from tests.detectors.rules.symbols.scans import report_on as report_of
+from tests.support import places, unverified
+
+GO_USER = 'package main\n\nimport "example.com/app/kit"\n\nvar x = kit.Old\n'
+JAVA_KIT = "package com.acme.app.kit;\npublic class Kit {\n  public static void old() {}\n}\n"
+JAVA_USER = "package com.acme.app;\nimport com.acme.app.kit.Kit;\nclass A { { Kit.old(); } }\n"
+#: The defining file and its text, the line of the definition, its user, and any other files.
+PROJECTS = [
+    ("app/kit.py", "def old(): ...\n", 1, "app/a.py", "from .kit import old\n", {}),
+    ("app/kit.py", "old = 1\n", 1, "a.py", "from app import kit\nkit.old\n", {}),
+    ("kit.ts", "export type Old = 1;\n", 1, "a.ts", 'import type { Old } from "./kit";\n', {}),
+    ("kit.js", "exports.old = 1;\n", 1, "a.js", 'const { old } = require("./kit");\n', {}),
+    ("kit/kit.go", "package kit\n\nvar Old = 1\n", 3, "main.go", GO_USER, GO_MOD),
+    (
+        "src/kit.rs",
+        "pub fn old() {}\n",
+        1,
+        "src/main.rs",
+        "mod kit;\nfn main() { kit::old() }\n",
+        CARGO,
+    ),
+    (f"{JAVA}/kit/Kit.java", JAVA_KIT, 3, f"{JAVA}/A.java", JAVA_USER, {}),
+]
+
+
+def report_on(head, base, **options):
+    return report_of([REMOVED, INVENTED], head, base, **options)
+
+
+def renamed(text):
+    return text.replace("old", "new").replace("Old", "New")
+
+
+@pytest.mark.parametrize(("path", "text", "line", "user", "use", "others"), PROJECTS)
+class TestInEachLanguage:
+    def test_a_rename_is_reported_where_the_name_stood(self, path, text, line, user, use, others):
+        report = report_on({path: renamed(text)}, {path: text, user: use} | others)
+        assert places(report, "removed-symbol") == [f"{path}:{line}"] == places(report)
+        assert user in messages(report)[0]
+
+    def test_a_deletion_is_reported_at_the_import(self, path, text, line, user, use, others):
+        report = report_on({}, {path: text, user: use} | others, delete=[path])
+        assert [place.partition(":")[0] for place in places(report, "removed-symbol")] == [user]
+
+    def test_a_rename_with_its_users_is_not(self, path, text, line, user, use, others):
+        head = {path: renamed(text), user: renamed(use)}
+        assert not places(report_on(head, {path: text, user: use} | others), "removed-symbol")
+
+
+def test_a_user_is_found_through_a_barrel():
+    base = {
+        "kit/text.ts": "export const old = 1;\n",
+        "kit/index.ts": 'export * from "./text";\n',
+        "a.ts": 'import { old } from "./kit";\n',
+    }
+    report = report_on({"kit/text.ts": "export const fresh = 1;\n"}, base)
+    assert messages(report) == ["`old` is gone from here, but is still used at `a.ts:1`."]
+
+
+def test_dropping_a_wildcard_re_export_is_reported():
+    base = {
+        "app/__init__.py": "from .kit import *\nx = 1\n",
+        "app/kit.py": "old = 1\n",
+        "a.py": "from app import old\n",
+    }
+    assert places(report_on({"app/__init__.py": "x = 1\n"}, base)) == ["app/__init__.py:1"]
+
+
+def test_a_module_may_be_left_with_no_export():
+    base = {
+        "kit.ts": 'import "x";\nexport const old = 1;\n',
+        "a.ts": 'import { old } from "./kit";',
+    }
+    assert places(report_on({"kit.ts": 'import "x";\n'}, base)) == ["kit.ts:1"]
+
+
+def test_dropping_a_default_export_is_reported():
+    base = {"kit.ts": "export default 1;\n", "a.ts": 'import one from "./kit";\n'}
+    assert places(report_on({"kit.ts": "export const one = 1;\n"}, base)) == ["kit.ts:1"]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        {"app/kit.py": "from app.text import old\n", "app/text.py": "old = 1\n"},
+        {"app/kit.py": "from app.text import *\n", "app/text.py": "old = 1\n"},
+        {"app/kit.py": "def __getattr__(name): ...\n"},
+    ],
+)
+def test_a_name_that_still_resolves_is_not_removed(head):
+    base = {"app/__init__.py": "", "app/kit.py": "old = 1\n", "app/a.py": "from .kit import old\n"}
+    assert not places(report_on(head, base | PYPROJECT))
+
+
+def test_a_module_may_become_a_package():
+    base = {"app/__init__.py": "", "app/kit.py": "old = 1\n", "app/a.py": "from .kit import old\n"}
+    head = {"app/kit/__init__.py": "old = 1\n"}
+    assert not places(report_on(head, base | PYPROJECT, delete=["app/kit.py"]))
+
+
+def test_one_deletion_does_not_flood_the_report():
+    base = {"kit.py": "old = 1\n"} | {f"a{n:02}.py": "import kit\n" for n in range(30)}
+    found = messages(report_on({}, base, delete=["kit.py"]))
+    assert len(found) == 10
+    assert found[0].endswith("So do 29 other files.")
+
+
+def test_a_namesake_from_another_module_is_no_user():
+    base = {"kit.py": "old = 1\n", "other.py": "old = 2\n", "a.py": "from other import old\n"}
+    assert not places(report_on({"kit.py": "new = 1\n"}, base))
+
+
+def test_the_repository_is_searched_only_when_something_was_removed(monkeypatch):
+    monkeypatch.setattr(LocalSource, "search", lambda *_: Unknown("it is too large"))
+    base = {"kit.py": "old = 1\n", "a.py": "from kit import old\n"}
+    assert not unverified(report_on({"kit.py": "old = 2\n"}, base))
+    report = report_on({"kit.py": "new = 1\n"}, base)
+    assert not places(report)
+    assert "it is too large" in unverified(report)[0].reason
+
+
+def npm(**fields):
+    return {"package.json": json.dumps({"name": "app", "main": "dist/index.js", **fields})}
+
+
+POM = {"pom.xml": "<project><groupId>com.acme</groupId><artifactId>app</artifactId></project>"}
+LIBRARIES = [
+    ("app/__init__.py", "from .kit import old\n", PYPROJECT | {"app/kit.py": "old = new = 1\n"}),
+    ("src/index.ts", "export const old = 1;\n", npm()),
+    ("src/kit.ts", "export const old = 1;\n", npm() | {"src/index.ts": 'export * from "./kit";'}),
+    ("kit.go", "package app\n\nfunc Old() {}\n", GO_MOD),
+    ("src/kit.rs", "pub fn old() {}\n", CARGO | {"src/lib.rs": "pub mod kit;\n"}),
+    (f"{JAVA}/kit/Kit.java", JAVA_KIT, POM),
+]
+NOT_PUBLISHED = [
+    ("app/__init__.py", "from .kit import old\n", {"app/kit.py": "old = new = 1\n"}),
+    ("app/kit.py", "old = 1\n", PYPROJECT | {"app/__init__.py": ""}),
+    ("src/index.ts", "export const old = 1;\n", npm(private=True)),
+    ("src/kit.ts", "export const old = 1;\n", npm() | {"src/index.ts": "export {};\n"}),
+    ("internal/kit/kit.go", "package kit\n\nfunc Old() {}\n", GO_MOD),
+    ("src/kit.rs", "pub fn old() {}\n", CARGO | {"src/lib.rs": "mod kit;\n"}),
+    ("src/lib.rs", "pub(crate) fn old() {}\n", CARGO),
+]
+
+
+@pytest.mark.parametrize(("path", "text", "others"), LIBRARIES)
+def test_a_library_is_asked_about_an_export_that_it_drops(path, text, others):
+    [finding] = report_on({path: renamed(text)}, {path: text} | others).analysis.findings
+    assert (finding.rule, finding.path) == ("dropped-export", path)
+    assert (finding.severity, finding.tier) == (Severity.MEDIUM, Tier.PROMPT)
+
+
+@pytest.mark.parametrize(("path", "text", "others"), NOT_PUBLISHED)
+def test_what_no_outsider_could_import_may_go(path, text, others):
+    assert not places(report_on({path: renamed(text)}, {path: text} | others))
+
+
+@pytest.mark.parametrize(
+    ("title", "asked"),
+    [
+        ("[docs] tidy up", 1),
+        ("A non-breaking rename", 1),
+        ("[BREAKING] rename", 0),
+        ("refactor(kit)!: rename", 0),
+    ],
+)
+def test_names_shared_between_modules_get_one_question_unless_declared(title, asked):
+    changed = {"app/kit.py": "_old = old_too = 1\n", "app/a.py": "from .kit import _old, old_too\n"}
+    head = {path: renamed(text) for path, text in changed.items()}
+    base = changed | PYPROJECT | {"app/__init__.py": ""}
+    found = messages(report_on(head, base, proposal=Proposal(title)))
+    assert len(found) == asked
+    assert all("`_old` and `old_too`" in message for message in found)
+
+
+def tiers(head, base):
+    return [finding.tier for finding in report_on(head, base).analysis.findings]
+
+
+def test_a_name_that_the_entry_point_still_offers_has_not_been_dropped():
+    index = {"src/index.ts": 'export * from "./a";\nexport * from "./b";\n'}
+    base = npm() | index | {"src/a.ts": "export type Old = 1;\n", "src/b.ts": "export {};\n"}
+    assert not tiers({"src/a.ts": base["src/b.ts"], "src/b.ts": base["src/a.ts"]}, base)
+
+
+def test_a_catch_all_export_makes_no_entry_point_of_every_file():
+    files = {
+        "src/a.ts": "export const old = 1;\n",
+        "src/b.ts": 'import { old } from "./a";\nold;\n',
+    }
+    head = {path: renamed(text) for path, text in files.items()}
+    assert tiers(head, files | npm(exports={"./*": "./*"})) == [Tier.SIGNAL]
+
+
+@pytest.mark.parametrize(("package", "tier"), [("app", Tier.PROMPT), ("tools", Tier.SIGNAL)])
+def test_a_program_offers_only_the_package_that_bears_its_name(package, tier):
+    manifest = {"pyproject.toml": '[project]\nname = "app"\n[project.scripts]\napp = "main:run"\n'}
+    path, text = f"{package}/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    assert tiers({path: renamed(text)}, manifest | {path: text}) == [tier]
+
+
+def test_the_end_of_a_deprecation_is_a_signal():
+    base = {"app/__init__.py": '__all__ = ["old"]\n@deprecated("soon")\ndef old(): ...\n'}
+    assert tiers({"app/__init__.py": "__all__ = []\n"}, base | PYPROJECT) == [Tier.SIGNAL]
+
+
+def test_a_name_taken_straight_from_a_require_is_a_use():
+    base = {"kit.js": "exports.old = 1;\n", "a.js": 'const x = require("./kit").old;\n'}
+    assert places(report_on({"kit.js": "exports.new = 1;\n"}, base)) == ["kit.js:1"]
+
+
+def test_a_java_class_renamed_without_its_file_is_gone():
+    path, user = f"{JAVA}/kit/Kit.java", f"{JAVA}/A.java"
+    head = {path: JAVA_KIT.replace("class Kit", "class Tools")}
+    report = report_on(head, {path: JAVA_KIT, user: JAVA_USER})
+    assert places(report, "removed-symbol") == [f"{path}:2"] == places(report)
+
+
+@pytest.mark.parametrize(
+    ("version", "title", "tier"),
+    [
+        ("0.4.0", "Rename old to new", Tier.SIGNAL),
+        ("3.0.0b1", "refactor: tidy", Tier.SIGNAL),
+        ("0.4.0", "Add retries", Tier.PROMPT),
+        ("1.4.0", "Rename old to new", Tier.PROMPT),
+        ("1.4.0", "Move old to the extensions", Tier.SIGNAL),
+        ("1.4.0", "Release v2.0.0", Tier.SIGNAL),
+    ],
+)
+def test_a_library_with_no_stable_release_may_announce_a_new_shape(version, title, tier):
+    path, text = "app/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    base = {path: text, "pyproject.toml": f'[project]\nname = "app"\nversion = "{version}"\n'}
+    report = report_on({path: renamed(text)}, base, proposal=Proposal(title))
+    assert [finding.tier for finding in report.analysis.findings] == [tier]
+
+
+@pytest.mark.parametrize(("mark", "tier"), [("", Tier.PROMPT), ("@Experimental\n", Tier.SIGNAL)])
+def test_an_experimental_class_promises_nothing(mark, tier):
+    path, text = f"{JAVA}/kit/Kit.java", JAVA_KIT.replace("public class", f"{mark}public class")
+    pom = "<project><groupId>com.acme</groupId><artifactId>app</artifactId></project>"
+    assert tiers({path: renamed(text)}, {path: text, "pom.xml": pom}) == [tier]
+
+
+def test_a_program_offers_only_what_its_front_package_does():
+    manifest = {"pyproject.toml": '[project]\nname = "app"\n[project.scripts]\napp = "main:run"\n'}
+    path, text = "app/routes/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    base = manifest | {path: text, "app/__init__.py": ""}
+    assert tiers({path: renamed(text)}, base) == [Tier.SIGNAL]
+
+
+def test_a_redesign_is_expected_to_drop_names():
+    path, text = "app/__init__.py", '__all__ = ["old"]\nold = 1\n'
+    head = {path: renamed(text), "app/b.py": "run()\n" * 200}
+    assert tiers(head, PYPROJECT | {path: text}) == [Tier.SIGNAL]

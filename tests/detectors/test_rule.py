@@ -1,0 +1,38 @@
+import re
+
+import pytest
+
+from detectors.model import Config
+from detectors.rules import rules
+from tests.support import KnownPackages, scan_change
+
+EXAMPLES = [
+    pytest.param(rule, example, id=f"{rule.id}-{verb}-{number}-{example.path}")
+    for rule in rules().values()
+    for verb, examples in (("flags", rule.flags), ("allows", rule.allows))
+    for number, example in enumerate(examples)
+]
+
+
+@pytest.mark.parametrize(("rule", "example"), EXAMPLES)
+def test_example(rule, example):
+    base = dict(example.siblings or {})
+    if example.base is not None:
+        base[example.path] = example.base
+    report = scan_change(
+        {example.path: example.text},
+        base,
+        config=Config(package_lookups=True, title_pattern=example.title_pattern),
+        proposal=example.proposal,
+        registries=KnownPackages(example.registry or {}),
+    )
+    lines = [finding.line for finding in report.analysis.findings if finding.rule == rule.id]
+    assert lines == list(example.lines)
+
+
+@pytest.mark.parametrize("rule", rules().values(), ids=rules())
+def test_declaration(rule):
+    assert re.fullmatch(r"[a-z]+(-[a-z]+)*", rule.id)
+    assert rule.question.endswith("?")
+    assert rule.flags and all(example.lines for example in rule.flags)
+    assert rule.allows and not any(example.lines for example in rule.allows)
