@@ -10,8 +10,9 @@ import json
 import random
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,6 +24,8 @@ from detectors.rules import rules
 
 #: One scanned change, as `--save` writes it.
 Result: TypeAlias = dict[str, Any]
+#: A finding that is only reworded is the same finding.
+_COMPARED = itemgetter("commit", "id", "line", "tier", "severity")
 
 
 def replay(change: Merged, pool: Pool, config: Config) -> Result:
@@ -52,6 +55,7 @@ def replay(change: Merged, pool: Pool, config: Config) -> Result:
                 "message": finding.message,
                 "question": finding.question,
                 "snippet": finding.snippet,
+                "doubts": finding.doubts,
             }
             for finding in analysis.findings
         ],
@@ -79,14 +83,29 @@ def print_tables(results: Sequence[Result]) -> None:
         print(f"| {rule} | {tally[rule, 'prompt']} | {tally[rule, 'signal']} |")
 
 
+def print_doubts(results: Sequence[Result]) -> None:
+    """A doubt decides a finding where no other applies."""
+    doubted = [(f["rule"], f["doubts"]) for f in findings_of(results)]
+    applies = Counter((rule, name) for rule, names in doubted for name in names)
+    decides = Counter((rule, names[0]) for rule, names in doubted if len(names) == 1)
+    print("\n| Rule | Doubt | Applies | Decides |\n|---|---|--:|--:|")
+    for (rule, name), count in sorted(applies.items()):
+        print(f"| {rule} | {name} | {count} | {decides[rule, name]} |")
+
+
 def describe(finding: Result) -> str:
     place = f"{finding['repository']} {finding['commit'][:9]} {finding['path']}:{finding['line']}"
     snippet = "".join(f"\n    | {line}" for line in finding["snippet"].split("\n"))
     return f"{place} {finding['rule']} ({finding['tier']}): {finding['message']}{snippet}"
 
 
-def print_differences(before: Sequence[Result], after: Sequence[Result]) -> int:
-    old, new = ({json.dumps(f): f for f in findings_of(results)} for results in (before, after))
+def print_differences(
+    before: Sequence[Result], after: Sequence[Result], off: Collection[str]
+) -> int:
+    """Compare the findings of the changes and rules that `after` covers."""
+    commits = {result["commit"] for result in after}
+    kept = [f for f in findings_of(before) if f["commit"] in commits and f["rule"] not in off]
+    old, new = ({_COMPARED(f): f for f in side} for side in (kept, findings_of(after)))
     differences = [("lost", old[key]) for key in old if key not in new]
     differences += [("gained", new[key]) for key in new if key not in old]
     for verb, finding in differences:
@@ -139,12 +158,14 @@ def main() -> int:
         for gap in result["gaps"]:
             print(result["repository"], result["commit"][:9], gap)
     print_tables(results)
+    print_doubts(results)
     if options.save:
         options.save.write_text(json.dumps(results))
     if options.sample:
         write_sample(results, options.sample, options.seed, options.sample_file)
     if options.against:
-        return min(print_differences(json.loads(options.against.read_text()), results), 1)
+        before = json.loads(options.against.read_text())
+        return min(print_differences(before, results, config.rules_off), 1)
     return 0
 
 

@@ -276,6 +276,8 @@ class Finding:
     snippet: str = ""
     context: Context = Context.CODE
     fix: Fix | None = None
+    #: The names of the doubts that made a signal of what would have been a prompt.
+    doubts: tuple[str, ...] = ()
 
 
 class GapKind(StrEnum):

@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from detectors.repo import Repo
 
 
+class Doubt(NamedTuple):
+    """A named reason to think that a hit is meant. It turns a prompt into a signal."""
+
+    name: str
+    #: One plain sentence. The finding's message ends with it, and `explain` lists it.
+    sentence: str
+
+
 class Hit(NamedTuple):
     """What a rule saw, on the head. The engine decides whether the change is to blame."""
 
@@ -26,6 +34,8 @@ class Hit(NamedTuple):
     question: str | None = None
     severity: Severity | None = None
     tier: Tier | None = None
+    #: Those of its rule's doubts that apply.
+    doubts: Sequence[Doubt] = ()
     #: What makes it the same fault across edits. By default, the span's text.
     key: str | None = None
     #: For a rule with `indirect`: a word whose removal elsewhere brings the fault about.
@@ -75,6 +85,10 @@ class Rule:
     allows: Sequence[Example]
     reach: Reach
     check: Callable[[Any], Iterable[Hit | Gap]] = field(repr=False)
+    #: Every doubt that its hits may carry.
+    doubts: Sequence[Doubt] = ()
+    #: What it leaves alone, each as a plain phrase. `explain` lists them.
+    exceptions: Sequence[str] = ()
     #: It runs wherever these facts exist. A `repo_rule` gets them with each changed file's head.
     requires: tuple[type, ...] = ()
     #: For a `repo_rule`: the facts to gather, in the same parse, from each changed file's base.
@@ -120,6 +134,8 @@ class Declaration(TypedDict, total=False):
     flags: Required[Sequence[Example]]
     allows: Required[Sequence[Example]]
     severity: Severity
+    doubts: Sequence[Doubt]
+    exceptions: Sequence[str]
     requires: tuple[type, ...]
     requires_base: tuple[type, ...]
     reads_comments: bool

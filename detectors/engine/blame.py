@@ -14,7 +14,7 @@ from detectors.facts.comments import comment_at, has_comments
 from detectors.facts.functions import symbol_at
 from detectors.files.text import indent_of, squash
 from detectors.model import Category, Context, Finding, Severity, Span, Tier
-from detectors.rule import Hit, Rule
+from detectors.rule import Doubt, Hit, Rule
 
 _SNIPPET_LINES = 4
 _SNIPPET_WIDTH = 200
@@ -42,6 +42,7 @@ class Sighting(NamedTuple):
     fault: str | None = None
     #: Its lines with their neighbours above, and below, to recognise it as moved.
     windows: tuple[tuple[str, ...], ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 def sight(rule: Rule, hit: Hit, path: str, lines: Sequence[str], symbol: str = "") -> Sighting:
@@ -65,7 +66,7 @@ def sight(rule: Rule, hit: Hit, path: str, lines: Sequence[str], symbol: str = "
         fix=hit.fix,
     )
     key = hit.key if hit.key is not None else squash(finding.snippet)
-    return Sighting(finding, f"{symbol}\0{key}", rule.fault)
+    return Sighting(finding, f"{symbol}\0{key}", rule.fault, doubts=tuple(hit.doubts))
 
 
 def snippet_of(lines: Sequence[str]) -> str:

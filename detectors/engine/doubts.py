@@ -10,6 +10,18 @@ from detectors.model import Tier
 from detectors.rules import rules
 
 
+def apply_doubts(sighting: Sighting) -> Sighting:
+    """A prompt with a doubt becomes a signal that says why."""
+    finding, doubts = sighting.finding, sighting.doubts
+    if finding.tier is Tier.SIGNAL or not doubts:
+        return sighting
+    message = f"{finding.message} {doubts[0].sentence}"
+    names = tuple(doubt.name for doubt in doubts)
+    return sighting._replace(
+        finding=replace(finding, tier=Tier.SIGNAL, message=message, doubts=names)
+    )
+
+
 def unless_announced(sighting: Sighting, title: str) -> Sighting:
     rule = rules().get(sighting.finding.rule)
     is_announced = rule and rule.announced_by and re.search(rule.announced_by, title)

@@ -18,7 +18,7 @@ from detectors.engine.blame import (
     without_moved,
 )
 from detectors.engine.custom import custom_sightings
-from detectors.engine.doubts import unless_announced, without_crowds
+from detectors.engine.doubts import apply_doubts, unless_announced, without_crowds
 from detectors.engine.examine import Examination, rule_failure
 from detectors.engine.select import sides_of, triage
 from detectors.engine.suppressions import hide
@@ -94,7 +94,9 @@ class Engine:
         seen += (sighting for file in files for sighting in file.sightings)
         seen += (gap for file in files for gap in file.gaps)
         seen += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
-        sightings = [self._configured(item) for item in seen if isinstance(item, Sighting)]
+        sightings = [
+            apply_doubts(self._configured(item)) for item in seen if isinstance(item, Sighting)
+        ]
         new = without_moved(sightings, (run for file in files for run in file.removed))
         new = map(as_restored, new) if repo.proposal.brings_old_code else new
         new = without_crowds(unless_announced(each, repo.proposal.title or "") for each in new)

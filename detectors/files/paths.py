@@ -1,7 +1,11 @@
 """What a path says about a file: its role, and the folders that hold it."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from enum import Flag, auto
+from functools import cache, lru_cache
+from pathlib import Path
 
 from detectors.languages import Language
 from detectors.model import Role
@@ -24,6 +28,43 @@ _JVM_PACKAGE = re.compile(
 )
 _DOCS_FOLDER = re.compile(r"(?:^|/)(?:docs?|documentation|man)/", re.IGNORECASE)
 _DOCS_NAME = re.compile(r"(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(?:S|LOG))(?:-\w+)?")
+
+
+class PathKind(Flag):
+    """`paths.toml` says what each kind is, and how it is known. A path may be of several."""
+
+    FIXTURE = auto()
+    TEMPLATE = auto()
+    BENCHMARK = auto()
+    MIGRATION = auto()
+    TRANSLATION = auto()
+    CHANGELOG = auto()
+    AGENT_INSTRUCTIONS = auto()
+    CI = auto()
+
+
+def is_kind(path: str, kinds: PathKind) -> bool:
+    """Whether a file's path is of any of these kinds."""
+    return any(_is_kind(path, kind) for kind in kinds)
+
+
+@lru_cache(maxsize=2**16)
+def _is_kind(path: str, kind: PathKind) -> bool:
+    return _pattern(kind).search(path.lower()) is not None
+
+
+@cache
+def _pattern(kind: PathKind) -> re.Pattern[str]:
+    row = _table()[str(kind.name).lower()]
+    globs = [f"{each}/" for each in row.get("folders", ())]
+    globs += [f"{each}$" for each in row.get("names", ())]
+    wildcards = str.maketrans({"*": "[^/]*", "?": "[^/]", ".": r"\.", "{": r"\{"})
+    return re.compile(f"(?:^|/)(?:{'|'.join(globs).translate(wildcards)})")
+
+
+@cache
+def _table() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 def role_of(path: str, language: Language) -> Role:
