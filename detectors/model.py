@@ -1,6 +1,5 @@
 """The types that sources, rules, scoring and reports share. Standard library only."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
@@ -188,23 +187,12 @@ class Unknown:
 Answer: TypeAlias = Found[T_co] | Absent | Unknown
 
 
-_BRINGS_OLD_CODE = (
-    r"""(?i)\W*(?:revert(?: "|:|\(| to | (?:PR|commit)\b| #)|vendor \w|merge remote-tracking """
-    r"""|merge (?:branch )?'?(?:\w+/)?(?:main|master)'? (?:into|of) )"""
-)
-
-
 @dataclass(frozen=True, slots=True)
 class Proposal:
     """What the author said about the change. None means that it was not supplied."""
 
     title: str | None = None
     description: str | None = None
-
-    @property
-    def brings_old_code(self) -> bool:
-        """Whether the title says that it reverts a change, syncs a branch or vendors a project."""
-        return re.match(_BRINGS_OLD_CODE, self.title or "") is not None
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,7 @@ PENDING = Unknown("not fetched yet")
 class Repo:
     """Ask for all that is wanted in one run, without stopping at the first `PENDING`.
 
+    A run that met `PENDING` is thrown away and made again, so a rule treats it as any `Unknown`.
     Each round costs the App a request or two, however much is asked in it.
     """
 
@@ -54,6 +55,7 @@ class Repo:
         self.wanted: dict[Need[Any], None] = {}
         #: Grows with each answer that is, or rests on, `PENDING`.
         self.misses = 0
+        self._misses_at_start = 0
         self._settled: dict[Hashable, Any] = {}
         self._provisional: dict[Hashable, Any] = {}
         self._by_base_path = {c.base_path: c for c in changes if c.status is not Status.ADDED}
@@ -63,6 +65,22 @@ class Repo:
         self.snapshot = snapshot
         self.wanted = {}
         self._provisional = {}
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the running rule, or `memo` function, has met `PENDING` and will run again.
+
+        Stop on it where a provisional result would lead to costly or private questions.
+        """
+        return self.misses != self._misses_at_start
+
+    def attempt(self, work: Callable[[], T]) -> tuple[T, bool]:
+        """Do some work, and say whether its result is final."""
+        outer, self._misses_at_start = self._misses_at_start, self.misses
+        try:
+            return work(), not self.waiting
+        finally:
+            self._misses_at_start = outer
 
     def get(self, need: Need[T]) -> Answer[T]:
         answer = self.snapshot.get(need)
@@ -146,9 +164,8 @@ def memo(function: Callable[Concatenate[Repo, P], T]) -> Callable[Concatenate[Re
             repo.misses += 1
             value = repo._provisional[key]
         else:
-            misses = repo.misses
-            value = function(repo, *args, **kwargs)
-            (repo._settled if repo.misses == misses else repo._provisional)[key] = value
+            value, is_final = repo.attempt(lambda: function(repo, *args, **kwargs))
+            (repo._settled if is_final else repo._provisional)[key] = value
         return value
 
     return remembered

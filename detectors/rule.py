@@ -108,7 +108,7 @@ class Rule:
     habit: int | None = None
     #: With this many prompts in one change, they are one sweep, and only the first is asked.
     crowd: int | None = None
-    #: A title that matches has answered the question already, which makes a prompt a signal.
+    #: Has no effect.
     announced_by: str | None = None
 
     def runs_on(self, language: Language) -> bool:

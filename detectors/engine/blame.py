@@ -13,7 +13,7 @@ from detectors.facts import ChangedFile, Facts
 from detectors.facts.comments import comment_at, has_comments
 from detectors.facts.functions import symbol_at
 from detectors.files.text import indent_of, squash
-from detectors.model import Category, Context, Finding, Severity, Span, Tier
+from detectors.model import Context, Finding, Severity, Span, Tier
 from detectors.rule import Doubt, Hit, Rule
 
 _SNIPPET_LINES = 4
@@ -25,11 +25,6 @@ _LONGEST_WINDOW = 30
 _SAME_WORDS = 0.5
 _MOST_COMPARED = 20
 _SMALL_EDIT = 8
-_ASKED_OF_OLD_CODE = {
-    Category.HALLUCINATION_INDICATORS, Category.REMOVED_SYMBOL, Category.UNDECLARED_DEPENDENCY,
-    Category.UNKNOWN_PACKAGE, Category.SUSPICIOUS_PACKAGE, Category.UNPINNED_SOURCE,
-    Category.UNEXPLAINED_CHANGE, Category.CUSTOM,
-}  # fmt: skip
 _WORD = r"[^\W\d_]+"
 
 
@@ -217,13 +212,6 @@ def without_moved(
 
 def _shingles(lines: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(lines[offset:] for offset in range(_SHINGLE)), strict=False)
-
-
-def as_restored(sighting: Sighting) -> Sighting:
-    """Old code is right when it is exact, so only what it breaks or fetches is worth a question."""
-    if sighting.finding.category in _ASKED_OF_OLD_CODE:
-        return sighting
-    return as_signal(sighting, "The title says that this code was written earlier.")
 
 
 def as_signal(sighting: Sighting, why: str) -> Sighting:

@@ -1,6 +1,5 @@
 """Prompts that the change as a whole makes needless: by its title, or by repeating them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -20,12 +19,6 @@ def apply_doubts(sighting: Sighting) -> Sighting:
     return sighting._replace(
         finding=replace(finding, tier=Tier.SIGNAL, message=message, doubts=names)
     )
-
-
-def unless_announced(sighting: Sighting, title: str) -> Sighting:
-    rule = rules().get(sighting.finding.rule)
-    is_announced = rule and rule.announced_by and re.search(rule.announced_by, title)
-    return as_signal(sighting, "The title speaks of this.") if is_announced else sighting
 
 
 def without_crowds(sightings: Iterable[Sighting]) -> Iterator[Sighting]:

@@ -11,14 +11,13 @@ from typing import Any
 
 from detectors.engine.blame import (
     Sighting,
-    as_restored,
     identified,
     one_per_fault,
     sight,
     without_moved,
 )
 from detectors.engine.custom import custom_sightings
-from detectors.engine.doubts import apply_doubts, unless_announced, without_crowds
+from detectors.engine.doubts import apply_doubts, without_crowds
 from detectors.engine.examine import Examination, rule_failure
 from detectors.engine.select import sides_of, triage
 from detectors.engine.suppressions import hide
@@ -98,8 +97,7 @@ class Engine:
             apply_doubts(self._configured(item)) for item in seen if isinstance(item, Sighting)
         ]
         new = without_moved(sightings, (run for file in files for run in file.removed))
-        new = map(as_restored, new) if repo.proposal.brings_old_code else new
-        new = without_crowds(unless_announced(each, repo.proposal.title or "") for each in new)
+        new = without_crowds(new)
         suppressions = {file.path: file.suppressions for file in files}
         findings, hidden = hide(identified(one_per_fault(new)), suppressions, dismissed)
         demands = {file.path: file.demand for file in files if file.demand}
@@ -145,7 +143,7 @@ class Engine:
         repo = self._repo
         misses = repo.misses
         try:
-            seen = list(rule.check(repo))
+            seen, _ = repo.attempt(lambda: list(rule.check(repo)))
         except Exception as error:  # One rule's fault must not cost the others' findings.
             seen = [rule_failure(rule, "", error)]
         if repo.misses != misses:

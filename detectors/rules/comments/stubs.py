@@ -86,7 +86,6 @@ def _stands_alone(mention: Mention) -> bool:
 
 @rule(
     id="stand-in-body",
-    announced_by=r"(?i)\b(?:stub(?:s|bed)?\b|scaffold|skeleton|placeholder|initial impl|wip\b)",
     category=Category.STUB_IMPLEMENTATION,
     tier=Tier.PROMPT,
     fault="comment",

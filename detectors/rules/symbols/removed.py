@@ -162,7 +162,7 @@ def _is_announced(repo: Repo, name: str) -> bool:
     """Whether the change brings a release note, or its author says that the name is going."""
     is_named = name.rpartition(".")[2] in _said_to_go(repo)
     is_titled = re.search(_TITLED_REMOVAL, repo.proposal.title or "") is not None
-    return is_named or is_titled or repo.proposal.brings_old_code or _has_release_note(repo)
+    return is_named or is_titled or _has_release_note(repo)
 
 
 def _is_reshaping(repo: Repo, library: Manifest) -> bool:

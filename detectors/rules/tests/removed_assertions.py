@@ -288,8 +288,7 @@ def _added(repo: Repo) -> frozenset[str]:
 
 def _is_rework(repo: Repo) -> bool:
     """Whether so much of the program changes that its tests must be expected to follow."""
-    is_titled = re.search(r"(?i)\brefactor", repo.proposal.title or "")
-    return repo.program_lines() >= (1 if is_titled else _REWORK_LINES)
+    return repo.program_lines() >= _REWORK_LINES
 
 
 @memo

@@ -223,7 +223,6 @@ def swallowed_assertion(file: Facts) -> Iterator[Hit]:
 
 @rule(
     id="unexplained-skip",
-    announced_by=r"(?i)\b(?:skip|disabl|ignor|quarantin|xfail)\w*\b.{0,80}\b(?:test|spec)|flak[ye]",
     category=Category.WEAKENED_TESTS,
     tier=Tier.PROMPT,
     requires=(TestCase,),
@@ -281,7 +280,6 @@ _CHECKED_TWICE = (
 @repo_rule(
     id="removed-assertion",
     crowd=6,
-    announced_by=r"(?i)\b(?:assert|flak[ye]|flakiness|revert)",
     category=Category.WEAKENED_TESTS,
     tier=Tier.PROMPT,
     requires=(TestCase,),

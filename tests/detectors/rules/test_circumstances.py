@@ -2,7 +2,6 @@
 
 import pytest
 
-from detectors.model import Proposal, Tier
 from tests.support import asked, scan_change, swallow
 
 
@@ -38,13 +37,8 @@ def test_an_assertion_that_goes_while_its_test_is_adapted_is_a_signal():
 
 
 @pytest.mark.parametrize("title", ['Revert "Log jobs"', "Vendor Kit", "Merge branch 'main' into a"])
-def test_old_code_is_asked_only_about_what_it_breaks(title):
-    head = {"a.py": swallow() + "from os import joinpath\njoinpath()\n"}
-    assert asked(head, title="Reverting is hard") == ["swallowed-error", "missing-name"]
-    report = scan_change(head, proposal=Proposal(title))
-    restored, broken = report.analysis.findings
-    assert (restored.tier, broken.tier) == (Tier.SIGNAL, Tier.PROMPT)
-    assert "title" in restored.message
+def test_a_title_that_calls_code_old_excuses_nothing(title):
+    assert asked({"a.py": swallow()}, title=title) == ["swallowed-error"]
 
 
 @pytest.mark.parametrize(
@@ -117,11 +111,8 @@ def test_housekeeping_under_a_docs_title_is_a_signal(old, new, expected):
         ("a.py", "def may(user):\n    # Simplified for now\n    return True\n", "Scaffold roles"),
     ],
 )
-def test_a_title_may_answer_the_question(path, text, title):
-    assert len(asked({path: text}, title="Add roles")) == 1
-    [finding] = scan_change({path: text}, proposal=Proposal(title)).analysis.findings
-    assert finding.tier is Tier.SIGNAL
-    assert "title" in finding.message
+def test_a_title_that_announces_a_fault_does_not_excuse_it(path, text, title):
+    assert len(asked({path: text}, title=title)) == 1
 
 
 @pytest.mark.parametrize(
