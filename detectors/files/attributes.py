@@ -1,38 +1,15 @@
-"""Gitignore-style patterns, and the `.gitattributes` that mark files as not worth reading."""
+"""The `.gitattributes` that mark files as not worth reading."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from functools import lru_cache
+from collections.abc import Mapping
 
+from detectors.files.ignores import matcher as matcher
 from detectors.files.paths import folders_above
 from detectors.files.skips import BINARY, GENERATED, VENDORED, Skip, skip_by_path
 from detectors.files.text import split_lines
 
 _MARKS = {"linguist-generated": GENERATED, "linguist-vendored": VENDORED, "binary": BINARY}
 _LINE = re.compile(r'\s*(?:"((?:[^"\\]|\\.)*)"|(\S+))(.*)')
-
-
-def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """A test of paths against gitignore-style patterns. A malformed pattern matches nothing."""
-    return _matcher(tuple(patterns))
-
-
-@lru_cache(maxsize=4096)
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    if not patterns:
-        return lambda _: False
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
-    except (ValueError, re.error):
-        valid = []
-        for pattern in patterns:
-            with suppress(ValueError, re.error):
-                GitIgnoreSpec.from_lines([pattern])
-                valid.append(pattern)
-        return _matcher(tuple(valid))
 
 
 class Attributes:

@@ -1,0 +1,60 @@
+"""Gitignore-style patterns: the one matcher, and what a repository's `.gitignore` files ignore."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from detectors.files.paths import folders_above, join
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """A test of paths against gitignore-style patterns. A malformed pattern matches nothing."""
+    lines = tuple(patterns)
+    return _spec(lines).match_file if lines else lambda _: False
+
+
+def is_pattern(line: str) -> bool:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def is_ignored(path: str, text_of: Callable[[str], str | None]) -> bool:
+    """Whether git would ignore a path, which need not exist. A folder's path ends with a slash.
+
+    `text_of` gives a `.gitignore` by its path, and is asked for all of them before any is used.
+    Read them on the base, or a change could excuse itself.
+    """
+    folders = list(folders_above(path.rstrip("/")))
+    texts = {folder: text for folder in folders if (text := text_of(join(folder, ".gitignore")))}
+    # Nothing brings back a path whose folder is ignored.
+    steps = [path, *(f"{folder}/" for folder in folders if folder)]
+    return any(_nearest_verdict(step, texts) for step in steps)
+
+
+def _nearest_verdict(path: str, texts: dict[str, str]) -> bool:
+    for folder in folders_above(path.rstrip("/")):
+        if folder in texts:
+            inner = path[len(folder) :].lstrip("/")
+            verdict = _spec(tuple(texts[folder].split("\n"))).check_file(inner).include
+            if verdict is not None:
+                return verdict
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error):
+        return GitIgnoreSpec.from_lines(filter(is_pattern, lines))
