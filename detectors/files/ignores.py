@@ -41,10 +41,12 @@ def is_ignored(path: str, text_of: Callable[[str], str | None]) -> bool:
 
 
 def _nearest_verdict(path: str, texts: dict[str, str]) -> bool:
-    for folder in folders_above(path.rstrip("/")):
+    name = path.rstrip("/")
+    for folder in folders_above(name):
         if folder in texts:
-            inner = path[len(folder) :].lstrip("/")
-            verdict = _spec(tuple(texts[folder].split("\n"))).check_file(inner).include
+            # To a folder, the patterns for folders alone are like any other.
+            lines = (line.removesuffix(path[len(name) :]) for line in texts[folder].split("\n"))
+            verdict = _spec(tuple(lines)).check_file(name[len(folder) :].lstrip("/")).include
             if verdict is not None:
                 return verdict
     return False
