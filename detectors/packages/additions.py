@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from detectors.facts.manifests import Dependency, Manifest
 from detectors.model import Found, Gap, Side, Span, Status, Unknown
 from detectors.needs import Ecosystem, Package
 from detectors.packages.governance import is_template, is_test_input
 from detectors.packages.kinds import kind_of
 from detectors.packages.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.packages.names import canonical
+from detectors.packages.records import Dependency, Manifest
 from detectors.repo import Repo, memo
 from detectors.rule import Hit
 

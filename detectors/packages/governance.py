@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.files.paths import folder_of, folders_above, is_in_test_folder, join
 from detectors.model import Absent, Found, Gap, Side
 from detectors.needs import Ecosystem
 from detectors.packages.kinds import CONDA, REQUIREMENTS, kind_of
 from detectors.packages.manifests import manifest_at, manifest_paths, unverified_manifest
+from detectors.packages.records import Dependency, Manifest, Supply
 from detectors.repo import Repo, memo
 
 #: Folders that hold settings for the folder above them, rather than a project of their own.

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from detectors.facts.manifests import Manifest, Supply
 from detectors.files.text import quote
 from detectors.model import Answer, Found, Gap, Side, Unknown
 from detectors.needs import Ecosystem, PackageRecord
 from detectors.packages.additions import Addition, additions
 from detectors.packages.governance import is_test_input, paths_above
-from detectors.packages.manifests import manifest_paths
+from detectors.packages.manifests import fetch_manifest, manifest_paths
 from detectors.packages.names import canonical, matches
+from detectors.packages.records import Manifest, Supply
 from detectors.repo import Repo, memo
 
 #: Any of a repository's manifests may name a member, so all are read; past this many, none is.
@@ -120,11 +120,11 @@ def _around(
     paths = list(dict.fromkeys([path, *including, *shared, *paths_above(repo, ecosystem, path)]))
     seen, found = set(paths), []
     for each in paths:
-        answer = repo.facts(Side.HEAD, each, Manifest)
+        answer = fetch_manifest(repo, Side.HEAD, each)
         if isinstance(answer, Found):
-            found.append(answer.value[0])
-            paths += (other for other in answer.value[0].includes if other not in seen)
-            seen.update(answer.value[0].includes)
+            found.append(answer.value)
+            paths += (other for other in answer.value.includes if other not in seen)
+            seen.update(answer.value.includes)
         elif isinstance(answer, Unknown):
             found.append(Manifest(each, ecosystem, problem=answer.reason))
     return found
@@ -145,8 +145,8 @@ def _all_manifests(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Mani
     paths = [path for each in listed.value.values() for path in each if not is_test_input(path)]
     if len(paths) > _MOST_MANIFESTS:
         return Unknown(f"the repository has more than {_MOST_MANIFESTS:,} manifests")
-    answers = {path: repo.facts(Side.HEAD, path, Manifest) for path in paths}
+    answers = {path: fetch_manifest(repo, Side.HEAD, path) for path in paths}
     for path, answer in answers.items():
         if isinstance(answer, Unknown):
             return Unknown(f"{path} may name a package of this repository: {answer.reason}")
-    return Found({p: answer.value[0] for p, answer in answers.items() if isinstance(answer, Found)})
+    return Found({p: answer.value for p, answer in answers.items() if isinstance(answer, Found)})

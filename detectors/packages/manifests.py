@@ -1,23 +1,41 @@
 """Finding a repository's manifests, and reading them through the engine."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from detectors.facts.manifests import Manifest
+from detectors.facts import Facts, fact
 from detectors.files.paths import folder_of
 from detectors.model import Answer, Found, Gap, Side, Status, Unknown
 from detectors.needs import Ecosystem
 from detectors.packages.kinds import kind_of
+from detectors.packages.readers import read
+from detectors.packages.records import Manifest
 from detectors.repo import Repo, memo
+
+
+class Parsed(NamedTuple):
+    """A manifest is read as a fact, so that hostile files meet only a killable worker."""
+
+    manifest: Manifest
+
+
+@fact(Parsed, where=lambda _: True)
+def _parse(file: Facts) -> Iterator[Parsed]:
+    yield Parsed(read(file.path, file.text))
 
 
 def manifest_at(repo: Repo, side: Side, path: str) -> Answer[Manifest]:
     """A malformed manifest is `Unknown`. A file of no known kind is read as pip requirements."""
-    answer = repo.facts(side, path, Manifest)
-    if not isinstance(answer, Found):
-        return answer
-    manifest = answer.value[0]
-    return Unknown(manifest.problem) if manifest.problem else Found(manifest)
+    answer = fetch_manifest(repo, side, path)
+    problem = answer.value.problem if isinstance(answer, Found) else None
+    return Unknown(problem) if problem else answer
+
+
+def fetch_manifest(repo: Repo, side: Side, path: str) -> Answer[Manifest]:
+    """As `manifest_at`, but a malformed one is found, with its `problem`."""
+    answer = repo.facts(side, path, Parsed)
+    return Found(answer.value[0].manifest) if isinstance(answer, Found) else answer
 
 
 def manifest_paths(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Sequence[str]]]:

@@ -3,9 +3,9 @@
 from importlib import import_module
 from itertools import accumulate
 
-from detectors.facts.manifests import Manifest
 from detectors.languages import language_of
 from detectors.packages.kinds import REQUIREMENTS, SCRIPT, kind_of
+from detectors.packages.records import Manifest
 
 
 class Malformed(Exception):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import branch_of, is_stock_index
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _COMMENT = re.compile(r"""("[^"]*+"|'[^']*+')|#.*""")
 _GEM = re.compile(r"""(?:gem|\w++\.add_(?:\w+_)?dependency)[\s(]++["']([\w.-]++)["'](.*)""")

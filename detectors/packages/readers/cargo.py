@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Dependency, Manifest
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.readers.documents import Value, read_toml
 from detectors.packages.readers.tables import supplied
+from detectors.packages.records import Dependency, Manifest
 
 _TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 _EXACT = re.compile(r"=\s*(\d+\.\d+\.\d+(?:-[\w.-]+)?)")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_toml, read_yaml
 from detectors.packages.readers.requirements import exact_version, read_lines
 from detectors.packages.readers.tables import supplied
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _NAME = re.compile(r"\w[\w.-]*")
 

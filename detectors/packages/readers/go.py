@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside, branch_of
 from detectors.packages.readers import Malformed
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _WORD = re.compile(r'"[^"]*"|`[^`]*`|=>|[()]|[^\s()]+')
 _VERSION = re.compile(r"v\d+\.\d+\.\d+")

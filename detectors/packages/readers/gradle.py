@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Dependency, Manifest
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_toml
 from detectors.packages.readers.maven import artifact
+from detectors.packages.records import Dependency, Manifest
 
 _COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _CALL = re.compile(r"""(?:^|[{;])\s*+["']?(\w++)["']?[\s(]++(?:(?:enforcedP|p)latform\s*+\()?""")

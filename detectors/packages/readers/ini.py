@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from detectors.facts.manifests import Manifest
 from detectors.files.text import indent_of
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.requirements import read_lines
+from detectors.packages.records import Manifest
 
 _OPTION = re.compile(r"([^=:]++)[=:](.*)")
 _TOX_CONDITION = re.compile(r"^[\w!{},.\s-]++:\s")

@@ -2,10 +2,10 @@
 
 import re
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.readers.markup import Element, read_xml
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _PROPERTY = re.compile(r"\$\{([\w.-]++)\}")
 _COORDINATES = re.compile(r"[\w.-]++:[\w.-]++")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import archived_branch, beside, branch_of
 from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _EXACT = re.compile(r"=?v?(\d+\.\d+\.\d+(?:-[\w.-]+)?)(?:\+[\w.-]+)?")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Dependency, Manifest
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import is_stock_index
 from detectors.packages.readers.markup import Element, read_xml
+from detectors.packages.records import Dependency, Manifest
 
 _REFERENCES = ("packagereference", "packageversion", "globalpackagereference", "package")
 _NAME = re.compile(r"\w[\w.-]*")

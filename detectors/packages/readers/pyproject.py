@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside, is_stock_index
 from detectors.packages.names import canonical
@@ -12,6 +11,7 @@ from detectors.packages.readers.conda import pixi_dependencies
 from detectors.packages.readers.documents import Value, read_toml
 from detectors.packages.readers.requirements import exact_version, requirement
 from detectors.packages.readers.tables import supplied
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
 _SCRIPT_START = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)

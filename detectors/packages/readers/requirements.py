@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detectors.facts.manifests import Dependency, Manifest, Supply
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import archived_branch, beside, branch_of, is_stock_index
 from detectors.packages.readers import Malformed
+from detectors.packages.records import Dependency, Manifest, Supply
 
 _NAMED = re.compile(r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+(.*)", re.ASCII | re.DOTALL)
 _EXACT = re.compile(r"\(?\s*+===?\s*+(\w[\w.!+-]*+)\s*+\)?")

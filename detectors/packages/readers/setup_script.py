@@ -5,12 +5,12 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 
-from detectors.facts.manifests import Manifest
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.kinds import kind_of
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.requirements import read_lines
+from detectors.packages.records import Manifest
 
 _LISTS = ("install_requires", "extras_require", "tests_require", "setup_requires")
 #: Calls whose result holds the strings of their arguments, and of what they are called on.

@@ -1,8 +1,8 @@
 """The table in which Cargo, Poetry, Pipenv, uv and pixi all say where a dependency comes from."""
 
-from detectors.facts.manifests import Dependency, Supply
 from detectors.packages.addresses import beside, branch_of
 from detectors.packages.readers.documents import Value
+from detectors.packages.records import Dependency, Supply
 
 _ELSEWHERE = ("url", "file", "registry", "registry-index")
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from detectors.facts.manifests import Supply
 from detectors.files.text import decode
 from detectors.packages.readers import read
+from detectors.packages.records import Supply
 
 SAMPLES = tomllib.loads((Path(__file__).parent / "samples.toml").read_text("utf-8"))
 SETTINGS_FILES = {

@@ -1,0 +1,65 @@
+"""What a manifest declares, in the same terms for every ecosystem."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from detectors.needs import Ecosystem
+
+
+class Supply(Enum):
+    """Where a dependency comes from."""
+
+    REGISTRY = auto()
+    #: A folder of this repository, or a member of its workspace.
+    LOCAL = auto()
+    GIT = auto()
+    #: An archive's address, or an index that the manifest names for it.
+    ELSEWHERE = auto()
+
+
+class Dependency(NamedTuple):
+    #: As its registry knows it.
+    name: str
+    line: int
+    #: Only where the manifest asks for exactly one version.
+    version: str | None = None
+    supply: Supply = Supply.REGISTRY
+    #: The name that code imports it by, where the manifest gives it another.
+    alias: str | None = None
+    #: For `LOCAL`, its folder from the repository's top, if the manifest says.
+    folder: str | None = None
+    #: The git branch that it follows: "" for the default one, None if it is pinned.
+    branch: str | None = None
+    #: False for an entry that only sets a version, such as a constraint or a workspace's table.
+    installs: bool = True
+    #: The optional parts that it asks for, as in `celery[redis]`.
+    extras: tuple[str, ...] = ()
+
+
+class Manifest(NamedTuple):
+    path: str
+    ecosystem: Ecosystem
+    #: The package's own name; for Go, the module's path.
+    name: str | None = None
+    #: It says that it is not to be published.
+    private: bool = False
+    dependencies: tuple[Dependency, ...] = ()
+    #: False for a file that is no package's own, such as a tool's settings or a Maven parent.
+    governs: bool = True
+    #: Glob patterns for the folders of its workspace's members, from the repository's top.
+    members: tuple[str, ...] = ()
+    #: Paths of the files whose dependencies are its own too.
+    includes: tuple[str, ...] = ()
+    #: Names that code imports the package itself by, where the manifest gives them.
+    modules: tuple[str, ...] = ()
+    #: Glob patterns for the names that it gets from an index of its own.
+    own_index: tuple[str, ...] = ()
+    #: It leaves its dependencies to another file in the same folder.
+    defers: bool = False
+    #: Some of its dependencies are known only by running it.
+    computed: bool = False
+    #: Where its own code lies, as written: `exports`, `main` and so on, or Cargo's targets.
+    layout: Mapping[str, Any] = {}
+    #: Why it could not be read. Nothing else about it is then known.
+    problem: str | None = None
