@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from detectors.files.diff import Lines
 from detectors.files.lexicon import Lexicon
@@ -16,9 +16,8 @@ from detectors.files.text import split_lines
 from detectors.languages import Language, language_of, languages
 from detectors.languages.embedded import scripts_of
 from detectors.model import Change, Role, Span
-
-if TYPE_CHECKING:
-    from detectors.syntax.parse import Syntax
+from detectors.syntax.parse import Syntax
+from detectors.syntax.regions import Region, broken_regions, hiding
 
 T = TypeVar("T")
 
@@ -52,10 +51,8 @@ class Facts:
         return Lexicon(self.source)
 
     @cached_property
-    def syntax(self) -> "Syntax":
+    def syntax(self) -> Syntax:
         """For extractors only, and only where the language has a grammar."""
-        from detectors.syntax.parse import Syntax
-
         if self.language.embedded:
             return Syntax(*scripts_of(self.language, self.source))
         return Syntax(self.language, self.source)
@@ -63,7 +60,16 @@ class Facts:
     @property
     def has_errors(self) -> bool:
         """Whether the grammar stumbled. Valid code can cause that; claim no absence across it."""
-        return self.language.grammar is not None and self.syntax.root.has_error
+        return bool(self.broken)
+
+    @cached_property
+    def broken(self) -> tuple[Region, ...]:
+        """Where the grammar stumbled. Valid code can cause that."""
+        return () if self.language.grammar is None else tuple(broken_regions(self.syntax))
+
+    def could_hide(self, word: str) -> Region | None:
+        """A broken region that may define or use a name. With one, claim no absence of it."""
+        return hiding(self.broken, word)
 
     def text_of(self, span: Span) -> str:
         """A span's text, or its whole lines if it has no offsets."""

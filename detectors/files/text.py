@@ -13,6 +13,7 @@ _MARKS = (
 )
 _DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[^\n]*?coding[:=][ \t]*[\"']?([-\w.]+)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _SNIFFED_BYTES = 8000  # As much as git reads to tell text from binary.
 
 
@@ -64,6 +65,11 @@ def split_lines(text: str) -> list[str]:
     if not lines[-1]:
         lines.pop()
     return lines
+
+
+def blanked(source: bytes) -> bytes:
+    """As many spaces, with the line ends where they were."""
+    return source.translate(_BLANKS)
 
 
 def indent_of(line: str) -> int:

@@ -31,7 +31,7 @@ def classify(file: ChangedFile) -> ChangeKind:
         if head.role is Role.TEST:
             return ChangeKind.TEST
         return ChangeKind.DOCS if _is_only_read(file) else ChangeKind.OTHER
-    if base is not None and _is_comparable(base, head) and same_program(base, head):
+    if base is not None and _is_comparable(base, head) and same_program(base.syntax, head.syntax):
         if change.status is Status.RENAMED:
             return ChangeKind.MOVED
         # The code's words are the same on both sides, so any that differ are prose.

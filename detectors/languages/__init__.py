@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 _FOLDER = Path(__file__).parent
 _SHEBANG = re.compile(r"#![ \t]*(?:(?:\S*/)?env[ \t]+(?:(?:-|\w+=)\S*[ \t]+)*+)?(?:\S*/)?([a-z]+)")
@@ -53,6 +53,19 @@ class Kinds:
     indented: bool = False
 
 
+class Rewrite(NamedTuple):
+    """One valid form that a grammar rejects, and how to respell it at the same length."""
+
+    #: A regular expression, each of whose groups is replaced.
+    find: str
+    #: The text for each group. Spaces fill it up to the group's length.
+    put: tuple[str, ...]
+    #: A regular expression for the stretches in which to search.
+    where: str = "(?s).+"
+    #: It is taken back unless the new text then stands in a node of one of these kinds.
+    only_in: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str
@@ -88,6 +101,12 @@ class Language:
     def statements(self) -> Mapping[str, list[str]]:
         """Node kinds by `StatementKind`; empty where statements cannot be told apart."""
         return self.kinds.statements
+
+    @cached_property
+    def rewrites(self) -> tuple[Rewrite, ...]:
+        name = f"{self.family}/rewrites.toml"
+        rows = _read(name).values() if (_FOLDER / name).exists() else ()
+        return tuple(Rewrite(**{key: _frozen(row[key]) for key in row}) for row in rows)
 
     @cached_property
     def query_text(self) -> str:

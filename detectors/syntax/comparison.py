@@ -4,7 +4,6 @@ import re
 
 from tree_sitter import Node
 
-from detectors.facts import Facts
 from detectors.syntax import directives
 from detectors.syntax.parse import Syntax
 
@@ -152,12 +151,12 @@ def _without_margins(text: bytes) -> list[bytes]:
     return [first.rstrip(), *(line.strip() for line in rest[:-1]), rest[-1].lstrip()]
 
 
-def same_program(base: Facts, head: Facts) -> bool:
+def same_program(base: Syntax, head: Syntax) -> bool:
     """True only if the two differ in nothing but layout, comments and docstrings."""
-    old, new = _Side(base.syntax), _Side(head.syntax)
+    old, new = _Side(base), _Side(head)
     if old.margins() != new.margins():
         return False
-    pairs = [(base.syntax.root, head.syntax.root)]
+    pairs = [(base.root, head.root)]
     while pairs:
         before, after = pairs.pop()
         if before.type != after.type:
@@ -167,7 +166,7 @@ def same_program(base: Facts, head: Facts) -> bool:
             continue
         if before.is_error or after.is_error:
             return False
-        is_root = before == base.syntax.root
+        is_root = before == base.root
         literals = (None, None) if is_root else (old.literal(before), new.literal(after))
         if literals != (None, None):
             if literals[0] != literals[1]:

@@ -13,6 +13,7 @@ from tree_sitter import Node
 
 from detectors.languages import Language
 from detectors.model import Span
+from detectors.syntax.rewrites import reparsed
 
 #: The nodes of one construct by capture name, such as "function" and "function.name".
 Group: TypeAlias = dict[str, list[Node]]
@@ -52,7 +53,10 @@ class Syntax:
         self.source = source
         # Some grammars hang on a file that does not end with a newline.
         whole = source if source.endswith(b"\n") else source + b"\n"
-        self.tree = tree_sitter.Parser(grammar_of(language)).parse(whole)
+        parse = tree_sitter.Parser(grammar_of(language)).parse
+        self.tree = parse(whole)
+        if self.tree.root_node.has_error:
+            self.tree = reparsed(language, whole, parse) or self.tree
         self.root = self.tree.root_node
         self._groups: dict[str, list[Group]] = {}
         self._nodes: dict[str, list[Node]] = {}
