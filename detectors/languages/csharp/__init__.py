@@ -1,0 +1,1 @@
+"""C#: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""Go: queries, tables and hooks."""

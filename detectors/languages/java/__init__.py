@@ -1,0 +1,1 @@
+"""Java: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""Kotlin: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""PHP: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""Python: queries, tables and hooks."""

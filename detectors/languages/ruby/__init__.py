@@ -1,0 +1,1 @@
+"""Ruby: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""Rust: queries, tables and hooks."""

@@ -1,0 +1,1 @@
+"""Scala: queries, tables and hooks."""
