@@ -302,6 +302,23 @@ class FileSummary:
     owners: tuple[str, ...] = ()
 
 
+class ReviewEffort(NamedTuple):
+    """How much one file's change asks of its reader."""
+
+    weight: float
+    #: Changed lines of code: not comments, and not lines that were only moved or indented.
+    lines: int
+    #: Where to start, and the functions that changed most.
+    line: int
+    functions: tuple[str, ...]
+    reasons: tuple[str, ...]
+    #: More changed than the wording of messages and help texts.
+    alters_logic: bool
+    touches_tests: bool
+    #: More changed than imports, annotations, links, log lines, a version or a declaration's form.
+    alters_steps: bool = True
+
+
 @dataclass(frozen=True, slots=True)
 class Stop:
     """One entry of the reading order: a file whose behaviour changed, and where to look in it."""

@@ -60,9 +60,17 @@ class Extract(Need[tuple[T, ...]]):
 
 @dataclass(frozen=True, slots=True)
 class Examine(Need[Any]):
-    """The `Examination` of a changed file, made in a worker process."""
+    """What a changed file shows, found in a worker process."""
 
     change: Change
+
+
+@dataclass(frozen=True, slots=True)
+class TitleMatch(Need[bool]):
+    """Whether a title fits the team's pattern, which can run away like any other."""
+
+    pattern: str
+    title: str
 
 
 class Ecosystem(StrEnum):

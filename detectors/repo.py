@@ -1,35 +1,87 @@
 """The repository as a rule sees it: a snapshot that notes what it was asked and does not hold."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from detectors.facts import exists_in
-from detectors.files.paths import folder_of
+from detectors.files.diff import Lines
+from detectors.files.paths import folder_of, role_of
 from detectors.files.text import decode, split_lines
+from detectors.languages import Language, language_of, languages
 from detectors.model import (
     Absent,
     Answer,
     Change,
+    ChangeKind,
     Config,
     Found,
     Proposal,
+    ReviewEffort,
     Role,
     Side,
+    Span,
     Status,
     Unknown,
 )
 from detectors.needs import Entry, Extract, File, Listing, Need, Snapshot
-
-if TYPE_CHECKING:
-    from detectors.engine.examine import Examination
-    from detectors.guide.reading import Demand
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
 #: The answer to a need until the next round brings the real one.
 PENDING = Unknown("not fetched yet")
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    """A changed file that was read."""
+
+    change: Change
+    language_name: str
+    role: Role
+    kind: ChangeKind
+    lines: Lines
+    #: The records that rules which look across files asked for in advance.
+    facts: Mapping[tuple[Side, type], tuple[Any, ...]]
+    #: Each run of removed lines, without white space and without lines such as a lone brace.
+    removed: tuple[tuple[str, ...], ...] = ()
+    effort: ReviewEffort | None = None
+
+    @property
+    def path(self) -> str:
+        return self.change.path
+
+    @property
+    def language(self) -> Language:
+        return languages()[self.language_name]
+
+    @property
+    def is_inert(self) -> bool:
+        """Whether only prose, comments or layout changed, in a file that stays where it was."""
+        is_wording = self.kind in (ChangeKind.DOCS, ChangeKind.FORMAT)
+        return is_wording and self.change.status is Status.MODIFIED
+
+
+class FileSide(NamedTuple):
+    """One file on one side, as a `side_rule` is asked about it."""
+
+    side: Side
+    #: The path that it has on that side.
+    path: str
+    language: Language
+    role: Role
+    #: None for a file that the change left alone.
+    changed: Examination | None
+
+    def touched(self, span: Span) -> bool:
+        """Whether the change edited these lines or moved the file. Skip the rest to save work."""
+        if self.changed is None:
+            return False
+        lines = self.changed.lines
+        edit = lines.first_added(span) if self.side is Side.HEAD else lines.first_removed(span)
+        return edit is not None or self.changed.change.status is Status.RENAMED
 
 
 class Repo:
@@ -90,6 +142,15 @@ class Repo:
             return PENDING
         return answer
 
+    def file_side(self, side: Side, path: str) -> FileSide:
+        """One side of the file that the head has, or the change deletes, at this path."""
+        changed = self.files.get(path)
+        there = changed.change.base_path if changed and side is Side.BASE else path
+        if changed and there == path:
+            return FileSide(side, path, changed.language, changed.role, changed)
+        language = language_of(there)
+        return FileSide(side, there, language, role_of(there, language), changed)
+
     def read(self, side: Side, path: str) -> Answer[bytes]:
         stored = self._side_holding(side, path)
         return Absent() if stored is None else self.get(File(stored, path))
@@ -102,7 +163,7 @@ class Repo:
         """A file's lines; none where its text cannot be had."""
         return _lines(self, side, path)
 
-    def edited_lines(self, side: Side, file: "Examination") -> dict[int, str]:
+    def edited_lines(self, side: Side, file: Examination) -> dict[int, str]:
         """The lines that a changed file gained on the head, or lost from the base, by number."""
         if side is Side.HEAD:
             lines, numbers = self.lines(side, file.path), file.lines.added_numbers()
@@ -110,9 +171,9 @@ class Repo:
             lines, numbers = self.lines(side, file.change.base_path), file.lines.removed_numbers()
         return {number: lines[number - 1] for number in numbers if number <= len(lines)}
 
-    def program_changes(self) -> "dict[str, Demand]":
+    def program_changes(self) -> dict[str, ReviewEffort]:
         """The files of the program itself whose code changed, with what each asks of a reader."""
-        return {p: f.demand for p, f in self.files.items() if f.demand and f.role is Role.SOURCE}
+        return {p: f.effort for p, f in self.files.items() if f.effort and f.role is Role.SOURCE}
 
     def program_lines(self) -> int:
         """How many lines of code the change alters in the program itself."""
@@ -149,6 +210,12 @@ class Repo:
         if path in there or self.whole_tree:
             return None
         return Side.HEAD
+
+
+def settled_text(repo: Repo, path: str) -> str | None:
+    """A file as it stood before the change, which therefore cannot bend its own scan."""
+    answer = repo.get(File(Side.HEAD if repo.whole_tree else Side.BASE, path))
+    return decode(answer.value) if isinstance(answer, Found) else None
 
 
 def memo(function: Callable[Concatenate[Repo, P], T]) -> Callable[Concatenate[Repo, P], T]:
@@ -188,7 +255,7 @@ def _lines(repo: Repo, side: Side, path: str) -> list[str]:
 
 @memo
 def _program_lines(repo: Repo) -> int:
-    return sum(demand.lines for demand in repo.program_changes().values())
+    return sum(effort.lines for effort in repo.program_changes().values())
 
 
 @memo

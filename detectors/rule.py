@@ -4,15 +4,24 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Required, TypedDict, Unpack
+from typing import NamedTuple, Required, TypedDict, Unpack
 
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.languages import Language
-from detectors.model import Category, Context, Fix, Gap, Proposal, Role, Severity, Span, Tier
+from detectors.model import (
+    Category,
+    Context,
+    Fix,
+    Gap,
+    Proposal,
+    Role,
+    Severity,
+    Span,
+    Tier,
+    Vector,
+)
 from detectors.needs import Package, PackageRecord
-
-if TYPE_CHECKING:
-    from detectors.repo import Repo
+from detectors.repo import FileSide, Repo
 
 
 class Doubt(NamedTuple):
@@ -23,8 +32,21 @@ class Doubt(NamedTuple):
     sentence: str
 
 
+class Cause(NamedTuple):
+    """The edit that would have broken a line which the change did not touch.
+
+    The hit is reported there. If that file was deleted or moved, it stays on its own line.
+    """
+
+    #: The changed file that holds the edit. By default, the hit's own.
+    path: str = ""
+    #: The edit is at this line of the head, or else is the last that removed this word.
+    line: int = 0
+    word: str = ""
+
+
 class Hit(NamedTuple):
-    """What a rule saw, on the head. The engine decides whether the change is to blame."""
+    """What a rule saw. The engine decides whether the change is to blame."""
 
     span: Span
     #: What was seen, as a sentence. Quote the change with `detectors.files.text.quote`.
@@ -38,8 +60,8 @@ class Hit(NamedTuple):
     doubts: Sequence[Doubt] = ()
     #: What makes it the same fault across edits. By default, the span's text.
     key: str | None = None
-    #: For a rule with `indirect`: a word whose removal elsewhere brings the fault about.
-    cause: str | None = None
+    #: Without one, a hit on lines that the change did not touch is dropped.
+    cause: Cause | None = None
     fix: Fix | None = None
     #: A comment that answers the hit, provided that the change wrote it.
     excuse: Span | None = None
@@ -67,6 +89,7 @@ class Reach(Enum):
     """What a rule's function is given."""
 
     FILE = auto()
+    SIDE = auto()
     CHANGE = auto()
     REPO = auto()
 
@@ -77,6 +100,7 @@ class Rule:
     category: Category
     tier: Tier
     severity: Severity
+    vectors: tuple[Vector, ...]
     #: One line on what it finds.
     summary: str
     question: str
@@ -84,23 +108,25 @@ class Rule:
     flags: Sequence[Example]
     allows: Sequence[Example]
     reach: Reach
-    check: Callable[[Any], Iterable[Hit | Gap]] = field(repr=False)
+    check: Callable[..., Iterable[Hit | Gap]] = field(repr=False)
     #: Every doubt that its hits may carry.
     doubts: Sequence[Doubt] = ()
     #: What it leaves alone, each as a plain phrase. `explain` lists them.
     exceptions: Sequence[str] = ()
-    #: It runs wherever these facts exist. A `repo_rule` gets them with each changed file's head.
+    #: It runs wherever these facts exist. Rules across files get them with each changed file.
     requires: tuple[type, ...] = ()
-    #: For a `repo_rule`: the facts to gather, in the same parse, from each changed file's base.
+    #: For a rule across files: the facts to gather in advance from each changed file's base.
     requires_base: tuple[type, ...] = ()
-    #: For a `repo_rule`: it also wants its facts from files where only comments or layout changed.
+    #: For a rule across files: it also reads files where only prose, comments or layout changed.
     reads_comments: bool = False
+    #: For a `side_rule`: the other files of the head that the change may have broken.
+    affected: Callable[[Repo], Iterable[str]] | None = None
     #: Narrows it further by the language's table, such as to one `kind` or `family`.
     where: Callable[[Language], bool] | None = None
     roles: frozenset[Role] = frozenset(Role)
     #: Overlapping hits of different rules with the same `fault` are one finding: the strongest.
     fault: str | None = None
-    #: An edit elsewhere can bring the fault to an old line. It is then reported at that edit.
+    #: Any edit can bring the fault to an old line of its file. It is reported at the nearest.
     indirect: bool = False
     #: The fault travels with its lines, so lines that were only moved are not reported again.
     movable: bool = True
@@ -110,6 +136,14 @@ class Rule:
     crowd: int | None = None
     #: Has no effect.
     announced_by: str | None = None
+
+    @property
+    def looks_across(self) -> bool:
+        """Whether it is given the repository, and so runs outside the parser's process."""
+        return self.reach in (Reach.SIDE, Reach.REPO)
+
+    def reads(self, language: Language, role: Role) -> bool:
+        return role in self.roles and self.runs_on(language)
 
     def runs_on(self, language: Language) -> bool:
         if language not in self._support:
@@ -139,6 +173,7 @@ class Declaration(TypedDict, total=False):
     requires: tuple[type, ...]
     requires_base: tuple[type, ...]
     reads_comments: bool
+    affected: Callable[[Repo], Iterable[str]]
     where: Callable[[Language], bool]
     roles: frozenset[Role]
     fault: str
@@ -154,25 +189,30 @@ def rule(**fields: Unpack[Declaration]) -> Callable[[Callable[[Facts], Iterable[
     return lambda check: _declare(Reach.FILE, check, fields)
 
 
+def side_rule(
+    **fields: Unpack[Declaration],
+) -> Callable[[Callable[[Repo, FileSide], Iterable[Hit | Gap]]], Rule]:
+    """Declare a rule that needs the repository to say what is wrong in one file on one side.
+
+    The engine asks about each changed file's head, and about the base only where the head has hits.
+    """
+    return lambda check: _declare(Reach.SIDE, check, fields)
+
+
 def change_rule(
     **fields: Unpack[Declaration],
 ) -> Callable[[Callable[[ChangedFile], Iterable[Hit | Gap]]], Rule]:
-    """Declare a rule that compares a file's two sides, and places its hits on the head itself."""
+    """Declare a rule about the difference between a file's two sides. Its hits are on the head."""
     return lambda check: _declare(Reach.CHANGE, check, fields)
 
 
 def repo_rule(
     **fields: Unpack[Declaration],
-) -> "Callable[[Callable[[Repo], Iterable[Hit | Gap]]], Rule]":
-    """Declare a rule that looks across files, and places its hits itself.
-
-    It runs again whenever it asked for something not yet fetched; only its last run counts.
-    """
+) -> Callable[[Callable[[Repo], Iterable[Hit | Gap]]], Rule]:
+    """Declare a rule about the change itself, such as what it removes. Its hits are on the head."""
     return lambda check: _declare(Reach.REPO, check, fields)
 
 
-def _declare(
-    reach: Reach, check: Callable[[Any], Iterable[Hit | Gap]], fields: Declaration
-) -> Rule:
+def _declare(reach: Reach, check: Callable[..., Iterable[Hit | Gap]], fields: Declaration) -> Rule:
     fields.setdefault("severity", fields["category"].severity)
-    return Rule(reach=reach, check=check, **fields)
+    return Rule(reach=reach, check=check, vectors=fields["category"].vectors, **fields)

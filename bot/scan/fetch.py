@@ -9,8 +9,9 @@ from typing import Any, Protocol, TypeVar
 from bot.scan.pool import OUT_OF_TIME, Task
 from bot.sources import Comparison, Source
 from detectors import limits
-from detectors.engine.custom import Match, TitleMatch, match_title
-from detectors.engine.examine import examine, extract, match_custom
+from detectors.engine.blame.moves import BaseHits
+from detectors.engine.custom import Match, match_title
+from detectors.engine.examine import base_hits, examine, extract, match_custom
 from detectors.engine.select import sides_of
 from detectors.model import Absent, Answer, Change, Config, Found, Side, Unknown
 from detectors.needs import (
@@ -23,6 +24,7 @@ from detectors.needs import (
     PackageRecord,
     Search,
     Snapshot,
+    TitleMatch,
 )
 
 N = TypeVar("N")
@@ -92,6 +94,7 @@ class Fetcher:
         self._examine(examinations)
         self._extract(extracts)
         self._match(of(Match), of(TitleMatch))
+        self._trace(of(BaseHits))
         self._look_up(of(Package))
 
     def _read(self, files: Iterable[File]) -> None:
@@ -163,6 +166,14 @@ class Fetcher:
             arguments = (need.rule, need.change, *sides)
             tasks[need] = Task(match_custom, arguments, seconds=seconds, group=need.rule.id)
         self.snapshot.update(self._run("Running custom rules", tasks))
+
+    def _trace(self, needs: Sequence[BaseHits]) -> None:
+        tasks: dict[Need[Any], Task] = {}
+        for need in needs:
+            data = self.snapshot[File(Side.BASE, need.path)]
+            assert isinstance(data, Found)  # Lines move only out of examined files.
+            tasks[need] = Task(base_hits, (need, data.value), len(data.value))
+        self.snapshot.update(self._run("Tracing moved code", tasks))
 
     def _look_up(self, packages: Sequence[Package]) -> None:
         if isinstance(self._lookups, Unknown):

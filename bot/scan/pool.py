@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import blake2b
@@ -30,6 +30,8 @@ _CACHE_BYTES = 64 * 2**20
 _BYTES_PER_PROCESS = 1_000_000
 #: What a child may know of the environment. The App's secrets are not among these.
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "TMPDIR")
+_FAILURES_PER_GROUP = 10
+_GIVEN_UP = Unknown(f"it had already failed on {_FAILURES_PER_GROUP} files")
 OUT_OF_TIME = Unknown(f"the scan reached its limit of {limits.SECONDS_PER_SCAN:.0f} s")
 
 
@@ -41,7 +43,7 @@ class Task(NamedTuple):
     #: Roughly how many bytes it has to go through.
     size: int = 0
     seconds: float = limits.SECONDS_PER_FILE
-    #: Once one task of a group has failed, the rest of that group are not tried.
+    #: Once several tasks of a group have failed, the rest of that group are not tried.
     group: str | None = None
 
 
@@ -178,16 +180,17 @@ class Pool:
         """Answer every task, in order. `deadline` is on the `time.monotonic` clock."""
         answers: list[Answer[Any]] = [OUT_OF_TIME] * len(tasks)
         waiting = sorted(range(len(tasks)), key=lambda index: tasks[index].size)
-        failed: dict[str | None, Answer[Any]] = {}
+        failures: Counter[str | None] = Counter()
         errors: list[BaseException] = []
 
         def work() -> None:
             try:
                 while not errors and time.monotonic() < deadline and (index := _pop(waiting)) >= 0:
                     task = tasks[index]
-                    answers[index] = failed.get(task.group) or self._run(task)
+                    is_given_up = failures[task.group] >= _FAILURES_PER_GROUP
+                    answers[index] = _GIVEN_UP if is_given_up else self._run(task)
                     if task.group is not None and isinstance(answers[index], Unknown):
-                        failed.setdefault(task.group, answers[index])
+                        failures[task.group] += 1
                     done()
             except BaseException as error:
                 errors.append(error)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
-from detectors.engine.blame import Sighting, snippet_of
+from detectors.engine.blame.file_rules import brought_by_change, hits_in
+from detectors.engine.findings import Draft
 from detectors.facts import ChangedFile, Facts
 from detectors.facts.functions import symbol_at
 from detectors.facts.literals import context_at
@@ -16,35 +18,29 @@ from detectors.model import (
     Category,
     Change,
     CustomRule,
-    Finding,
     Found,
     Gap,
+    GapKind,
     Span,
     Unknown,
     Vector,
 )
-from detectors.needs import Need
+from detectors.needs import Need, TitleMatch
 from detectors.repo import Repo
+from detectors.rule import Hit, Reach, Rule
 
 _LONGEST_PATTERN = 4000
 #: The capture that marks where a query's finding goes. Without it, the outermost capture does.
 _MARK = "finding"
+_matcher = lru_cache(maxsize=256)(matcher)
 
 
 @dataclass(frozen=True, slots=True)
-class Match(Need[tuple[Sighting, ...]]):
-    """What one custom rule finds on one file's added lines."""
+class Match(Need[tuple[Draft, ...]]):
+    """What a change to one file brought, by one custom rule."""
 
     rule: CustomRule
     change: Change
-
-
-@dataclass(frozen=True, slots=True)
-class TitleMatch(Need[bool]):
-    """Whether a title fits the team's pattern, which can run away like any other."""
-
-    pattern: str
-    title: str
 
 
 def match_title(need: TitleMatch) -> Answer[bool]:
@@ -86,54 +82,75 @@ def _problem_with_query(query: str, names: tuple[str, ...]) -> str | None:
     return None
 
 
-def custom_sightings(repo: Repo) -> Iterator[Sighting | Gap]:
+def as_rule(custom: CustomRule) -> Rule:
+    """A custom rule in the form that blame and the catalogue know."""
+    return Rule(
+        id=custom.id,
+        category=Category.CUSTOM,
+        tier=custom.tier,
+        severity=custom.severity,
+        vectors=() if custom.vector is Vector.REVIEW_EFFORT else (custom.vector,),
+        summary=custom.message or _summary(custom),
+        question=custom.question,
+        why="This repository's configuration asks for it.",
+        flags=(),
+        allows=(),
+        reach=Reach.FILE,
+        check=partial(_hits, custom),
+        where=lambda language: not custom.languages or language.name in custom.languages,
+    )
+
+
+def _summary(rule: CustomRule) -> str:
+    if rule.phrase is not None:
+        return f"The phrase {quote(rule.phrase)}."
+    kind = "regular expression" if rule.query is None else "query"
+    return f"A match of the {kind} {quote(rule.regex or rule.query or '')}."
+
+
+def custom_drafts(repo: Repo) -> Iterator[Draft | Gap]:
+    """A rule that is stopped in one file keeps what it found in the others."""
     for rule in repo.config.custom_rules:
-        if rule.id in repo.config.rules_off:
-            continue
-        in_paths = matcher(rule.paths)
-        answers = [
-            repo.get(Match(rule, file.change))
-            for file in repo.files.values()
-            if file.lines.added
-            and (not rule.languages or file.language_name in rule.languages)
-            and (not rule.paths or in_paths(file.path))
-            and not file.path.endswith(".github/hunkwise.yml")
-        ]
-        stopped = next((answer for answer in answers if isinstance(answer, Unknown)), None)
-        if stopped:
-            yield Gap("", f"the custom rule {quote(rule.id)} was stopped: {stopped.reason}")
-        else:
-            yield from (item for a in answers if isinstance(a, Found) for item in a.value)
+        for path, file in repo.files.items() if rule.id not in repo.config.rules_off else ():
+            is_in_language = not rule.languages or file.language_name in rule.languages
+            if not (file.lines.added and is_in_language and _covers(rule, path)):
+                continue
+            answer = repo.get(Match(rule, file.change))
+            if isinstance(answer, Found):
+                yield from answer.value
+            elif isinstance(answer, Unknown):
+                reason = f"the custom rule {quote(rule.id)} was stopped: {answer.reason}"
+                yield Gap(path, reason, GapKind.LOST)
 
 
-def match(rule: CustomRule, file: ChangedFile) -> Answer[tuple[Sighting, ...]]:
-    head = file.head
-    found: dict[int, Sighting] = {}
-    for span in _by_query(rule.query, head) if rule.query else _by_pattern(rule, head):
-        line = file.lines.first_added(span)
-        if line is None or line in found:
+def match(custom: CustomRule, file: ChangedFile) -> Answer[tuple[Draft, ...]]:
+    rule = as_rule(custom)
+    by_line: dict[int, Draft] = {}
+    for each in brought_by_change(rule, hits_in(rule, file.head), file):
+        # Stored dismissals know a custom finding by the lines that it shows.
+        line, shown = each.finding.line, squash(each.finding.snippet)
+        by_line.setdefault(line, each._replace(identity=f"{symbol_at(file.head, line)}\0{shown}"))
+    return Found(tuple(by_line.values()))
+
+
+def _hits(rule: CustomRule, file: Facts) -> Iterator[Hit]:
+    """The first match that starts on each line."""
+    if not _covers(rule, file.path):
+        return
+    lines = set()
+    for span in _by_query(rule.query, file) if rule.query else _by_pattern(rule, file):
+        if span.line in lines or span.line > len(file.lines):
             continue
-        context = context_at(head, span.start)
-        if rule.contexts and context not in rule.contexts:
-            continue
-        text = head.text_of(span)
-        finding = Finding(
-            id="",
-            rule=rule.id,
-            category=Category.CUSTOM,
-            severity=rule.severity,
-            tier=rule.tier,
-            vectors=() if rule.vector is Vector.REVIEW_EFFORT else (rule.vector,),
-            path=head.path,
-            line=line,
-            end_line=span.end_line,
-            message=rule.message or f"{quote(text)} matches this repository's rule.",
-            question=rule.question,
-            snippet=snippet_of(head.lines[line - 1 : span.end_line]),
-            context=context,
-        )
-        found[line] = Sighting(finding, f"{symbol_at(head, line)}\0{squash(finding.snippet)}")
-    return Found(tuple(found.values()))
+        context = context_at(file, span.start)
+        if not rule.contexts or context in rule.contexts:
+            lines.add(span.line)
+            matched = f"{quote(file.text_of(span))} matches this repository's rule."
+            yield Hit(span, rule.message or matched, context, key=squash(file.lines[span.line - 1]))
+
+
+def _covers(rule: CustomRule, path: str) -> bool:
+    is_listed = not rule.paths or _matcher(rule.paths)(path)
+    return is_listed and not path.endswith(".github/hunkwise.yml")
 
 
 def _pattern(rule: CustomRule) -> re.Pattern[str]:

@@ -1,40 +1,47 @@
-"""Prompts that the change as a whole makes needless: by its title, or by repeating them."""
+"""Prompt or signal? A prompt with a doubt becomes a signal, and its message says why."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from detectors.engine.blame import Sighting, as_signal
-from detectors.model import Tier
-from detectors.rules import rules
+from detectors.model import Finding, Severity, Tier
+from detectors.rule import Doubt, Rule
+
+#: The engine raises these two itself, for the rules that set `habit` and `crowd`.
+HABIT = Doubt("habit", "The file already had others like it before this change.")
+SWEEP = Doubt("sweep", "The change does this in several places, and the first has the question.")
 
 
-def apply_doubts(sighting: Sighting) -> Sighting:
-    """A prompt with a doubt becomes a signal that says why."""
-    finding, doubts = sighting.finding, sighting.doubts
+def doubts_of(rule: Rule) -> list[Doubt]:
+    """Every doubt that a rule's findings can carry."""
+    return [*rule.doubts, *[HABIT] * bool(rule.habit), *[SWEEP] * bool(rule.crowd)]
+
+
+def doubted(finding: Finding, doubts: Sequence[Doubt]) -> Finding:
     if finding.tier is Tier.SIGNAL or not doubts:
-        return sighting
+        return finding
     message = f"{finding.message} {doubts[0].sentence}"
     names = tuple(doubt.name for doubt in doubts)
-    return sighting._replace(
-        finding=replace(finding, tier=Tier.SIGNAL, message=message, doubts=names)
-    )
+    return replace(finding, tier=Tier.SIGNAL, message=message, doubts=names)
 
 
-def without_crowds(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
-    """Ask once about an edit that is repeated all over the files of one kind."""
-    sweeps: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
-    for each in sightings:
-        finding, rule = each.finding, rules().get(each.finding.rule)
-        if finding.tier is Tier.PROMPT and rule and rule.crowd:
-            sweeps[rule.id, finding.path.rpartition(".")[2]].append(each)
-        else:
-            yield each
-    for (name, _), sweep in sweeps.items():
-        if len(sweep) < (rules()[name].crowd or 0):
-            yield from sweep
-            continue
-        first, *others = sorted(sweep, key=lambda each: (each.finding.path, each.finding.line))
-        message = f"{first.finding.message} The change has {len(others)} more like it."
-        yield first._replace(finding=replace(first.finding, message=message))
-        yield from (as_signal(each, "The first like it has the question.") for each in others)
+def once_per_sweep(
+    findings: Sequence[Finding], rules: Mapping[str, Rule], fail_on: Severity | None
+) -> list[Finding]:
+    """Ask once about an edit that is repeated over the files of one kind.
+
+    The author chooses how often to repeat it, so a prompt that would fail the check is left alone.
+    """
+    sweeps: dict[tuple[str, Severity, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        gates = fail_on is not None and finding.severity.rank >= fail_on.rank
+        if finding.tier is Tier.PROMPT and not gates:
+            sweeps[finding.rule, finding.severity, finding.path.rpartition(".")[2]].append(finding)
+    swept: dict[str, Finding] = {}
+    for first, *others in sweeps.values():
+        crowd = rules[first.rule].crowd
+        if crowd and 1 + len(others) >= crowd:
+            message = f"{first.message} The change has {len(others)} more like it."
+            swept[first.id] = replace(first, message=message)
+            swept |= {each.id: doubted(each, [SWEEP]) for each in others}
+    return [swept.get(finding.id, finding) for finding in findings]

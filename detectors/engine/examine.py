@@ -1,22 +1,24 @@
 """All the work on one file that needs a parser. It runs in a worker process that can be killed."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from detectors.engine.blame import Sighting, bare_lines, brought_by_change, sight
-from detectors.engine.custom import match
+from detectors.engine.blame.file_rules import brought_by_change, hits_in
+from detectors.engine.blame.moves import BaseHits, removed_runs
+from detectors.engine.custom import as_rule, match
+from detectors.engine.findings import Draft, draft, rule_failure
 from detectors.engine.suppressions import Suppression, suppressions_in
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.facts.bounds import refusal
 from detectors.facts.functions import symbol_at
 from detectors.files.diff import Lines, settle
 from detectors.files.skips import BINARY, Skip, skip_by_header, skip_by_shape
-from detectors.files.text import decode
+from detectors.files.text import decode, squash
 from detectors.guide.classify import classify
-from detectors.guide.reading import Demand, demand_of
-from detectors.languages import Language, language_of, languages
+from detectors.guide.reading import effort_of
+from detectors.languages import Language, language_of
 from detectors.model import (
     Absent,
     Answer,
@@ -25,46 +27,29 @@ from detectors.model import (
     CustomRule,
     Found,
     Gap,
-    GapKind,
     Role,
     Side,
     Status,
     Unknown,
 )
+from detectors.repo import Examination
 from detectors.rule import Hit, Reach, Rule
 from detectors.rules import rules
 
+__all__ = ["Examination"]
 
-@dataclass(frozen=True)
-class Examination:
-    """What one changed file showed."""
 
-    change: Change
-    language_name: str
-    role: Role
-    kind: ChangeKind
-    lines: Lines
-    sightings: tuple[Sighting, ...] = ()
-    gaps: tuple[Gap, ...] = ()
-    suppressions: tuple[Suppression, ...] = ()
-    #: The records that rules which look across files asked for in advance.
-    facts: Mapping[tuple[Side, type], tuple[Any, ...]] = field(default_factory=dict)
-    #: Each run of removed lines, as `bare_lines`.
-    removed: tuple[tuple[str, ...], ...] = ()
-    demand: Demand | None = None
+class Examined(NamedTuple):
+    """What one changed file showed. Rules see only `file`; the rest is the engine's."""
 
-    @property
-    def path(self) -> str:
-        return self.change.path
-
-    @property
-    def language(self) -> Language:
-        return languages()[self.language_name]
+    file: Examination
+    seen: tuple[Draft | Gap, ...]
+    suppressions: tuple[Suppression, ...]
 
 
 def examine(
     change: Change, base: bytes | None, head: bytes | None, rules_off: tuple[str, ...]
-) -> Answer[Examination | Skip]:
+) -> Answer[Examined | Skip]:
     """Examine a changed file. A side is None where it does not exist or could not be read."""
     file = _open(change, base, head)
     if not isinstance(file, ChangedFile):
@@ -72,26 +57,18 @@ def examine(
     within = _rules_within(file.head.language, file.head.role, rules_off)
     seen = [] if change.status is Status.DELETED else list(_run(within, file))
     kind = classify(file)
-    old_lines = file.base.lines if file.base else []
-    return Found(
-        Examination(
-            change=change,
-            language_name=file.head.language.name,
-            role=file.head.role,
-            kind=kind,
-            lines=file.lines,
-            sightings=tuple(item for item in seen if isinstance(item, Sighting)),
-            gaps=tuple(item for item in seen if isinstance(item, Gap)),
-            suppressions=tuple(suppressions_in(file)),
-            facts=_shared_facts(rules_off, file, kind),
-            removed=tuple(
-                bare_lines(old_lines[edit.old.start - 1 : edit.old.stop - 1])
-                for edit in file.lines.edits
-                if edit.old
-            ),
-            demand=demand_of(file) if kind is ChangeKind.CODE else None,
-        )
+    read = Examination(
+        change=change,
+        language_name=file.head.language.name,
+        role=file.head.role,
+        kind=kind,
+        lines=file.lines,
+        facts={},
+        removed=removed_runs(file.lines, file.base.lines if file.base else []),
+        effort=effort_of(file) if kind is ChangeKind.CODE else None,
     )
+    read = replace(read, facts=_shared_facts(rules_off, file, read.is_inert))
+    return Found(Examined(read, tuple(seen), tuple(suppressions_in(file))))
 
 
 def extract(path: str, data: bytes, kinds: tuple[type, ...]) -> Answer[dict[type, tuple[Any, ...]]]:
@@ -103,9 +80,16 @@ def extract(path: str, data: bytes, kinds: tuple[type, ...]) -> Answer[dict[type
     return _past_limits(file) or Found({kind: file.all(kind) for kind in kinds})
 
 
+def base_hits(need: BaseHits, data: bytes) -> Answer[frozenset[tuple[str, str]]]:
+    file = Facts(need.path, decode(data) or "")
+    asked = (rules()[each] if isinstance(each, str) else as_rule(each) for each in need.rules)
+    hits = ((rule.id, hit.span.line) for rule in asked for hit in hits_in(rule, file))
+    return Found(frozenset((id, squash(file.lines[line - 1])) for id, line in hits))
+
+
 def match_custom(
     rule: CustomRule, change: Change, base: bytes | None, head: bytes | None
-) -> Answer[tuple[Sighting, ...]]:
+) -> Answer[tuple[Draft, ...]]:
     file = _open(change, base, head)
     return match(rule, file) if isinstance(file, ChangedFile) else Found(())
 
@@ -141,12 +125,10 @@ def _past_limits(file: Facts) -> Unknown | None:
 def _rules_within(language: Language, role: Role, rules_off: tuple[str, ...]) -> list[Rule]:
     """The rules that need nothing but such a file."""
     active = (rule for rule in rules().values() if rule.id not in rules_off)
-    return [
-        r for r in active if r.reach is not Reach.REPO and role in r.roles and r.runs_on(language)
-    ]
+    return [r for r in active if not r.looks_across and r.reads(language, role)]
 
 
-def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Sighting | Gap]:
+def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Draft | Gap]:
     if not file.lines.edits:
         return
     head = file.head
@@ -160,7 +142,7 @@ def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Sighting | Gap]:
             yield rule_failure(rule, head.path, error)
 
 
-def _placed(rule: Rule, seen: list[Hit | Gap], file: ChangedFile) -> Iterator[Sighting | Gap]:
+def _placed(rule: Rule, seen: list[Hit | Gap], file: ChangedFile) -> Iterator[Draft | Gap]:
     head = file.head
     yield from (item for item in seen if isinstance(item, Gap))
     hits = [item for item in seen if isinstance(item, Hit)]
@@ -168,20 +150,13 @@ def _placed(rule: Rule, seen: list[Hit | Gap], file: ChangedFile) -> Iterator[Si
         yield from brought_by_change(rule, hits, file)
     else:
         for hit in hits:
-            yield sight(rule, hit, head.path, head.lines, symbol_at(head, hit.span.line))
-
-
-def rule_failure(rule: Rule, path: str, error: Exception) -> Gap:
-    if isinstance(error, RecursionError):
-        return Gap(path, f"nested too deeply for the rule {rule.id}", GapKind.LOST)
-    return Gap(path, f"the rule {rule.id} crashed ({type(error).__name__})", GapKind.LOST)
+            yield draft(rule, hit, head.path, head.lines, symbol_at(head, hit.span.line))
 
 
 def _shared_facts(
-    rules_off: tuple[str, ...], file: ChangedFile, change: ChangeKind
+    rules_off: tuple[str, ...], file: ChangedFile, is_inert: bool
 ) -> dict[tuple[Side, type], tuple[Any, ...]]:
     status = file.change.status
-    is_inert = change in (ChangeKind.DOCS, ChangeKind.FORMAT) and status is Status.MODIFIED
     sides = {Side.HEAD: None if status is Status.DELETED else file.head, Side.BASE: file.base}
     return {
         (side, kind): facts.all(kind)
@@ -199,7 +174,7 @@ def _shared_kinds(
     kinds = (
         kind
         for rule in rules().values()
-        if rule.reach is Reach.REPO and rule.id not in rules_off
+        if rule.looks_across and rule.id not in rules_off
         if rule.reads_comments or not is_inert
         for kind in (rule.requires if side is Side.HEAD else rule.requires_base)
     )

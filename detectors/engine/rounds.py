@@ -7,20 +7,17 @@ analysis = engine.run()
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from detectors.engine.blame import (
-    Sighting,
-    identified,
-    one_per_fault,
-    sight,
-    without_moved,
-)
-from detectors.engine.custom import custom_sightings
-from detectors.engine.doubts import apply_doubts, without_crowds
-from detectors.engine.examine import Examination, rule_failure
+from detectors.engine.blame.moves import Moves
+from detectors.engine.blame.side_rules import brought_by_change
+from detectors.engine.custom import as_rule, custom_drafts
+from detectors.engine.doubts import doubted, once_per_sweep
+from detectors.engine.examine import Examined
+from detectors.engine.findings import Draft, draft, identified, one_per_fault, rule_failure
 from detectors.engine.select import sides_of, triage
-from detectors.engine.suppressions import hide
+from detectors.engine.suppressions import dismiss, suppress
 from detectors.files.paths import role_of
 from detectors.files.renames import with_moves
 from detectors.files.skips import Skip
@@ -33,9 +30,11 @@ from detectors.model import (
     ChangeKind,
     Config,
     FileSummary,
+    Finding,
     Found,
     Gap,
     GapKind,
+    Hidden,
     Proposal,
     Role,
     Side,
@@ -61,15 +60,17 @@ class Engine:
         changes = with_moves(changes)
         self._repo = Repo(sorted(changes, key=lambda c: c.path), config, proposal, whole_tree)
         self._triaged: dict[Change, Skip | Unknown | None] | None = None
-        self._examined = False
+        self._examined: list[Examined] | None = None
         self._owners = Owners("")
         self._waiting = [
             rule
             for rule in rules().values()
-            if rule.reach is Reach.REPO and rule.id not in config.rules_off
+            if rule.looks_across and rule.id not in config.rules_off
         ]
-        self._seen: list[Sighting | Gap] = []
-        self._custom: list[Sighting | Gap] = []
+        self._seen: list[Draft | Gap] = []
+        #: The file rules' drafts, until it is known which of them only moved.
+        self._moves: Moves | None = None
+        self._unmoved: list[Draft] = []
 
     def needs(self, snapshot: Snapshot) -> list[Need[Any]]:
         """What to fetch next: the changed files, their examinations, then what rules ask for."""
@@ -77,47 +78,36 @@ class Engine:
         repo.start_round(snapshot)
         if self._triaged is None:
             self._triage()
-        if self._triaged is not None and not self._examined:
+        if self._triaged is not None and self._examined is None:
             self._collect_examinations(self._triaged)
-        if self._examined:
-            self._custom = list(custom_sightings(repo))
+        if self._examined is not None:
+            self._collect_file_rules(self._examined)
             self._waiting = [rule for rule in self._waiting if not self._finishes(rule)]
         return list(repo.wanted)
 
     def run(self, dismissed: Mapping[str, str], gaps: Sequence[Gap] = ()) -> Analysis:
         """The analysis, once `needs` wants nothing. `dismissed` holds reasons by finding id."""
-        assert self._triaged is not None
+        assert self._triaged is not None and self._examined is not None
         repo = self._repo
-        files = list(repo.files.values())
-        seen = [*self._seen, *self._custom, *gaps]
-        seen += (sighting for file in files for sighting in file.sightings)
-        seen += (gap for file in files for gap in file.gaps)
-        seen += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
-        sightings = [
-            apply_doubts(self._configured(item)) for item in seen if isinstance(item, Sighting)
-        ]
-        new = without_moved(sightings, (run for file in files for run in file.removed))
-        new = without_crowds(new)
-        suppressions = {file.path: file.suppressions for file in files}
-        findings, hidden = hide(identified(one_per_fault(new)), suppressions, dismissed)
-        demands = {file.path: file.demand for file in files if file.demand}
+        findings, hidden = self._findings(self._examined, dismissed)
+        gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
+        gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
+        efforts = {path: file.effort for path, file in repo.files.items() if file.effort}
         return Analysis(
-            findings=findings,
+            findings=tuple(findings),
             files=tuple(self._summary(change, why) for change, why in self._triaged.items()),
-            gaps=tuple(sorted({g for g in seen if isinstance(g, Gap)}, key=_gap_order)),
-            hidden=hidden,
-            suppressions_added=sum(s.is_new for file in files for s in file.suppressions),
-            reading_order=() if repo.whole_tree else reading_order(demands, findings),
+            gaps=tuple(sorted(set(gaps), key=_gap_order)),
+            hidden=tuple(sorted(hidden, key=lambda each: (each.finding.path, each.finding.line))),
+            suppressions_added=sum(s.is_new for each in self._examined for s in each.suppressions),
+            reading_order=() if repo.whole_tree else reading_order(efforts, findings),
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
         )
 
     def _triage(self) -> None:
         repo = self._repo
-        misses = repo.misses
-        triaged = triage(repo)
-        self._owners = read_owners(repo)
-        if repo.misses == misses:
+        (triaged, self._owners), is_final = repo.attempt(lambda: (triage(repo), read_owners(repo)))
+        if is_final:
             self._triaged = triaged
             return
         # Asked for now, the likely files share a request with what decides whether to read them.
@@ -130,39 +120,44 @@ class Engine:
         answers = {c: repo.get(Examine(c)) for c, why in triaged.items() if why is None}
         if repo.wanted:
             return
+        self._examined = []
         for change, answer in answers.items():
             if not isinstance(answer, Found):
                 triaged[change] = answer if isinstance(answer, Unknown) else Unknown("not found")
-            elif isinstance(answer.value, Examination):
-                repo.files[change.path] = answer.value
+            elif isinstance(answer.value, Examined):
+                repo.files[change.path] = answer.value.file
+                self._examined.append(answer.value)
             else:
                 triaged[change] = answer.value
-        self._examined = True
+
+    def _collect_file_rules(self, examined: Sequence[Examined]) -> None:
+        repo = self._repo
+        if self._moves is None:
+            seen, is_final = repo.attempt(lambda: list(custom_drafts(repo)))
+            if not is_final:
+                return
+            seen += (item for each in examined for item in each.seen)
+            self._seen += (item for item in seen if isinstance(item, Gap))
+            removed = {file.change.base_path: file.removed for file in repo.files.values()}
+            self._moves = Moves([item for item in seen if isinstance(item, Draft)], removed)
+        self._unmoved = self._moves.unmoved(repo)
 
     def _finishes(self, rule: Rule) -> bool:
-        repo = self._repo
-        misses = repo.misses
-        try:
-            seen, _ = repo.attempt(lambda: list(rule.check(repo)))
-        except Exception as error:  # One rule's fault must not cost the others' findings.
-            seen = [rule_failure(rule, "", error)]
-        if repo.misses != misses:
-            return False
-        placed = [
-            sight(rule, item, item.path, repo.lines(Side.HEAD, item.path) if item.path else [])
-            if isinstance(item, Hit)
-            else item
-            for item in seen
-        ]
-        if repo.misses == misses:
-            self._seen += placed
-        return repo.misses == misses
+        seen, is_final = self._repo.attempt(partial(_run_across, self._repo, rule))
+        if is_final:
+            self._seen += seen
+        return is_final
 
-    def _configured(self, sighting: Sighting) -> Sighting:
-        severity = self._repo.config.severities.get(sighting.finding.rule)
-        if severity is None:
-            return sighting
-        return sighting._replace(finding=replace(sighting.finding, severity=severity))
+    def _findings(
+        self, examined: Sequence[Examined], dismissed: Mapping[str, str]
+    ) -> tuple[list[Finding], list[Hidden]]:
+        config = self._repo.config
+        drafts = [*(item for item in self._seen if isinstance(item, Draft)), *self._unmoved]
+        findings = identified(one_per_fault(_weighed(each, config) for each in drafts))
+        shown, suppressed = suppress(findings, {e.file.path: e.suppressions for e in examined})
+        known = {**rules(), **{custom.id: as_rule(custom) for custom in config.custom_rules}}
+        shown, waved = dismiss(once_per_sweep(shown, known, config.fail_on), dismissed)
+        return shown, [*suppressed, *waved]
 
     def _summary(self, change: Change, why: Skip | Unknown | None) -> FileSummary:
         owners = self._owners.of(change.path)
@@ -174,6 +169,29 @@ class Engine:
         added = sum(len(edit.new) for edit in change.edits or ())
         removed = sum(len(edit.old) for edit in change.edits or ())
         return FileSummary(change.path, _unread_kind(change, why), added, removed, False, owners)
+
+
+def _run_across(repo: Repo, rule: Rule) -> list[Draft | Gap]:
+    try:
+        if rule.reach is Reach.SIDE:
+            return list(brought_by_change(repo, rule))
+        seen = list(rule.check(repo))
+    except Exception as error:
+        return [rule_failure(rule, "", error)]
+    if repo.waiting:
+        return []
+    return [
+        draft(rule, item, item.path, repo.lines(Side.HEAD, item.path) if item.path else [])
+        if isinstance(item, Hit)
+        else item
+        for item in seen
+    ]
+
+
+def _weighed(each: Draft, config: Config) -> Draft:
+    """A draft with the severity that the team chose, and the tier that its doubts leave."""
+    severity = config.severities.get(each.finding.rule, each.finding.severity)
+    return each._replace(finding=doubted(replace(each.finding, severity=severity), each.doubts))
 
 
 def _gap(change: Change, why: Skip | Unknown) -> Gap:
@@ -197,7 +215,7 @@ def _unread_kind(change: Change, why: Skip | Unknown | None) -> ChangeKind:
 
 def _is_untested(repo: Repo) -> bool:
     roles = (role_of(change.path, language_of(change.path)) for change in repo.changes)
-    demands = repo.program_changes().values()
-    if Role.TEST in roles or any(demand.touches_tests for demand in demands):
+    efforts = repo.program_changes().values()
+    if Role.TEST in roles or any(effort.touches_tests for effort in efforts):
         return False
-    return any(demand.alters_logic for demand in demands)
+    return any(effort.alters_logic for effort in efforts)

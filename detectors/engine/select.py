@@ -4,10 +4,11 @@ from detectors import limits
 from detectors.files.attributes import Attributes, matcher
 from detectors.files.paths import folders_above, join
 from detectors.files.skips import Skip, skip_by_path
-from detectors.files.text import decode
 from detectors.model import Change, Found, Side, Status, Unknown
 from detectors.needs import File
-from detectors.repo import PENDING, Repo
+from detectors.repo import PENDING, Repo, settled_text
+
+__all__ = ["settled_text", "sides_of", "triage"]
 
 _EXCLUDED = Skip("excluded by the configuration", generated=False)
 _TOO_MANY = Unknown(f"past the limit of {limits.FILES_PER_CHANGE:,} files in one change")
@@ -38,12 +39,6 @@ def sides_of(change: Change) -> list[File]:
         return []
     base = [] if change.status is Status.ADDED else [File(Side.BASE, change.base_path)]
     return base + ([] if change.status is Status.DELETED else [File(Side.HEAD, change.path)])
-
-
-def settled_text(repo: Repo, path: str) -> str | None:
-    """A file as it stood before the change, which therefore cannot bend its own scan."""
-    answer = repo.get(File(Side.HEAD if repo.whole_tree else Side.BASE, path))
-    return decode(answer.value) if isinstance(answer, Found) else None
 
 
 def _attributes(repo: Repo, changes: list[Change]) -> Attributes | None:

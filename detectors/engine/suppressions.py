@@ -25,6 +25,7 @@ class Suppression(NamedTuple):
 
 
 def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
+    """The head's suppressions. A comment that gives no reason is none."""
     head = file.head
     if b"hunkwise" not in head.source.lower():
         return
@@ -33,14 +34,15 @@ def suppressions_in(file: ChangedFile) -> Iterator[Suppression]:
     for match in _DIRECTIVE.finditer(head.source):
         line = head.span_at(*match.span()).line
         before = head.source[head.span_of_lines(line, line).start : match.start()]
-        if not _is_comment(head, match.start(), before):
+        reason = _CLOSER.sub("", match[2].decode().strip()).strip(" \t:-")
+        if not any(map(str.isalnum, reason)) or not _is_comment(head, match.start(), before):
             continue
         alone = not re.search(rb"\w", before.lower().lstrip().removeprefix(b"rem "))
         added = file.lines.first_added(Span(line, line)) is not None
         yield Suppression(
             range(line, _statement_end(head, _next_code(head, line) if alone else line) + 1),
             frozenset(name.strip().lower() for name in match[1].decode().split(",")),
-            _CLOSER.sub("", match[2].decode().strip()).strip(" \t:-"),
+            reason,
             is_new=added and head.lines[line - 1].strip() not in old,
         )
 
@@ -81,12 +83,10 @@ def _statement_end(file: Facts, line: int) -> int:
     return last
 
 
-def hide(
-    findings: Iterable[Finding],
-    suppressions: Mapping[str, Sequence[Suppression]],
-    dismissed: Mapping[str, str],
-) -> tuple[tuple[Finding, ...], tuple[Hidden, ...]]:
-    """Split findings into those that are shown and those that somebody hid."""
+def suppress(
+    findings: Iterable[Finding], suppressions: Mapping[str, Sequence[Suppression]]
+) -> tuple[list[Finding], list[Hidden]]:
+    """Split findings into those that are shown and those that a comment hides."""
     covering: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     for path, comments in suppressions.items():
         for comment in comments:
@@ -101,8 +101,14 @@ def hide(
         reason = next((reasons[line] for line in lines if line in reasons), None)
         if reason is not None:
             hidden.append(Hidden(finding, dismissed=False, reason=reason))
-        elif finding.id in dismissed:
-            hidden.append(Hidden(finding, dismissed=True, reason=dismissed[finding.id]))
         else:
             shown.append(finding)
-    return tuple(shown), tuple(hidden)
+    return shown, hidden
+
+
+def dismiss(
+    findings: Sequence[Finding], dismissed: Mapping[str, str]
+) -> tuple[list[Finding], list[Hidden]]:
+    """Split findings into those that are shown and those that a reviewer dismissed."""
+    shown = [finding for finding in findings if finding.id not in dismissed]
+    return shown, [Hidden(f, True, dismissed[f.id]) for f in findings if f.id in dismissed]

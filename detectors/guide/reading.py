@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import NamedTuple
 
 from detectors.facts import ChangedFile, Facts
 from detectors.facts.comments import Comment
 from detectors.facts.functions import Function, symbol_at
 from detectors.files.text import count, squash
-from detectors.model import Finding, Role, Span, Status, Stop, Tier
+from detectors.model import Finding, ReviewEffort, Role, Span, Status, Stop, Tier
 
 #: What each of these weighs, in changed lines of code.
 _BRANCH, _SIGNATURE, _REMOVED_FUNCTION, _PROMPT = 4, 6, 6, 15
@@ -40,37 +39,20 @@ _NO_STEP = (
 )
 
 
-class Demand(NamedTuple):
-    """How much one file's change asks of its reader."""
-
-    weight: float
-    #: Changed lines of code: not comments, and not lines that were only moved or indented.
-    lines: int
-    #: Where to start, and the functions that changed most.
-    line: int
-    functions: tuple[str, ...]
-    reasons: tuple[str, ...]
-    #: More changed than the wording of messages and help texts.
-    alters_logic: bool
-    touches_tests: bool
-    #: More changed than imports, annotations, links, log lines, a version or a declaration's form.
-    alters_steps: bool = True
-
-
-def demand_of(file: ChangedFile) -> Demand:
-    demand = _of_new(file) if file.base is None else _of_edited(file, file.base)
-    return demand._replace(
-        weight=demand.weight * (1 if file.head.role is Role.SOURCE else _SIDE_WORK),
-        functions=tuple(dict.fromkeys(demand.functions))[:_NAMED_FUNCTIONS],
+def effort_of(file: ChangedFile) -> ReviewEffort:
+    effort = _of_new(file) if file.base is None else _of_edited(file, file.base)
+    return effort._replace(
+        weight=effort.weight * (1 if file.head.role is Role.SOURCE else _SIDE_WORK),
+        functions=tuple(dict.fromkeys(effort.functions))[:_NAMED_FUNCTIONS],
     )
 
 
-def _of_new(file: ChangedFile) -> Demand:
+def _of_new(file: ChangedFile) -> ReviewEffort:
     named = [function for function in file.head.all(Function) if function.name]
     named.sort(key=lambda function: function.span.line - function.span.end_line)
     added, branches = file.lines.added, len(_branch_lines(file.head))
     size = f"{'new, ' if file.change.status is Status.ADDED else ''}{count(added, 'line')}"
-    return Demand(
+    return ReviewEffort(
         weight=_NEW_LINE * added + _BRANCH * branches,
         lines=added,
         line=file.lines.first_added(Span(1, len(file.head.lines))) or 1,
@@ -82,7 +64,7 @@ def _of_new(file: ChangedFile) -> Demand:
     )
 
 
-def _of_edited(file: ChangedFile, base: Facts) -> Demand:
+def _of_edited(file: ChangedFile, base: Facts) -> ReviewEffort:
     head, lines = file.head, file.lines
     added = _code_lines(head, lines.added_numbers())
     removed = _code_lines(base, lines.removed_numbers())
@@ -106,7 +88,7 @@ def _of_edited(file: ChangedFile, base: Facts) -> Demand:
     places += [(symbol_at(base, line), lines.to_head(line)) for line in removed]
     busiest = [name for name, _ in Counter(name for name, _ in places if name).most_common()]
     starts = [line for name, line in places if not busiest or name == busiest[0]]
-    return Demand(
+    return ReviewEffort(
         weight=changed + _BRANCH * branches + _SIGNATURE * signatures + _REMOVED_FUNCTION * gone,
         lines=changed,
         line=min(starts, default=lines.to_head(lines.edits[0].old.start)),
@@ -203,13 +185,15 @@ def _signatures(file: Facts) -> dict[str, list[str]]:
     return signatures
 
 
-def reading_order(demands: Mapping[str, Demand], findings: Iterable[Finding]) -> tuple[Stop, ...]:
+def reading_order(
+    efforts: Mapping[str, ReviewEffort], findings: Iterable[Finding]
+) -> tuple[Stop, ...]:
     prompts = Counter(finding.path for finding in findings if finding.tier is Tier.PROMPT)
     stops = []
-    for path in sorted(demands, key=lambda p: (-demands[p].weight - _PROMPT * prompts[p], p)):
-        demand = demands[path]
+    for path in sorted(efforts, key=lambda p: (-efforts[p].weight - _PROMPT * prompts[p], p)):
+        effort = efforts[path]
         asked = [count(prompts[path], "prompt")] if prompts[path] else []
         stops.append(
-            Stop(path, demand.line, demand.functions, ", ".join([*demand.reasons, *asked]))
+            Stop(path, effort.line, effort.functions, ", ".join([*effort.reasons, *asked]))
         )
     return tuple(stops)

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from detectors.engine.custom import TitleMatch
-from detectors.engine.select import settled_text
 from detectors.files.text import count, quote
 from detectors.model import Category, Found, Gap, Proposal, Side, Span, Tier, Unknown
-from detectors.repo import Repo
+from detectors.needs import TitleMatch
+from detectors.repo import Repo, settled_text
 from detectors.rule import Example, Hit, repo_rule
 
 _WHOLE_CHANGE = Span(0, 0)
@@ -140,9 +139,9 @@ def docs_title_over_code(repo: Repo) -> Iterator[Hit]:
     if not title or not re.match(_DOCS_TITLE, title) or re.search(_OTHER_WORK, title):
         return
     code = {
-        path: demand
-        for path, demand in repo.program_changes().items()
-        if demand.alters_logic
+        path: effort
+        for path, effort in repo.program_changes().items()
+        if effort.alters_logic
         and not re.search(_TOOLING, path)
         and "doc" not in re.sub("docker|doctor|document(?!ation)", "", path.lower())
     }

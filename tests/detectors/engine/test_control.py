@@ -5,7 +5,7 @@ import pytest
 from detectors import limits
 from detectors.engine.custom import problem_with
 from detectors.model import Category, Config, Context, CustomRule, Proposal, Severity, Vector
-from tests.support import places, prompts, scan_change, swallow, unverified
+from tests.support import places, prompts, scan_change, swallow
 
 NO_DEBUG = CustomRule("no-debug", "Should this ship?", phrase="debug me")
 
@@ -40,6 +40,9 @@ def test_a_comment_in_any_language_suppresses_a_finding(path, text):
     "text",
     [
         "x = 'debug me # hunkwise: ignore[no-debug] in a string'\n",
+        "x = 'debug me'  # hunkwise: ignore[no-debug]\n",
+        "x = 'debug me'  # hunkwise: ignore[no-debug] -- ...\n",
+        "# hunkwise: ignore[no-debug]:\nx = 'debug me'\n",
         "x = 'debug me'  # hunkwise: ignore[another-rule] not this one\n",
         "y = 1  # hunkwise: ignore[no-debug] its own line only\nx = 'debug me'\n",
         "# hunkwise: ignore[no-debug] the next line only\ny = 1\nx = 'debug me'\n",
@@ -95,17 +98,26 @@ def test_a_query_reports_its_capture():
     "pattern",
     [
         {"regex": r"(a+)+$"},
-        {"query": '((string) @s (#match? @s "(a+)+$"))', "languages": ("python",)},
+        {"query": '((string) @s (#match? @s "^.(a+)+.$x|^.a.$"))', "languages": ("python",)},
     ],
 )
 def test_a_runaway_pattern_is_stopped_and_named(pool, monkeypatch, pattern):
     monkeypatch.setattr(limits, "SECONDS_PER_CUSTOM_RULE", 0.3)
-    head = {f"f{n}.py": f"x = '{'a' * 60}!'\n" for n in range(30)} | {"z.py": swallow()}
-    report = custom(CustomRule("runaway", "Why?", **pattern), head, pool=pool)
-    assert [gap.reason for gap in unverified(report)] == [
-        "the custom rule `runaway` was stopped: it ran past the limit of 0.3 s"
+    head = {"a.py": f"x = '{'a' * 60}!'\n", "b.py": "x = 'a' 'a'\naa\n", "z.py": swallow()}
+    config = Config(custom_rules=(CustomRule("runaway", "Why?", **pattern),))
+    report = scan_change(head, config=config, pool=pool)
+    assert [(gap.path, gap.reason) for gap in report.verdict.lost] == [
+        ("a.py", "the custom rule `runaway` was stopped: it ran past the limit of 0.3 s")
     ]
-    assert [finding.path for finding in prompts(report)] == ["z.py"]
+    assert {finding.path for finding in prompts(report)} == {"b.py", "z.py"}
+
+
+def test_a_pattern_that_runs_away_everywhere_is_given_up(pool, monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS_PER_CUSTOM_RULE", 0.05)
+    head = {f"f{n}.txt": f"{'a' * 60}!\n" for n in range(20)}
+    report = custom(CustomRule("runaway", "Why?", regex=r"(a+)+$"), head, pool=pool)
+    assert len(report.verdict.lost) == 20
+    assert any("already failed on 10 files" in gap.reason for gap in report.verdict.lost)
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,10 @@ from tests.support import asked, scan_change, swallow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("# Kill the child\n    child.kill()", "# Kill this child\n    child.kill()"),
         (
             "key = 1  # Replace with your actual key",
             "key = load(2, 3, 4)  # Replace with your actual key",
         ),
-        ("# Fermer le fichier\n    file.close()", "# Close the file\n    file.close()"),
         ('connect(key="YOUR_API_KEY")', 'connect(key="YOUR_BANK_API_KEY")'),
     ],
 )
