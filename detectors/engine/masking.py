@@ -1,0 +1,128 @@
+"""The one place where secrets are taken out of what a scan reports."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from detectors.engine.secrets import MASK, mask, secrets_in
+from detectors.languages import language_of
+from detectors.model import Analysis, Finding
+
+#: A message quotes from the start of its construct, or from the lines just above it.
+_ABOVE, _BELOW = 3, 20
+_MOST_KNOWN = 200
+_SHORTEST = 3
+#: A quotation between backticks, without the mark of its cut.
+_QUOTATION = re.compile(r"(?<=`)[^`…]{3,}(?=…?`)")
+_CUT = re.compile(r"(?<=\n)|(?=…)")
+
+
+class FileSecrets:
+    """The secrets in one file's lines, found while their names and endings are still beside them.
+
+    So a secret is also masked where a message quotes it alone, or a snippet cuts it short.
+    """
+
+    def __init__(self, path: str, lines: Sequence[str], places: Iterable[int]) -> None:
+        """Only the lines around `places` are searched, so only those may be asked about."""
+        near = {number for line in places for number in _around(line)}
+        lines = [text if number in near else "" for number, text in enumerate(lines, 1)]
+        self._is_code = not path or language_of(path).kind == "code"
+        self._by_line: dict[int, list[str]] = {}
+        text = "\n".join(lines)
+        starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+        for start, end in secrets_in(text, self._is_code):
+            for line, part in enumerate(text[start:end].split("\n"), bisect_right(starts, start)):
+                self._by_line.setdefault(line, []).append(part.strip())
+
+    def on(self, line: int, end_line: int) -> bool:
+        return any(number in self._by_line for number in range(line, end_line + 1))
+
+    def mask_prose(self, text: str, line: int) -> str:
+        """A message, a question or a reason about what stands at `line`."""
+        return self._without_known(mask(text), line)
+
+    def mask_lines(self, text: str, line: int) -> str:
+        """Text of the file itself from `line` on, such as a snippet."""
+        return self._without_known(mask(text, self._is_code), line)
+
+    def _without_known(self, text: str, line: int) -> str:
+        found = (secret for n in _around(line) for secret in self._by_line.get(n, ())[:_MOST_KNOWN])
+        known = [secret for secret in dict.fromkeys(found) if len(secret) >= _SHORTEST]
+        if not known:
+            return text
+        text = _QUOTATION.sub(lambda q: MASK if _is_part(q[0], known) else q[0], text)
+        for secret in sorted(known[:_MOST_KNOWN], key=len, reverse=True):
+            # A plain word, such as the password "postgres", stands elsewhere for other reasons.
+            if not (secret.isalpha() and secret.islower() and len(secret) < 12):
+                pieces = _CUT.split(text.replace(secret, MASK))
+                text = "".join(_without_start_of(secret, piece) for piece in pieces)
+        return text
+
+
+def _around(line: int) -> tuple[int, ...]:
+    return (*range(line, line + _BELOW), *range(line - _ABOVE, line))
+
+
+def _is_part(quotation: str, known: Sequence[str]) -> bool:
+    """The whole of a secret or of a login's password, or too much of one to be there by chance."""
+    return any(
+        quotation in secret and (len(quotation) >= 12 or 2 * len(quotation) >= len(secret))
+        for secret in known
+    )
+
+
+def _without_start_of(secret: str, piece: str) -> str:
+    """Mask the end of a piece of text that was cut inside the secret."""
+    body = piece.removesuffix("\n")
+    start = body.find(secret[:_SHORTEST], max(len(body) - len(secret), 0))
+    while start >= 0 and (not secret.startswith(body[start:]) or body[:start][-1:].isalnum()):
+        start = body.find(secret[:_SHORTEST], start + 1)
+    return piece if start < 0 else body[:start] + MASK + piece[len(body) :]
+
+
+def masked(analysis: Analysis, lines_of: Callable[[str], Sequence[str]]) -> Analysis:
+    """The analysis without secrets. `lines_of` gives a path's head lines. Ids stay as they are."""
+    places: dict[str, set[int]] = defaultdict(set)
+    for finding in (*analysis.findings, *(each.finding for each in analysis.hidden)):
+        places[finding.path].add(finding.line)
+        if finding.fix:
+            places[finding.path].update(range(finding.fix.line, finding.fix.end_line + 1))
+    files = {
+        path: FileSecrets(path, lines_of(path) if path else (), lines)
+        for path, lines in places.items()
+    }
+    hidden = (
+        replace(
+            each,
+            finding=_finding(each.finding, files[each.finding.path]),
+            reason=files[each.finding.path].mask_prose(each.reason, each.finding.line),
+        )
+        for each in analysis.hidden
+    )
+    return replace(
+        analysis,
+        findings=tuple(_finding(each, files[each.path]) for each in analysis.findings),
+        hidden=tuple(hidden),
+        gaps=tuple(replace(gap, reason=mask(gap.reason)) for gap in analysis.gaps),
+    )
+
+
+def _finding(finding: Finding, secrets: FileSecrets) -> Finding:
+    """GitHub shows the lines that a fix replaces, and would commit a mask. So such a fix goes."""
+    fix, line = finding.fix, finding.line
+    if fix and (
+        secrets.on(fix.line, fix.end_line)
+        or secrets.mask_lines(fix.replacement, fix.line) != fix.replacement
+    ):
+        fix = None
+    return replace(
+        finding,
+        message=secrets.mask_prose(finding.message, line),
+        question=secrets.mask_prose(finding.question, line),
+        snippet=secrets.mask_lines(finding.snippet, line),
+        fix=fix,
+    )
