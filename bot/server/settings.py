@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from bot.errors import InputError
 from bot.server.credentials import Credentials, stored
+from bot.server.environment import PREFIX, near_misses, variables
 
 
 def _web_address(value: str) -> str:
@@ -30,23 +30,15 @@ def _logins(value: Any) -> Any:
 
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Port = Annotated[int, Field(ge=1, le=65535)]
-Logins = Annotated[frozenset[str], NoDecode, BeforeValidator(_logins)]
+Logins = Annotated[frozenset[str], BeforeValidator(_logins)]
 LogFormat = Annotated[Literal["json", "text"], BeforeValidator(str.lower)]
 LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)]
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """A field's variable is its alias, or else `HUNKWISE_` and its name. Blank means unset."""
 
-    model_config = SettingsConfigDict(
-        env_prefix="HUNKWISE_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-        validate_by_name=True,
-    )
+    model_config = ConfigDict(frozen=True, validate_by_name=True)
 
     app_id: str | None = Field(default=None, validation_alias="GITHUB_APP_ID")
     private_key: str | None = Field(default=None, validation_alias="GITHUB_PRIVATE_KEY", repr=False)
@@ -60,6 +52,8 @@ class Settings(BaseSettings):
     host: str = Field(default="0.0.0.0", validation_alias="HOST")
     port: Port = Field(default=3000, validation_alias="PORT")
     database_url: str | None = Field(default=None, validation_alias="DATABASE_URL", repr=False)
+    #: The most that one process opens to PostgreSQL.
+    database_connections: int = Field(default=5, ge=3, le=256)
 
     data_dir: Path = Path(".hunkwise")
     public_url: WebAddress | None = None
@@ -85,23 +79,20 @@ class Settings(BaseSettings):
     log_level: LogLevel = "INFO"
     metrics_port: Port | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in values.items() if str(value).strip()}
-
     @classmethod
     def load(cls) -> "Settings":
+        given = variables()
+        # `HUNKWISE_PORT` serves as well as `PORT`, and so on.
+        sources = {
+            field: variable if variable in given else PREFIX + field.upper()
+            for field, variable in VARIABLES.items()
+        }
         try:
-            return cls()
+            return cls.model_validate({f: given[v] for f, v in sources.items() if v in given})
         except ValidationError as error:
             first = error.errors()[0]
-            name = str(first["loc"][0])
-            variable = f"HUNKWISE_{name.upper()}" if name in cls.model_fields else name
             problem = first["msg"].removeprefix("Value error, ").replace("Input", "it", 1)
-            raise InputError(f"{variable} is not valid: {problem}.") from None
-        except (OSError, UnicodeError) as error:
-            raise InputError(f"The .env file cannot be read as UTF-8 text: {error}") from None
+            raise InputError(f"{sources[str(first['loc'][0])]} is not valid: {problem}.") from None
 
     def credentials(self) -> Credentials | None:
         """The App's credentials: those set, or else those that the set-up page stored."""
@@ -136,6 +127,19 @@ class Settings(BaseSettings):
                 f"GITHUB_PRIVATE_KEY_PATH names a file that cannot be read: {error.strerror}."
             ) from None
         return _as_pem(text, "GITHUB_PRIVATE_KEY_PATH")
+
+
+#: By field.
+VARIABLES = {
+    name: str(field.validation_alias or PREFIX + name.upper())
+    for name, field in Settings.model_fields.items()
+}
+
+
+def misspelt() -> list[str]:
+    """A sentence about each variable that seems meant as a setting, and is none."""
+    unread = variables().keys() - {PREFIX + field.upper() for field in VARIABLES}
+    return list(near_misses(unread, VARIABLES.values()))
 
 
 def _as_pem(text: str, variable: str) -> str:

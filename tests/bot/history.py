@@ -26,6 +26,6 @@ def record(store, key, report, pull=PULL, ago=0):
 @asynccontextmanager
 async def serving(store, token=TOKEN):
     app = web.Application()
-    add_routes(app, store, Settings(operator_token=token, _env_file=None), SECRET)
+    add_routes(app, store, Settings(operator_token=token), SECRET)
     async with TestClient(TestServer(app)) as client:
         yield client

@@ -71,7 +71,7 @@ def test_set_up_leads_through_github_to_installation(tab, enter, tmp_path):  # n
     github = FakeGitHub(tmp_path)
     app = AppRecord(github)
     enter(github.running(app.routes()))
-    setup = Setup(Settings(data_dir=tmp_path, github_api_url=github.api_url, _env_file=None))
+    setup = Setup(Settings(data_dir=tmp_path, github_api_url=github.api_url))
     server = enter(TestServer(setup.application()))
     tab.goto(str(server.make_url(re.search(r"/setup\S+", setup.invitation())[0])))
     tab.get_by_label("Organisation").fill("acme inc")

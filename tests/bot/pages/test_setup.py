@@ -20,7 +20,7 @@ from tests.fake_github import Fault, credentials
 
 @pytest.fixture
 async def server(github, tmp_path):
-    settings = Settings(data_dir=tmp_path / "data", github_api_url=github.api_url, _env_file=None)
+    settings = Settings(data_dir=tmp_path / "data", github_api_url=github.api_url)
     setup = Setup(settings)
     async with TestClient(TestServer(setup.application())) as client:
         link = re.search(r"/setup\?\S+", setup.invitation())[0]
@@ -82,7 +82,7 @@ async def test_shown_once_they_are_stored_nowhere_and_work_as_settings(server):
     callback = await confirm(server, show_once="on")
     _, page = await visit(server, callback)
     shown = dict(re.findall(r"(GITHUB_\w+)=(\S+)", page))
-    assert Settings(**shown, _env_file=None).credentials() == credentials()
+    assert Settings(**shown).credentials() == credentials()
     assert not server.data.exists()
     assert shown["GITHUB_PRIVATE_KEY"] not in (await visit(server, callback))[1]
 

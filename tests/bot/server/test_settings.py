@@ -5,7 +5,7 @@ import pytest
 
 from bot.errors import InputError
 from bot.server.credentials import save
-from bot.server.settings import Settings
+from bot.server.settings import Settings, misspelt
 from tests.fake_github import credentials
 
 KEY = credentials().private_key
@@ -92,3 +92,50 @@ def test_lists_and_addresses_are_tidied(load):
 
 def test_a_field_name_is_no_variable(load):
     assert load(APP_ID="9", PRIVATE_KEY="another program's", JOBS="x").credentials() is None
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("'a${B}c'", "a${B}c"),
+        (" 'a${B}c' # note", "a${B}c"),
+        ('"a${B}c"', "abc"),
+        ("a${B}${C}", "abc"),
+    ],
+)
+def test_dotenv_expands_variables_except_in_single_quotes(load, tmp_path, written, read):
+    (tmp_path / ".env").write_text(f"B=b\n\n# it's = so\nexport GITHUB_WEBHOOK_SECRET={written}\n")
+    assert load(C="c").webhook_secret == read
+
+
+def test_a_dotenv_line_that_cannot_be_read_is_named(load, tmp_path):
+    (tmp_path / ".env").write_text("PORT=1\n\nHUNKWISE_ALLOWED_OWNERS='acme\n")
+    with pytest.raises(InputError, match="Line 3 of"):
+        load()
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("HUNKWISE_ALLOWED_OWNER", "HUNKWISE_ALLOWED_OWNERS"),
+        ("HUNKWISE_RETENTION", "HUNKWISE_RETENTION_DAYS"),
+        ("HUNKWIZE_OPERATOR_TOKEN", "HUNKWISE_OPERATOR_TOKEN"),
+        ("DATABASE_URI", "DATABASE_URL"),
+    ],
+)
+def test_a_near_miss_is_named_without_its_value(load, tmp_path, name, meant):
+    (tmp_path / ".env").write_text(f"{name}=x")
+    load(PATH="/bin", HOSTNAME="a", GITHUB_TOKEN="b", GITHUB_SERVER_URL="c", HUNKWISE_JOBS="1")
+    assert misspelt() == [f"{name} is not a setting; did you mean {meant}?"]
+
+
+def test_what_kubernetes_injects_is_no_setting(load):
+    settings = load(
+        HUNKWISE_PORT="tcp://10.0.0.1:80",
+        HUNKWISE_METRICS_PORT="tcp://10.0.0.2:9090",
+        HUNKWISE_SERVICE_HOST="10.0.0.1",
+        HUNKWISE_SERVICE_PORT_HTTP="80",
+        HUNKWISE_PORT_80_TCP_ADDR="10.0.0.1",
+    )
+    assert (settings.port, settings.metrics_port, misspelt()) == (3000, None, [])
+    assert (load(HUNKWISE_PORT="81").port, misspelt()) == (81, [])
