@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.sources import Comparison
+from detectors.engine.secrets import mask
 from detectors.model import Analysis, Config
 from scoring.vectors import Score, score
 from scoring.verdict import Verdict, judge
@@ -56,5 +57,5 @@ class Report:
             config,
             comparison.base,
             comparison.head,
-            tuple(config_problems),
+            tuple(map(mask, config_problems)),
         )

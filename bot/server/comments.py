@@ -6,6 +6,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 
 from bot.github.models import Model
+from detectors.engine.secrets import mask
 
 _MOST_COMMANDS = 50
 _REASON_CHARACTERS = 300
@@ -67,6 +68,6 @@ def _command(line: str) -> Command | None:
         case ["/hunkwise", "dismiss", *rest]:
             # The id is often pasted with the backticks that the check run shows it in.
             finding = "".join(rest).strip("`:,")[:100]
-            reason = " ".join(words[3:])[:_REASON_CHARACTERS]
+            reason = mask(" ".join(words[3:]))[:_REASON_CHARACTERS]
             return Command(verb="dismiss", finding=finding, reason=reason)
     return None

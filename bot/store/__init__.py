@@ -3,9 +3,7 @@
 Every method blocks, and every write may safely be repeated, as an interrupted job step is.
 """
 
-from sqlalchemy import select
-
-from bot.store import cleanup, migrations
+from bot.store import cleanup, migrations, tables
 from bot.store.coordination import Claims, Rescans, Workers
 from bot.store.database import Database
 from bot.store.deliveries import Deliveries
@@ -18,8 +16,8 @@ __all__ = ["Pull", "Store"]
 
 
 class Store:
-    def __init__(self, url: str) -> None:
-        self._database = database = Database(url)
+    def __init__(self, url: str, connections: int = 2) -> None:
+        self._database = database = Database(url, connections)
         self.engine = database.engine
         self.scans = Scans(database)
         self.trends = Trends(database)
@@ -34,10 +32,19 @@ class Store:
         """Bring the schema up to date. Any number of processes may do so at once."""
         migrations.upgrade(self._database)
 
-    def ping(self) -> None:
-        """Raise `SQLAlchemyError` unless the database answers."""
-        with self._database.read() as connection:
-            connection.execute(select(1))
+    def probe(self) -> None:
+        """Raise `SQLAlchemyError` unless the database takes a write."""
+        with self._database.write() as connection:
+            now = self._database.now(connection)
+            self._database.put(connection, tables.marks, name="probe", at=now)
+
+    def installations(self) -> set[int]:
+        """Those about which anything is stored."""
+        return cleanup.stored(self._database, "installation")
+
+    def repositories(self, installation: int) -> set[int]:
+        """The ids of an installation's repositories about which anything is stored."""
+        return cleanup.stored(self._database, "repository_id", installation=installation)
 
     def forget(self, installation: int, repository_id: int | None = None) -> None:
         """Delete all that is stored about one repository, or about the whole installation."""

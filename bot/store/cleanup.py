@@ -1,6 +1,6 @@
 """Deleting what is no longer wanted: on removal, and once it is older than the retention."""
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, select, union
 
 from bot.store import tables
 from bot.store.database import Database, scrub
@@ -11,6 +11,13 @@ _DAY = 86_400
 _BOOKKEEPING_DAYS = 8
 #: SQLite has one writer, which must not keep the others waiting.
 _BATCH = 500
+
+
+def stored(database: Database, column: str, **where: int) -> set[int]:
+    """The values of a column, in all the tables that `forget` deletes from."""
+    each = (select(table.c[column]).filter_by(**where) for table in tables.OF_REPOSITORY)
+    with database.read() as connection:
+        return set(connection.scalars(union(*each)))
 
 
 def forget(database: Database, installation: int, repository_id: int | None) -> None:

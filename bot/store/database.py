@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,9 @@ _POSTGRESQL_SCHEMES = {"postgres", "postgresql", "postgresql+psycopg", "postgres
 #: Short enough that a webhook can be refused within the 10 s that GitHub waits.
 _CONNECT_SECONDS = 3
 _SQLITE_WAIT_SECONDS = 30
+#: Each process names its connections, so that `doctor` can count the processes.
+CLIENT_PREFIX = "hunkwise "
+_CLIENT_NAME = CLIENT_PREFIX + uuid.uuid4().hex[:8]
 
 
 def database_url(configured: str | None, data_dir: Path) -> str:
@@ -50,9 +54,13 @@ def _parse(configured: str) -> URL:
 class Database:
     """Connects at first use, so it can be made while the database is down."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, connections: int = 1) -> None:
         self.is_sqlite = make_url(url).get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
+        self.engine = (
+            _sqlite_engine(url)
+            if self.is_sqlite
+            else postgresql_engine(url, connections, silent_seconds=15)
+        )
 
     def read(self) -> Connection:
         return self.engine.connect()
@@ -95,17 +103,22 @@ def scrub(engine: Engine) -> None:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _postgresql_engine(url: str) -> Engine:
-    defaults = {"connect_timeout": _CONNECT_SECONDS, "tcp_user_timeout": 15_000}
+def postgresql_engine(url: str, connections: int, silent_seconds: int) -> Engine:
+    """It never opens more than `connections`, and drops one that is silent for `silent_seconds`."""
+    defaults = {
+        "application_name": _CLIENT_NAME,
+        "connect_timeout": _CONNECT_SECONDS,
+        "tcp_user_timeout": silent_seconds * 1000,
+    }
     chosen = make_url(url).query
     return create_engine(
         url,
         connect_args={name: value for name, value in defaults.items() if name not in chosen},
         hide_parameters=True,
         pool_pre_ping=True,
-        pool_size=3,
-        max_overflow=5,
-        pool_timeout=5,
+        pool_size=connections,
+        max_overflow=0,
+        pool_timeout=15,
     )
 
 

@@ -1,22 +1,19 @@
 """Each scan's Risk Payload, from which its report is shown and the next scan is compared."""
 
 import hashlib
-import json
-import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from bot.scan.report import Report, Since
 from bot.store import since
-from bot.store.database import Database, storable
+from bot.store.database import Database, scrub, storable
+from bot.store.payloads import MASKED, UNMASKED, decode, encode
 from bot.store.pulls import Pull
 from bot.store.tables import removals, scans
 from detectors.model import Tier, Vector
 
-#: 1 is Risk Payload v1 as ASCII JSON, compressed with zlib.
-PAYLOAD_FORMAT = 1
 VECTOR_COLUMNS = {
     Vector.OWNERSHIP: scans.c.ownership,
     Vector.SUPPLY_CHAIN: scans.c.supply_chain,
@@ -25,7 +22,9 @@ VECTOR_COLUMNS = {
 }
 #: How far back a finding's id is looked for, since a reviewer may be reading an older run.
 _RECENT_SCANS = 10
-_READABLE = scans.c.payload_format == PAYLOAD_FORMAT
+_MASKED_AT_ONCE = 20
+_READABLE = scans.c.payload_format.in_((UNMASKED, MASKED))
+_STORED = (scans.c.payload, scans.c.payload_format)
 
 
 def scan_id(key: str) -> str:
@@ -56,24 +55,24 @@ class Scans:
             "scoring_version": payload["scoring_version"],
             "legacy_signal": payload["legacy"]["raw_score"],
             "prompts": sum(found["tier"] == Tier.PROMPT for found in payload["findings"]),
-            "payload_format": PAYLOAD_FORMAT,
-            "payload": zlib.compress(json.dumps(payload, separators=(",", ":")).encode()),
+            "payload_format": MASKED,
+            "payload": encode(payload),
         }
         with self._database.write(removal_lock(pull.installation)) as connection:
             if not _removed_after(connection, pull, requested_at):
                 self._database.put(connection, scans, **row)
 
     def payload(self, public_id: str) -> dict[str, Any] | None:
-        query = select(scans.c.payload).where(scans.c.id == public_id, _READABLE)
+        query = select(*_STORED).where(scans.c.id == public_id, _READABLE)
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return None if row is None else _decode(row.payload)
+        return None if row is None else decode(*row)
 
     def since(self, pull: Pull, key: str, report: Report) -> Since | None:
         """How `report` differs from the pull request's last scan. None if this is the first."""
         if not pull.number:
             return None
-        query = select(scans.c.head, scans.c.payload).where(pull.rows_of(scans), _READABLE)
+        query = select(scans.c.head, *_STORED).where(pull.rows_of(scans), _READABLE)
         with self._database.read() as connection:
             # A step that runs again must not compare the scan with itself, or with a later one.
             own_time = connection.scalar(select(scans.c.at).where(scans.c.id == scan_id(key)))
@@ -83,23 +82,35 @@ class Scans:
         return (
             None
             if last is None
-            else since.compare(last.head, _decode(last.payload)["findings"], report)
+            else since.compare(
+                last.head, decode(last.payload, last.payload_format)["findings"], report
+            )
         )
 
     def recent_rules(self, pull: Pull) -> Iterator[dict[str, str]]:
         """The rule behind each finding id, for the pull request's latest scans, newest first."""
-        query = select(scans.c.payload).where(pull.rows_of(scans), _READABLE)
+        query = select(*_STORED).where(pull.rows_of(scans), _READABLE)
         with self._database.read() as connection:
             rows = connection.execute(query.order_by(scans.c.at.desc()).limit(_RECENT_SCANS)).all()
-        return (
-            {found["id"]: found["rule"] for found in _decode(row.payload)["findings"]}
-            for row in rows
+        return ({found["id"]: found["rule"] for found in decode(*row)["findings"]} for row in rows)
+
+    def mask_stored(self, after: str = "") -> str | None:
+        """Rewrite a few payloads that may hold secrets. Call again with the result until None."""
+        query = select(scans.c.id, scans.c.payload).where(
+            scans.c.id > after, scans.c.payload_format == UNMASKED
         )
-
-
-def _decode(stored: bytes) -> dict[str, Any]:
-    payload: dict[str, Any] = json.loads(zlib.decompress(stored))
-    return payload
+        with self._database.read() as connection:
+            rows = connection.execute(query.order_by(scans.c.id).limit(_MASKED_AT_ONCE)).all()
+        if not rows:
+            if after:
+                scrub(self._database.engine)
+            return None
+        masked = {row.id: encode(decode(row.payload, UNMASKED)) for row in rows}
+        with self._database.write() as connection:
+            for public_id, stored in masked.items():
+                row = update(scans).filter_by(id=public_id, payload_format=UNMASKED)
+                connection.execute(row.values(payload=stored, payload_format=MASKED))
+        return str(rows[-1].id)
 
 
 def _removed_after(connection: Connection, pull: Pull, moment: float) -> bool:

@@ -15,8 +15,7 @@ from detectors.model import Analysis, Finding
 _ABOVE, _BELOW = 3, 20
 _MOST_KNOWN = 200
 _SHORTEST = 3
-#: A quotation between backticks, without the mark of its cut.
-_QUOTATION = re.compile(r"(?<=`)[^`…]{3,}(?=…?`)")
+_QUOTATION = re.compile(r"(?<=`)[^`…]{3,}+(?=(?P<cut>…?)`)")
 _CUT = re.compile(r"(?<=\n)|(?=…)")
 
 
@@ -54,7 +53,7 @@ class FileSecrets:
         known = [secret for secret in dict.fromkeys(found) if len(secret) >= _SHORTEST]
         if not known:
             return text
-        text = _QUOTATION.sub(lambda q: MASK if _is_part(q[0], known) else q[0], text)
+        text = _QUOTATION.sub(lambda q: MASK if _is_part(q, known) else q[0], text)
         for secret in sorted(known[:_MOST_KNOWN], key=len, reverse=True):
             # A plain word, such as the password "postgres", stands elsewhere for other reasons.
             if not (secret.isalpha() and secret.islower() and len(secret) < 12):
@@ -67,12 +66,11 @@ def _around(line: int) -> tuple[int, ...]:
     return (*range(line, line + _BELOW), *range(line - _ABOVE, line))
 
 
-def _is_part(quotation: str, known: Sequence[str]) -> bool:
+def _is_part(quotation: re.Match[str], known: Sequence[str]) -> bool:
     """The whole of a secret or of a login's password, or too much of one to be there by chance."""
-    return any(
-        quotation in secret and (len(quotation) >= 12 or 2 * len(quotation) >= len(secret))
-        for secret in known
-    )
+    words = quotation[0]
+    is_long = bool(quotation["cut"]) or len(words) >= 12
+    return any(words in secret and (is_long or 2 * len(words) >= len(secret)) for secret in known)
 
 
 def _without_start_of(secret: str, piece: str) -> str:

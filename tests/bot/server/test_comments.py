@@ -90,3 +90,10 @@ def test_quoting_a_comment_hides_its_commands(text, command):
 def test_line_ends_make_no_difference(text):
     text = text.replace("\r", "")
     assert commands_in(text) == commands_in(text.replace("\n", "\r\n"))
+
+
+def test_a_secret_in_a_reason_is_masked_before_it_is_stored():
+    [command] = commands_in(
+        "/hunkwise dismiss abc123 it is only https://ci:hunter2@git.example.com"
+    )
+    assert command.reason == "it is only https://[masked]@git.example.com"

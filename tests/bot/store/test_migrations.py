@@ -1,11 +1,13 @@
+import json
 import subprocess
 import sys
+import zlib
 
 import pytest
 from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import inspect, text
+from sqlalchemy import inspect, select, text
 
 from bot.errors import InputError
 from bot.store import Store, migrations, tables
@@ -49,13 +51,28 @@ def test_processes_that_start_together_all_succeed(url, empty):
         assert migrations.pending(connection) == []
 
 
-def test_a_database_from_the_first_schema_keeps_its_scans(empty):
+def test_secrets_that_were_stored_are_masked_on_reading_and_then_for_good(empty):
     with empty.engine.begin() as connection:
-        command.upgrade(migrations.alembic_config(connection), "0001")
-    stored = record(empty, "old", report(finding()))
+        command.upgrade(migrations.alembic_config(connection), "0002")
+    leak = finding(message="`hunter2` looks like sample data.", snippet="password = 'hunter2'")
+    keys = [f"old{number}" for number in range(25)]
+    for key in keys:
+        record(empty, key, report(leak))
+    empty.dismissals.dismiss(PULL, leak.id, "mona", "the password is hunter2")
+    with empty.engine.begin() as connection:
+        connection.execute(tables.scans.update().values(payload_format=1))
     empty.migrate()
-    assert empty.scans.payload(scan_id("old")) == stored
-    assert empty.scans.since(PULL, "new", report()).fixed[0].id == finding().id
+    assert empty.dismissals.of(PULL) == {leak.id: "the password is [masked]"}
+    assert "hunter2" not in empty.scans.since(PULL, "new", report()).fixed[0].message
+    shown = empty.scans.payload(scan_id("old0"))
+    assert shown["findings"][0]["snippet"] == "password = '[masked]'"
+
+    after = ""
+    while after is not None:
+        after = empty.scans.mask_stored(after)
+    with empty.engine.connect() as connection:
+        stored = connection.scalars(select(tables.scans.c.payload)).all()
+    assert [json.loads(zlib.decompress(each)) for each in stored] == [shown] * len(keys)
 
 
 def test_a_migration_that_fails_leaves_nothing_behind(empty, monkeypatch):

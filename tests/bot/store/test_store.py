@@ -52,7 +52,7 @@ def test_a_payload_reads_back_whole_and_is_stored_once(store):
 def test_a_payload_in_an_unknown_format_is_not_misread(store):
     record(store, "key", report(ONE))
     with store.engine.begin() as connection:
-        connection.execute(tables.scans.update().values(payload_format=2, payload=b"?"))
+        connection.execute(tables.scans.update().values(payload_format=99, payload=b"?"))
     assert store.scans.payload(scan_id("key")) is None
     assert store.scans.since(PULL, "next", report()) is None
 

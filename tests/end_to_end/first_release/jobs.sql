@@ -1,4 +1,4 @@
--- jobs.db as release 0.1.0 left it after one webhook, with f's for the head commit. Never regenerate it.
+-- jobs.db as commit 7030f2c left it, with a's and b's for the two head commits. Its secrets are made up.
 BEGIN TRANSACTION;
 CREATE TABLE application_versions (
     version_id TEXT NOT NULL PRIMARY KEY,
@@ -6,6 +6,7 @@ CREATE TABLE application_versions (
     version_timestamp INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000),
     created_at INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000)
 , "application_name" TEXT DEFAULT NULL);
+INSERT INTO "application_versions" VALUES('6185a849-3afe-4e5c-b860-a619033c6f4c','1',1798559056000,1798559056000,'hunkwise');
 CREATE TABLE dbos_migrations (version INTEGER NOT NULL PRIMARY KEY);
 INSERT INTO "dbos_migrations" VALUES(142);
 CREATE TABLE "durable_object_state" (
@@ -31,7 +32,7 @@ CREATE TABLE notifications (
     topic TEXT,
     message TEXT NOT NULL,
     created_at_epoch_ms INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000), "serialization" TEXT DEFAULT NULL, "consumed" BOOLEAN NOT NULL DEFAULT FALSE, consumed_by_function_id INTEGER,
-    FOREIGN KEY (destination_uuid) REFERENCES workflow_status(workflow_uuid)
+    FOREIGN KEY (destination_uuid) REFERENCES workflow_status(workflow_uuid) 
         ON UPDATE CASCADE ON DELETE CASCADE
 );
 CREATE TABLE "operation_outputs" (
@@ -48,6 +49,10 @@ CREATE TABLE "operation_outputs" (
     retention_timestamp INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000),
     PRIMARY KEY (workflow_uuid, function_id)
 );
+INSERT INTO "operation_outputs" VALUES('1/1/pull/1/first',1,'try','null',NULL,NULL,1798559056832,1798559057284,'portable_json','hunkwise',1798559057000);
+INSERT INTO "operation_outputs" VALUES('1/1/pull/1/second',1,'try','null',NULL,NULL,1798559057332,1798559057422,'portable_json','hunkwise',1798559057000);
+INSERT INTO "operation_outputs" VALUES('1/1/request/723a5fa6-e3c0-46a5-af63-380bbbc4c7da',1,'try','null',NULL,NULL,1798559057448,1798559057469,'portable_json','hunkwise',1798559057000);
+INSERT INTO "operation_outputs" VALUES('1/1/pull/1/723a5fa6-e3c0-46a5-af63-380bbbc4c7da',1,'try','null',NULL,NULL,1798559057479,1798559057540,'portable_json','hunkwise',1798559057000);
 CREATE TABLE queues (
     queue_id TEXT PRIMARY KEY DEFAULT (hex(randomblob(16))),
     name TEXT NOT NULL UNIQUE,
@@ -61,13 +66,15 @@ CREATE TABLE queues (
     created_at INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000),
     updated_at INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000)
 , "application_name" TEXT DEFAULT NULL, "partition_concurrency" INTEGER DEFAULT NULL, "partition_worker_concurrency" INTEGER DEFAULT NULL, "partition_rate_limit_max" INTEGER DEFAULT NULL, "partition_rate_limit_period_sec" REAL DEFAULT NULL);
+INSERT INTO "queues" VALUES('EC3031A4420AEE9D60ECC7B38AB3711F','live',NULL,8,NULL,NULL,1,1,0.1,1798559056000,1798559056577,'hunkwise',NULL,4,NULL,NULL);
+INSERT INTO "queues" VALUES('A717C9FB9BCF58B29E2CD4302E3338AB','backlog',NULL,1,NULL,NULL,1,1,0.5,1798559056000,1798559056593,'hunkwise',NULL,1,NULL,NULL);
 CREATE TABLE streams (
     workflow_uuid TEXT NOT NULL,
     key TEXT NOT NULL,
     value TEXT NOT NULL,
     "offset" INTEGER NOT NULL, function_id INTEGER NOT NULL DEFAULT 0, "serialization" TEXT DEFAULT NULL,
     PRIMARY KEY (workflow_uuid, key, "offset"),
-    FOREIGN KEY (workflow_uuid) REFERENCES workflow_status(workflow_uuid)
+    FOREIGN KEY (workflow_uuid) REFERENCES workflow_status(workflow_uuid) 
         ON UPDATE CASCADE ON DELETE CASCADE
 );
 CREATE TABLE workflow_events (
@@ -75,7 +82,7 @@ CREATE TABLE workflow_events (
     key TEXT NOT NULL,
     value TEXT NOT NULL, "serialization" TEXT DEFAULT NULL,
     PRIMARY KEY (workflow_uuid, key),
-    FOREIGN KEY (workflow_uuid) REFERENCES workflow_status(workflow_uuid)
+    FOREIGN KEY (workflow_uuid) REFERENCES workflow_status(workflow_uuid) 
         ON UPDATE CASCADE ON DELETE CASCADE
 );
 CREATE TABLE workflow_events_history (
@@ -92,13 +99,22 @@ CREATE TABLE workflow_input (
     inputs TEXT,
     retention_timestamp INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000)
 );
-INSERT INTO "workflow_input" VALUES('1/1/pull/1/queued-by-the-first-release','{"namedArgs":{},"positionalArgs":[{"delivery":"queued-by-the-first-release","installation":1,"accepted_at":1798181381.0991123,"retries":0,"failures":0,"repository":{"id":1,"full_name":"acme/app","private":false,"html_url":"https://github.example/acme/app","default_branch":"main"},"kind":"scan_pull","number":1,"head":"ffffffffffffffffffffffffffffffffffffffff","updated_at":"2025-06-15T15:06:42Z","backfill":false}]}',1798181381000);
+INSERT INTO "workflow_input" VALUES('1/1/pull/1/first','{"namedArgs":{},"positionalArgs":[{"delivery":"first","installation":1,"accepted_at":1798559056.6594217,"retries":0,"failures":0,"repository":{"id":1,"full_name":"acme/app","private":false,"html_url":"https://github.example/acme/app","default_branch":"main"},"kind":"scan_pull","number":1,"head":"fef7da9d11514568a99f5e7fd73c20df2ee290d7","updated_at":"2025-06-15T15:06:42Z","backfill":false}]}',1798559056000);
+INSERT INTO "workflow_input" VALUES('1/1/pull/1/second','{"namedArgs":{},"positionalArgs":[{"delivery":"second","installation":1,"accepted_at":1798559057.3135953,"retries":0,"failures":0,"repository":{"id":1,"full_name":"acme/app","private":false,"html_url":"https://github.example/acme/app","default_branch":"main"},"kind":"scan_pull","number":1,"head":"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa","updated_at":"2025-06-15T15:06:47Z","backfill":false}]}',1798559057000);
+INSERT INTO "workflow_input" VALUES('1/1/request/723a5fa6-e3c0-46a5-af63-380bbbc4c7da','{"namedArgs":{},"positionalArgs":[{"delivery":"723a5fa6-e3c0-46a5-af63-380bbbc4c7da","installation":1,"accepted_at":1798559057.4321067,"retries":0,"failures":0,"repository":{"id":1,"full_name":"acme/app","private":false,"html_url":"https://github.example/acme/app","default_branch":"main"},"kind":"obey","number":1,"comment":1,"login":"maintainer","by_author":false,"commands":[{"verb":"dismiss","finding":"1b3c219e25fb","reason":"the password is hunter2Said99"}]}]}',1798559057000);
+INSERT INTO "workflow_input" VALUES('1/1/pull/1/723a5fa6-e3c0-46a5-af63-380bbbc4c7da','{"namedArgs":{},"positionalArgs":[{"delivery":"723a5fa6-e3c0-46a5-af63-380bbbc4c7da","installation":1,"accepted_at":1798559057.4620988,"retries":0,"failures":0,"repository":{"id":1,"full_name":"acme/app","private":false,"html_url":"https://github.example/acme/app","default_branch":"main"},"kind":"scan_pull","number":1,"head":"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa","updated_at":"2025-06-15T15:06:47Z","backfill":false}]}',1798559057000);
+INSERT INTO "workflow_input" VALUES('1/2/pull/1/in-flight','{"namedArgs":{},"positionalArgs":[{"delivery":"in-flight","installation":1,"accepted_at":1798559058.5448358,"retries":0,"failures":0,"repository":{"id":2,"full_name":"acme/other","private":false,"html_url":"https://github.example/acme/other","default_branch":"main"},"kind":"scan_pull","number":1,"head":"bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb","updated_at":"2025-06-15T15:06:45Z","backfill":false}]}',1798559058000);
+INSERT INTO "workflow_input" VALUES('1/1/pull/1/queued','{"namedArgs":{},"positionalArgs":[{"delivery":"queued","installation":1,"accepted_at":1798559060.2290902,"retries":0,"failures":0,"repository":{"id":1,"full_name":"acme/app","private":false,"html_url":"https://github.example/acme/app","default_branch":"main"},"kind":"scan_pull","number":1,"head":"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa","updated_at":"2025-06-15T15:06:47Z","backfill":false}]}',1798559060000);
 CREATE TABLE workflow_output (
     workflow_uuid TEXT NOT NULL PRIMARY KEY,
     output TEXT,
     error TEXT,
     retention_timestamp INTEGER NOT NULL DEFAULT (strftime('%s','now') * 1000)
 );
+INSERT INTO "workflow_output" VALUES('1/1/pull/1/first','null',NULL,1798559057000);
+INSERT INTO "workflow_output" VALUES('1/1/pull/1/second','null',NULL,1798559057000);
+INSERT INTO "workflow_output" VALUES('1/1/request/723a5fa6-e3c0-46a5-af63-380bbbc4c7da','null',NULL,1798559057000);
+INSERT INTO "workflow_output" VALUES('1/1/pull/1/723a5fa6-e3c0-46a5-af63-380bbbc4c7da','null',NULL,1798559057000);
 CREATE TABLE workflow_schedules (
     schedule_id TEXT PRIMARY KEY,
     schedule_name TEXT NOT NULL UNIQUE,
@@ -134,7 +150,12 @@ CREATE TABLE workflow_status (
     deduplication_id TEXT,
     priority INTEGER NOT NULL DEFAULT 0
 , queue_partition_key TEXT, forked_from TEXT, "owner_xid" TEXT DEFAULT NULL, "parent_workflow_id" TEXT DEFAULT NULL, "serialization" TEXT DEFAULT NULL, "delay_until_epoch_ms" BIGINT DEFAULT NULL, "was_forked_from" BOOLEAN NOT NULL DEFAULT FALSE, "rate_limited" BOOLEAN NOT NULL DEFAULT FALSE, "completed_at" BIGINT, "attributes" TEXT, "schedule_name" TEXT, "debounce_deadline_epoch_ms" BIGINT DEFAULT NULL, "is_debounced" BOOLEAN NOT NULL DEFAULT FALSE, "application_name" TEXT DEFAULT NULL, "creator_xid" TEXT DEFAULT NULL, "suspend_key" TEXT DEFAULT NULL, "archive_pending" BOOLEAN DEFAULT NULL, "result_waiter_ids" TEXT DEFAULT NULL, "object_name" TEXT DEFAULT NULL, "object_id" TEXT DEFAULT NULL);
-INSERT INTO "workflow_status" VALUES('1/1/pull/1/queued-by-the-first-release','ENQUEUED','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,NULL,1798181381000,1798181381000,'1',NULL,NULL,NULL,0,'live',NULL,NULL,NULL,NULL,NULL,0,'1',NULL,NULL,NULL,'portable_json',NULL,0,0,NULL,'null',NULL,NULL,0,'hunkwise','ff5885de-6a68-4ee3-afce-aec60ebda7aa',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('1/1/pull/1/first','SUCCESS','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,'sqlite',1798559056000,1798559057000,'1',NULL,NULL,NULL,1,'live',NULL,NULL,NULL,1798559056000,NULL,0,'1',NULL,NULL,NULL,'portable_json',NULL,0,0,1798559057000,'null',NULL,NULL,0,'hunkwise','d1d87ee1-578a-4d7f-8070-b9a739933398',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('1/1/pull/1/second','SUCCESS','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,'sqlite',1798559057000,1798559057000,'1',NULL,NULL,NULL,1,'live',NULL,NULL,NULL,1798559057000,NULL,0,'1',NULL,NULL,NULL,'portable_json',NULL,0,0,1798559057000,'null',NULL,NULL,0,'hunkwise','b282a410-d4b9-4d9e-bcc1-d1f86a4e9e4f',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('1/1/request/723a5fa6-e3c0-46a5-af63-380bbbc4c7da','SUCCESS','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,'sqlite',1798559057000,1798559057000,'1',NULL,NULL,NULL,1,'live',NULL,NULL,NULL,1798559057000,NULL,0,'1',NULL,NULL,NULL,'portable_json',NULL,0,0,1798559057000,'null',NULL,NULL,0,'hunkwise','eefe2e69-099b-4bce-8634-c1b089856dc9',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('1/1/pull/1/723a5fa6-e3c0-46a5-af63-380bbbc4c7da','SUCCESS','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,'sqlite',1798559057000,1798559057000,'1',NULL,NULL,NULL,1,'live',NULL,NULL,NULL,1798559057000,NULL,0,'1',NULL,NULL,NULL,'portable_json',NULL,0,0,1798559057000,'null',NULL,NULL,0,'hunkwise','2df86559-18e5-4e73-8af9-5655a0499404',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('1/2/pull/1/in-flight','PENDING','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,'sqlite',1798559058000,1798559058000,'1',NULL,NULL,NULL,1,'live',NULL,NULL,NULL,1798559058000,NULL,0,'1',NULL,'4a125b5f-dee9-4b1c-9a4a-6f812972f6be',NULL,'portable_json',NULL,0,0,NULL,'null',NULL,NULL,0,'hunkwise','43e0bfa3-e6a9-4712-b4e1-039002fbe062',NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "workflow_status" VALUES('1/1/pull/1/queued','ENQUEUED','job.v1',NULL,NULL,NULL,NULL,NULL,NULL,NULL,1798559060000,1798559060000,'1',NULL,NULL,NULL,0,'live',NULL,NULL,NULL,NULL,NULL,0,'1',NULL,NULL,NULL,'portable_json',NULL,0,0,NULL,'null',NULL,NULL,0,'hunkwise','4b71b058-8b98-4550-9c84-944999fbd1c6',NULL,NULL,NULL,NULL,NULL);
 CREATE INDEX workflow_status_created_at_index ON workflow_status (created_at);
 CREATE INDEX idx_workflow_topic ON notifications (destination_uuid, topic);
 CREATE INDEX "idx_workflow_status_delayed" ON "workflow_status" ("delay_until_epoch_ms") WHERE status = 'DELAYED';
