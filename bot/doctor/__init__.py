@@ -13,7 +13,7 @@ from bot.errors import InputError
 from bot.render.plain import printable
 from bot.server.credentials import FILE_NAME
 from bot.server.logs import redact
-from bot.server.settings import Settings
+from bot.server.settings import Settings, misspelt
 from detectors.files.text import count
 
 
@@ -40,6 +40,7 @@ def _checks() -> Iterator[Result]:
     except InputError as error:
         yield Result("settings", Health.FAILED, str(error), "Mend it in the environment or .env.")
     else:
+        yield from (Result("settings", Health.WARNING, sentence) for sentence in misspelt())
         yield from _app(settings)
         yield _report_links(settings)
         yield from check_database(settings)

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import Connection, func, make_url, select
 from sqlalchemy.exc import DBAPIError
 
+from bot.doctor.connections import TOO_MANY, check_connections
 from bot.doctor.results import Health, Result
 from bot.errors import InputError
 from bot.server import platform
@@ -18,14 +19,14 @@ from detectors.files.text import count
 def check_database(settings: Settings) -> list[Result]:
     try:
         url = database_url(settings.database_url, settings.data_dir)
-        result = _inspect(url)
+        results = _inspect(url, settings.database_connections)
     except InputError as error:
         return [Result("database", Health.FAILED, str(error))]
     risk = platform.sqlite_risk(url)
-    return [result, Result("disk", Health.WARNING, risk)] if risk else [result]
+    return [*results, Result("disk", Health.WARNING, risk)] if risk else results
 
 
-def _inspect(url: str) -> Result:
+def _inspect(url: str, connections: int) -> list[Result]:
     database, parts = Database(url), make_url(url)
     if database.is_sqlite:
         path = Path(parts.database or "")
@@ -33,18 +34,23 @@ def _inspect(url: str) -> Result:
         remedy = "Restore the file from a backup, or move it away to start with no history."
         if not all(os.access(part, os.W_OK) for part in (path.parent, path) if part.exists()):
             remedy = "Give this user write access, or set HUNKWISE_DATA_DIR to another folder."
-            return Result("database", Health.FAILED, f"{name} is read-only", remedy)
+            return [Result("database", Health.FAILED, f"{name} is read-only", remedy)]
         if not path.exists():
-            return Result("database", Health.OK, f"{name}, which the server will create")
+            return [Result("database", Health.OK, f"{name}, which the server will create")]
     else:
         name = f"PostgreSQL database {parts.database} on {parts.host or 'this machine'}"
         remedy = "Check that PostgreSQL runs, and DATABASE_URL's host, port, user and password."
     try:
         with database.read() as connection:
-            return _schema(connection, name, database.is_sqlite)
+            schema = _schema(connection, name, database.is_sqlite)
+            if database.is_sqlite:
+                return [schema]
+            return [schema, check_connections(connection, connections)]
     except DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]
-        return Result("database", Health.FAILED, f"{name}: {cause}", remedy)
+        if "too many" in cause:
+            remedy = TOO_MANY
+        return [Result("database", Health.FAILED, f"{name}: {cause}", remedy)]
     finally:
         database.engine.dispose()
 

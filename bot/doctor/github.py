@@ -1,4 +1,4 @@
-"""Checks of the App as GitHub has it registered. They only read."""
+"""Checks of the App as GitHub has it registered. They change nothing."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from bot.doctor.results import Health, Result
 from bot.github import manifest
 from bot.github.auth import App
-from bot.github.client import new_session
+from bot.github.client import for_each, new_session
 from bot.github.errors import GitHubError, Refused
 from bot.server.credentials import Credentials
 from detectors.files.text import count
@@ -15,6 +15,7 @@ Json = Mapping[str, Any]
 
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 _NAMED = 5
+_MOST_MINTED = 50
 _DELIVERY_REMEDIES = {
     401: "Set GITHUB_WEBHOOK_SECRET to the App's webhook secret.",
     404: "The App's webhook address must end in /webhook.",
@@ -47,7 +48,7 @@ async def check_app(api_url: str, credentials: Credentials) -> list[Result]:
 
 
 def unchecked() -> list[Result]:
-    subjects = ("permissions", "events", "installations", "webhook")
+    subjects = ("permissions", "events", "installations", "token", "webhook")
     return [Result(name, Health.SKIPPED, "needs a key that GitHub accepts") for name in subjects]
 
 
@@ -112,7 +113,29 @@ async def _installations(github: App, app: Json) -> list[Result]:
         remedy = "An owner must accept the request in their settings, under GitHub Apps."
         seen = f"new permissions await approval on {_owners(behind)}"
         results.append(Result("installations", Health.FAILED, seen, remedy))
-    return results or [Result("installations", Health.OK, _owners(found))]
+    results = results or [Result("installations", Health.OK, _owners(found))]
+    active = [item for item in found if not item.get("suspended_at")][:_MOST_MINTED]
+    return [*results, *await _tokens(github, active)]
+
+
+async def _tokens(github: App, installations: list[Json]) -> list[Result]:
+    """An owner's IP allow list lets the App's own requests through, and refuses these."""
+    refused: dict[str, list[Json]] = {}
+
+    async def mint(item: Json) -> None:
+        try:
+            await github.installation(item["id"]).mint()
+        except GitHubError as error:
+            refused.setdefault(str(error), []).append(item)
+
+    await for_each(installations, mint)
+    remedy = "If the owner has an IP allow list, add this server's address. Jobs wait meanwhile."
+    if installations and not refused:
+        return [Result("token", Health.OK, f"minted for {_owners(installations)}")]
+    return [
+        Result("token", Health.FAILED, f"{_owners(items)}: {reason}", remedy)
+        for reason, items in refused.items()
+    ]
 
 
 def _owners(installations: list[Json]) -> str:

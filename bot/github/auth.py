@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 
 from bot.github.client import Client
-from bot.github.errors import InstallationGone, RateLimited, Refused
+from bot.github.errors import InstallationGone, RateLimited, Refused, Unavailable
 from bot.server.credentials import Credentials
 
 #: A token lasts an hour. Counting from its arrival keeps this machine's clock out of it.
@@ -108,16 +108,18 @@ class Installation(Client):
             stale = time.monotonic() - self._minted > _RENEW_AFTER
             if self._token is None or self._token == refused or stale:
                 self._token = None
-                self._token = await self._mint()
+                self._token = await self.mint()
                 self._minted = time.monotonic()
             return self._token
 
-    async def _mint(self) -> str:
+    async def mint(self) -> str:
         """One try: the request that needs the token is itself retried."""
         url = f"/app/installations/{self.number}/access_tokens"
         try:
             return str((await self.app.post(url, data=b""))["token"])
         except Refused as error:
-            if error.status in (403, 404):
+            if error.status == 404 or (error.status == 403 and "suspended" in str(error).lower()):
                 raise InstallationGone(str(error)) from error
+            if error.status == 403:  # Such as from an IP allow list, which its owner can mend.
+                raise Unavailable(f"no token for the installation: {error}") from error
             raise

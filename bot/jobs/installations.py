@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.github.auth import Installation
 from bot.github.client import for_each
-from bot.github.errors import InstallationGone, Refused
+from bot.github.errors import InstallationGone, Refused, Unavailable
 from bot.github.models import PullRequest, Repository, RepositoryName
 from bot.jobs.attempt import Attempt
 from bot.jobs.model import (
@@ -36,6 +36,9 @@ async def backfill(attempt: Attempt[Backfill]) -> None:
     job, limit = attempt.job, attempt.tools.services.settings.backfill
     if attempt.is_first:
         attempt.gh.drop_token()
+    # Choosing repositories in place of all can be delivered as an addition.
+    name = f"{job.delivery}-reconcile"
+    await attempt.queue.put(Forget(delivery=name, installation=job.installation, repositories=()))
     if not limit:
         return
     repositories = await _most_active(attempt.gh, job.repositories)
@@ -114,13 +117,21 @@ async def require_active(attempt: Attempt[RepositoryJob]) -> None:
 
 
 async def forget(attempt: Attempt[Forget]) -> None:
+    """Delete what is stored about all that the installation no longer includes."""
     job = attempt.job
     if job.repositories is None:
         attempt.tools.app.forget(job.installation)
         await _erase(attempt, None)
         return
-    # A removal can be delivered after the repository has been added again.
-    removed = {repository.id for repository in job.repositories} - await _included(attempt.gh)
+    # The event is only a cue. It names nothing when "all repositories" is narrowed, and it can
+    # come after a repository was added again. What is stored is read first, for that reason too.
+    removed = {repository.id for repository in job.repositories}
+    removed |= await asyncio.to_thread(attempt.store.repositories, job.installation)
+    removed |= await attempt.queue.repositories(job.installation)
+    # Twice, since a change between two pages can hide a repository and leave the count right.
+    for _ in range(2):
+        if removed:
+            removed -= await _included(attempt.gh)
     if removed:  # The backfills name their repositories.
         await attempt.queue.delete_finished(installation_scope(job.installation))
     for repository_id in sorted(removed):
@@ -128,11 +139,19 @@ async def forget(attempt: Attempt[Forget]) -> None:
 
 
 async def _included(gh: Installation) -> set[int]:
+    """The ids of all the installation's repositories. Anything less than all raises."""
     gh.drop_token()
-    try:
-        return {row["id"] async for row in _repositories(gh)}
-    except (Refused, InstallationGone):
-        return set()
+    ids: set[int] = set()
+    page = 0
+    while True:
+        page += 1
+        listing = await gh.getitem(f"/installation/repositories?per_page=100&page={page}")
+        before = len(ids)
+        ids.update(row["id"] for row in listing["repositories"])
+        if len(ids) >= listing["total_count"]:
+            return ids
+        if len(ids) == before:
+            raise Unavailable("GitHub listed only some of the installation's repositories")
 
 
 async def _erase(attempt: Attempt[Forget], repository_id: int | None) -> None:

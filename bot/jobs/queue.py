@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
 from sqlalchemy import Engine, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
 
-from bot.jobs.model import Job
-from bot.store.database import prepare_sqlite, scrub
+from bot.jobs.model import JOBS, AnyJob, Job, scope_of
+from bot.store.database import postgresql_engine, prepare_sqlite, scrub
 
 T = TypeVar("T")
 
@@ -30,13 +31,15 @@ _KEPT_FOR = timedelta(days=8)
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _WAITING = ["ENQUEUED", "DELAYED"]
 _BATCH = 500
-_CONNECTIONS = 4
+_THREADS = 4
+#: The name of a job, and of a queue that no worker takes from.
+_PROBE = "probe"
 
 
 class Queue:
     """Raises `SQLAlchemyError` when the database is down, where DBOS itself would wait."""
 
-    def __init__(self, database_url: str) -> None:
+    def __init__(self, database_url: str, connections: int = 3) -> None:
         url = make_url(database_url)
         #: None on PostgreSQL. On SQLite the jobs have a file, and so a write lock, of their own.
         self.file: Path | None = None
@@ -44,7 +47,9 @@ class Queue:
             self.file = Path(url.database or "").with_name("jobs.db")
             url = url.set(database=str(self.file))
         self.url = url.render_as_string(hide_password=False)
-        self.engine = _sqlite_engine(self.url) if self.file else _postgresql_engine(self.url)
+        self.engine = (
+            _sqlite_engine(self.url) if self.file else _postgresql_engine(self.url, connections)
+        )
         self._client = DBOSClient(
             system_database_engine=self.engine,
             application_name=APPLICATION,
@@ -53,7 +58,7 @@ class Queue:
             lazy=True,
         )
         # Threads of its own, so that no scan can keep a webhook waiting for one.
-        self._threads = ThreadPoolExecutor(_CONNECTIONS, thread_name_prefix="queue")
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="queue")
         #: Told the name of a queue that has just been given a job.
         self.wake: Callable[[str], None] | None = None
 
@@ -89,6 +94,34 @@ class Queue:
         await self._call(self._client.enqueue, options, job.model_dump(mode="json"))
         if self.wake and not delay:
             self.wake(name)
+
+    async def probe(self) -> None:
+        """Raise unless a job could be stored now."""
+        options = EnqueueOptions(workflow_name=_PROBE, workflow_id=_PROBE, queue_name=_PROBE)
+        await self._call(self._client.enqueue, options)
+        await self._call(self._client.delete_workflows, [_PROBE])
+
+    async def job(self, job_id: str) -> AnyJob | None:
+        listing = partial(self._client.list_workflows, workflow_ids=[job_id], load_output=False)
+        found = await self._call(listing)
+        stored = found[0].input if found else None
+        return JOBS.validate_python(stored["args"][0]) if stored else None
+
+    async def cancel(self, job_id: str) -> None:
+        await self._call(self._client.cancel_workflow, job_id)
+
+    async def taken_by(self, worker: str) -> set[str]:
+        return {job.workflow_id for job in await self._list(status="PENDING", executor_id=worker)}
+
+    async def failed(self) -> set[str]:
+        """The ids of the jobs that ended in an error of the queue's. A job handles its own."""
+        return {job.workflow_id for job in await self._list(status="ERROR")}
+
+    async def repositories(self, installation: int) -> set[int]:
+        """The ids of an installation's repositories that have jobs, in any state."""
+        found = await self._list(workflow_id_prefix=scope_of(installation))
+        parts = {job.workflow_id.split("/")[1] for job in found}
+        return {int(part) for part in parts if part.isdigit()}
 
     async def newest_in(self, scope: str, within: timedelta | None = None) -> str | None:
         """The id of the job that was stored last."""
@@ -142,16 +175,17 @@ def _ago(time: timedelta) -> str:
     return (datetime.now(UTC) - time).isoformat()
 
 
-def _postgresql_engine(url: str) -> Engine:
-    """Its limits leave time to refuse a webhook within the 10 s that GitHub waits."""
-    defaults = {"connect_timeout": 3, "tcp_user_timeout": 5_000}
-    return create_engine(
-        url,
-        connect_args={k: v for k, v in defaults.items() if k not in make_url(url).query},
-        hide_parameters=True,
-        pool_pre_ping=True,
-        pool_size=_CONNECTIONS,
-    )
+def _postgresql_engine(url: str, connections: int) -> Engine:
+    """Shared with the worker. Its limits leave time to refuse a webhook within GitHub's 10 s."""
+    engine = postgresql_engine(url, connections, silent_seconds=5)
+    event.listen(engine, "connect", _prepare_postgresql)
+    return engine
+
+
+def _prepare_postgresql(connection: DBAPIConnection, _record: object) -> None:
+    """As DBOS does on its own engines, so that a frozen worker holds no lock for long."""
+    connection.cursor().execute("SET idle_in_transaction_session_timeout = '60s'")
+    connection.commit()
 
 
 def _sqlite_engine(url: str) -> Engine:

@@ -1,4 +1,4 @@
-"""What a worker does besides jobs: heartbeats, takeovers and pruning."""
+"""What a worker does besides jobs: heartbeats, takeovers, and keeping what is stored in order."""
 
 import asyncio
 import logging
@@ -11,11 +11,14 @@ from dbos import DBOS
 
 from bot.jobs.attempt import Tools
 from bot.jobs.chores import Chore
+from bot.jobs.model import Forget
+from bot.jobs.stranded import LOOK_SECONDS, Stranded
 from bot.server import metrics
 
 log = logging.getLogger(__name__)
 
 _PRUNE_SECONDS = 3600
+_RECONCILE_SECONDS = 6 * 3600
 _MEASURE_SECONDS = 15
 _MOST_COUNTED = 5_000
 
@@ -31,9 +34,12 @@ def heartbeat(tools: Tools, name: str, thread: Executor) -> Chore:
     return Chore("heartbeat", _beat_seconds(tools), beat)
 
 
-def housework(tools: Tools, name: str) -> list[Chore]:
+def housework(tools: Tools, name: str, running: set[str]) -> list[Chore]:
     return [
         Chore("takeover", _beat_seconds(tools), _Takeover(tools, name).look),
+        Chore("rescue", LOOK_SECONDS, Stranded(tools.services.queue, name, running).look),
+        Chore("masking", _PRUNE_SECONDS, partial(_mask_stored, tools)),
+        Chore("reconciling", _PRUNE_SECONDS, partial(_reconcile, tools)),
         Chore("pruning", _PRUNE_SECONDS, partial(_prune, tools, name)),
         Chore("measuring", _MEASURE_SECONDS, partial(_measure, tools)),
     ]
@@ -69,6 +75,21 @@ async def _prune(tools: Tools, name: str) -> None:
     if await asyncio.to_thread(store.claims.take, "prune", name, _PRUNE_SECONDS):
         await asyncio.to_thread(store.prune, settings.retention_days)
         await tools.services.queue.prune()
+
+
+async def _mask_stored(tools: Tools) -> None:
+    after: str | None = ""
+    while after is not None:
+        after = await asyncio.to_thread(tools.services.store.scans.mask_stored, after)
+
+
+async def _reconcile(tools: Tools) -> None:
+    """For removals whose delivery never came. All workers give a period's jobs the same names."""
+    period = int(time.time() // _RECONCILE_SECONDS)
+    installations = await asyncio.to_thread(tools.services.store.installations)
+    for place, number in enumerate(sorted(installations)):
+        job = Forget(delivery=f"periodic-{period}-{number}", installation=number, repositories=())
+        await tools.services.queue.put(job, delay=place)  # One a second leaves room for scans.
 
 
 async def _measure(tools: Tools) -> None:

@@ -33,8 +33,11 @@ _HANDLERS: dict[str, Callable[[Attempt[Any]], Awaitable[None]]] = {
 }
 
 
-def register(tools: Tools) -> None:
-    """The names and the order of these steps are stored with running jobs."""
+def register(tools: Tools, running: set[str]) -> None:
+    """The names and the order of these steps are stored with running jobs.
+
+    `running` is kept to the ids of the jobs that this process is at work on.
+    """
 
     # Only `Attempt.begin` can raise here, and by then nothing has been sent to GitHub.
     @DBOS.step(name="try", retries_allowed=True, max_attempts=6)
@@ -46,7 +49,7 @@ def register(tools: Tools) -> None:
             try:
                 return await _try(await Attempt.begin(job, tools))
             except (Displaced, InstallationGone) as reason:
-                log.info("job dropped", extra={"reason": type(reason).__name__})
+                log.info("job dropped", extra={"reason": str(reason) or type(reason).__name__})
                 return None
 
     # Once a second, for as long as the database is down.
@@ -56,8 +59,13 @@ def register(tools: Tools) -> None:
 
     @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=20)
     async def run(stored: Json) -> None:
-        if successor := await try_job(stored):
-            await put_off(successor)
+        job_id = DBOS.workflow_id or ""
+        running.add(job_id)
+        try:
+            if successor := await try_job(stored):
+                await put_off(successor)
+        finally:
+            running.discard(job_id)
 
 
 async def _try(attempt: Attempt[AnyJob]) -> Json | None:

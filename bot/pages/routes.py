@@ -1,8 +1,6 @@
-"""Every route of a configured server but the webhook and `/healthz`, with who may use it."""
+"""Every route of a configured server but the webhook and health checks, with who may use it."""
 
-import asyncio
 import logging
-from functools import partial
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
@@ -18,8 +16,6 @@ from bot.store import Store
 
 log = logging.getLogger(__name__)
 
-_READY_SECONDS = 4
-
 
 def add_routes(app: web.Application, store: Store, settings: Settings, link_secret: str) -> None:
     history = History(store, link_secret)
@@ -28,8 +24,7 @@ def add_routes(app: web.Application, store: Store, settings: Settings, link_secr
         "/reports/{signed}": _stored(history.report),
         "/overview": _guarded(_stored(history.overview), token),
         "/overview/{id:[0-9]{1,18}}": _guarded(_stored(history.repository), token),
-        "/metrics": _guarded(_metrics, token) if token else _metrics,
-        "/readyz": partial(_ready, store),
+        "/metrics": _guarded(_metrics, token),
     }
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
     app.add_routes(web.route("*", path, setup.closed) for path in ("/setup", "/setup/callback"))
@@ -63,12 +58,3 @@ def _stored(handler: Handler) -> Handler:
 
 async def _metrics(_request: web.Request) -> web.Response:
     return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
-
-
-async def _ready(store: Store, _request: web.Request) -> web.Response:
-    """Ready means that a delivery would be accepted, for which only the database is needed."""
-    try:
-        await asyncio.wait_for(asyncio.to_thread(store.ping), _READY_SECONDS)
-    except (SQLAlchemyError, TimeoutError):
-        return web.json_response({"status": "the database does not answer"}, status=503)
-    return web.json_response({"status": "ready"})

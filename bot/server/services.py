@@ -17,7 +17,7 @@ from bot.jobs.queue import Queue
 from bot.server import logs, metrics
 from bot.server.credentials import Credentials
 from bot.server.platform import warn_if_fleeting
-from bot.server.settings import Settings
+from bot.server.settings import Settings, misspelt
 from bot.store import Store
 from bot.store.database import database_url
 
@@ -42,6 +42,8 @@ class Services:
 def begin() -> Settings:
     settings = Settings.load()
     logs.configure(settings.log_format, settings.log_level)
+    for sentence in misspelt():
+        log.warning(sentence)
     return settings
 
 
@@ -49,7 +51,9 @@ def begin() -> Settings:
 def open_services(settings: Settings, credentials: Credentials) -> Iterator[Services]:
     url = database_url(settings.database_url, settings.data_dir)
     warn_if_fleeting(url)
-    with closing(Store(url)) as store, closing(Queue(url)) as queue:
+    for_history = settings.database_connections * 2 // 5
+    for_jobs = settings.database_connections - for_history
+    with closing(Store(url, for_history)) as store, closing(Queue(url, for_jobs)) as queue:
         try:
             store.migrate()
             queue.migrate()

@@ -24,6 +24,7 @@ from bot.pages import setup
 from bot.pages.routes import add_routes
 from bot.server import events, logs, metrics
 from bot.server.listening import listening
+from bot.server.readiness import Readiness
 from bot.server.services import Services, begin, open_services, stop_signal
 from bot.server.settings import Settings
 from bot.server.worker import working
@@ -65,6 +66,7 @@ def application(services: Services) -> web.Application:
     app = web.Application(client_max_size=_PAYLOAD_BYTES)
     app.router.add_post("/webhook", _Receiver(services).receive)
     app.router.add_get("/healthz", _healthy)
+    app.router.add_get("/readyz", Readiness(services).answer)
     add_routes(app, services.store, services.settings, services.link_secret)
     return app
 

@@ -61,8 +61,9 @@ async def working(services: Services) -> AsyncIterator[None]:
         app = App(session, settings.github_api_url, services.credentials)
         tools = Tools(services, app, pool, _registries(settings))
         stack.enter_context(_present(tools, name))
-        await stack.enter_async_context(_launched(tools, name))
-        stack.enter_context(repeating(*upkeep.housework(tools, name)))
+        running: set[str] = set()
+        await stack.enter_async_context(_launched(tools, name, running))
+        stack.enter_context(repeating(*upkeep.housework(tools, name, running)))
         log.info("working", extra={"worker": name, "jobs": settings.jobs})
         yield
 
@@ -102,7 +103,7 @@ def _present(tools: Tools, name: str) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def _launched(tools: Tools, name: str) -> AsyncIterator[None]:
+async def _launched(tools: Tools, name: str, running: set[str]) -> AsyncIterator[None]:
     queue, slots = tools.services.queue, tools.services.settings.jobs
     config = DBOSConfig(
         name=APPLICATION,
@@ -111,12 +112,12 @@ async def _launched(tools: Tools, name: str) -> AsyncIterator[None]:
         serializer=DBOSPortableJSONSerializer(),
         system_database_url=queue.url,
         log_level="WARNING",
-        sys_db_pool_size=5,
+        system_database_engine=queue.engine,
+        # It would hold a connection, to hear of messages and events, which no job sends.
+        use_listen_notify=False,
     )
-    if queue.file:
-        config["system_database_engine"] = queue.engine
     DBOS(config=config)
-    workflow.register(tools)
+    workflow.register(tools, running)
     await asyncio.to_thread(queue.register, slots)
     DBOS.launch()
     queue.wake = DBOS.wake_queue

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.end_to_end.harness import swallow
+from tests.fake_github import Fault
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -82,6 +83,35 @@ async def test_removal_deletes_what_was_stored(w, pull):
     await w.done(await w.send("installation", event(kept, "deleted")))
     assert (await report_status(w, w.runs(kept)[0]), stored_jobs(w, kept)) == (404, 0)
     assert not is_on_disk(w, kept)
+
+
+@pytest.mark.parametrize("action", ["removed", "added"])
+async def test_narrowing_deletes_what_no_event_names(w, pull, action):
+    gone, kept = pull(name="gone"), pull(name="kept")
+    for repo in (gone, kept):
+        await w.done(await w.opened(repo))
+    gone.installation = -1
+    await w.send("installation_repositories", event(kept, action, repositories_removed=[]))
+    await w.until(lambda: gone.id in [r["repository_id"] for r in w.logged("stored data deleted")])
+    assert [await report_status(w, w.runs(repo)[0]) for repo in (gone, kept)] == [404, 200]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "status", "body"),
+    [
+        ("/installation/repositories", 403, {}),
+        ("/installation/repositories", 200, {"total_count": 1, "repositories": []}),
+        ("/access_tokens", 404, {}),
+    ],
+)
+async def test_a_refused_or_partial_listing_erases_nothing(w, pull, pattern, status, body):
+    repo = pull()
+    await w.done(await w.opened(repo))
+    w.github.faults = [Fault(pattern, status, times=99, body=body)]
+    removal = event(repo, "removed", repositories_removed=[repo])
+    delivery = await w.send("installation_repositories", removal)
+    await w.until(lambda: w.logged("job put off", delivery) or w.logged("job dropped", delivery))
+    assert (await report_status(w, w.runs(repo)[0]), stored_jobs(w, repo)) == (200, 1)
 
 
 async def test_deletion_stops_a_scan_under_way(w, pull):

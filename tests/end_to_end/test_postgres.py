@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 
+import psycopg
 import pytest
 
 from tests.end_to_end.harness import pull_event, swallow
@@ -79,3 +80,21 @@ async def test_with_the_database_down_a_delivery_gets_503(w, postgres_url, troub
         await w.opened(repo, refused)
         await w.completed(repo, 2)
     assert [run.places for run in w.runs(repo)] == [[("a.py", 4)]] * 2
+
+
+async def test_a_web_process_and_two_workers_fit_in_twenty_connections(w, postgres_url):
+    repos = [w.github.pull(HEAD, name=f"owner{n}/app", installation=n) for n in range(1, 25)]
+    query = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+    counts = []
+    with psycopg.connect(postgres_url, autocommit=True) as db:
+
+        def all_done():
+            counts.append(db.execute(query).fetchone()[0] - 1)
+            return sum(bool(run.conclusion) for run in w.github.runs) == len(repos)
+
+        watching = asyncio.create_task(w.until(all_done))
+        for start in (w.serve, w.worker, w.worker):
+            await start(HUNKWISE_TAKEOVER_SECONDS="30")
+        await asyncio.gather(*(w.opened(repo) for repo in repos))
+        await watching
+    assert max(counts) <= 15

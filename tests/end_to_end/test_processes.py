@@ -1,18 +1,19 @@
 """Starting, stopping and killing the server, on SQLite."""
 
+import asyncio
+import resource
 import signal
 import socket
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from bot.jobs import retries
-from tests.end_to_end.harness import swallow
+from tests.end_to_end.harness import pull_event, swallow
+from tests.fake_github import Fault
 
 HEAD = {"a.py": swallow("a")}
-FIRST_RELEASE = Path(__file__).with_name("first_release")
 
 
 async def under_way(world, repo):
@@ -69,17 +70,66 @@ async def test_jobs_wait_for_a_worker_and_sqlite_takes_only_one(world):
     assert "SQLite allows only one" in world.log
 
 
-async def test_a_database_and_a_job_from_the_first_release_still_work(world):
+async def readiness(world):
+    await asyncio.sleep(1.1)  # An answer is reused for a second.
+    async with world.http.get(f"{world.url}/readyz") as reply:
+        return reply.status
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux, to limit a process")
+async def test_after_a_full_disk_an_acknowledged_run_ends_with_no_restart(world):
     repo = world.github.pull(HEAD)
-    world.data.mkdir()
-    for dump in FIRST_RELEASE.glob("*.sql"):
-        with closing(sqlite3.connect(world.data / f"{dump.stem}.db")) as db:
-            db.executescript(dump.read_text().replace("f" * 40, repo.pulls[1]["head"]["sha"]))
+    server = await world.serve()
+    await under_way(world, repo)
+    usual = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+    world.github.reads_allowed.set()
+    assert await readiness(world) == 503
+    await world.send("pull_request", pull_event(repo), status=503)
+    await asyncio.sleep(6)
+    assert not world.runs(repo)[0].conclusion
+
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, usual)
+    assert await readiness(world) == 200
+    assert (await world.completed(repo)).places == [("a.py", 4)]
+    assert world.logged("stranded job queued again")
+
+
+async def test_a_job_that_the_queue_ended_in_error_is_run_again(world):
+    repo = world.github.pull(HEAD)
+    server = await world.serve()
+    await under_way(world, repo)
+    world.kill(server)
+    with closing(sqlite3.connect(world.data / "jobs.db")) as db, db:
+        db.execute("UPDATE workflow_status SET status = 'ERROR'")
+    world.github.reads_allowed.set()
     await world.serve()
     assert (await world.completed(repo)).places == [("a.py", 4)]
-    await world.opened(repo, "queued-by-the-first-release")
-    await world.done(await world.opened(repo))
-    assert "1 still open" in (await world.completed(repo, 2)).summary
+
+
+async def test_a_refused_token_is_logged_and_the_job_waits(world):
+    repo = world.github.pull(HEAD)
+    refusal = Fault("/access_tokens", 403, times=99, body={"message": "acme has an IP allow list"})
+    world.github.faults = [refusal]
+    await world.serve()
+    await world.opened(repo)
+    await world.until(lambda: world.logged("job put off"))
+    assert "acme has an IP allow list" in world.logged("job failed")[0]["reason"]
+    world.github.faults = []
+    assert (await world.completed(repo)).places == [("a.py", 4)]
+
+
+async def test_a_removal_that_was_never_delivered_is_found_by_itself(world):
+    gone, kept = (world.github.pull(HEAD, name=f"acme/{name}") for name in ("gone", "kept"))
+    server = await world.serve()
+    for repo in (gone, kept):
+        await world.done(await world.opened(repo))
+    world.kill(server)
+    del world.github.repos[gone.full_name]
+    await world.serve()
+    await world.until(lambda: world.logged("stored data deleted"))
+    with closing(sqlite3.connect(world.data / "hunkwise.db")) as db:
+        assert db.execute("SELECT repository FROM hunkwise_scans").fetchall() == [("acme/kept",)]
 
 
 async def test_deliveries_missed_while_down_are_asked_for_again(world):

@@ -1,7 +1,9 @@
 import asyncio
 import os
+from contextlib import ExitStack
 from dataclasses import replace
 
+import psycopg
 import pytest
 from sqlalchemy import inspect
 
@@ -19,9 +21,6 @@ from tests.fake_github import Fault, credentials
 def run(github, tmp_path, monkeypatch, capsys):
     """A healthy set-up, but for what a test then changes."""
     monkeypatch.chdir(tmp_path)
-    for name in [*os.environ]:
-        if name.startswith(("GITHUB_", "HUNKWISE_", "DATABASE_")) and "TEST" not in name:
-            monkeypatch.delenv(name)
     monkeypatch.setattr(bot.doctor, "check_grammars", list)
     save(tmp_path / ".hunkwise", credentials())
     app = github.record.manifest = manifest.build(
@@ -32,6 +31,9 @@ def run(github, tmp_path, monkeypatch, capsys):
     github.record.installations = [{"id": 1, "account": {"login": "acme"}, "permissions": granted}]
 
     async def call(**variables):
+        for name in [*os.environ]:
+            if name.startswith(("GITHUB_", "HUNKWISE_", "DATABASE_")):
+                monkeypatch.delenv(name)
         usual = {"GITHUB_API_URL": github.api_url, "HUNKWISE_PUBLIC_URL": "https://h.example"}
         for name, value in (usual | variables).items():
             monkeypatch.setenv(name, value)
@@ -43,12 +45,13 @@ def run(github, tmp_path, monkeypatch, capsys):
 async def test_a_healthy_set_up_passes_and_is_left_as_it_was(github, run, url):
     status, said = await run(DATABASE_URL=url)
     assert status == 0 and "0 faults, 0 warnings" in said
-    assert all(line.startswith("GET") for line in github.requests)
+    writes = [line for line in github.requests if not line.startswith("GET")]
+    assert writes == ["POST /api/v3/app/installations/1/access_tokens"]
     store = Store(url)
     assert inspect(store.engine).get_table_names() == []
     store.migrate()
     store.close()
-    assert "up to date" in (await run())[1]
+    assert "up to date" in (await run(DATABASE_URL=url))[1]
 
 
 async def test_missing_permissions_and_events_are_named_with_where_to_add_them(github, run):
@@ -64,6 +67,30 @@ async def test_an_installation_that_has_not_approved_a_permission_is_named(githu
     del github.record.installations[0]["permissions"]["merge_queues"]
     status, said = await run()
     assert status == 1 and "await approval on acme" in said
+
+
+async def test_a_refused_token_is_a_fault_with_githubs_words(github, run):
+    github.faults = [Fault("/access_tokens", 403, body={"message": "acme has an IP allow list"})]
+    status, said = await run()
+    assert status == 1 and "FAIL  token          acme: " in said
+    assert "acme has an IP allow list" in said
+
+
+async def test_a_misspelt_setting_is_named(run):
+    assert "did you mean HUNKWISE_ALLOWED_OWNERS?" in (await run(HUNKWISE_ALLOWED_OWNER="a"))[1]
+
+
+async def test_the_processes_are_compared_with_the_connection_limit(postgres_url, run):
+    with ExitStack() as stack:
+        admin = stack.enter_context(psycopg.connect(postgres_url, autocommit=True))
+        admin.execute(f"ALTER DATABASE {admin.info.dbname} CONNECTION LIMIT 20")
+        for number in range(1, 5):
+            stack.enter_context(
+                psycopg.connect(postgres_url, application_name=f"hunkwise {number}")
+            )
+            status, said = await run(DATABASE_URL=postgres_url)
+            assert "19 connections left" in said and f"enough for 3, with {number} running" in said
+            assert status == (number > 3)
 
 
 async def test_warnings_alone_pass(github, run):

@@ -71,13 +71,12 @@ async def test_the_overview_and_metrics_need_the_token(client):
     assert "hunkwise_build_info" in (await get(client, "/metrics", **BEARER))[1]
 
 
-async def test_with_no_token_set_there_is_no_overview(store):
+async def test_with_no_token_set_there_is_no_overview_and_no_metrics(store):
     record(store, "key", report())
     async with serving(store, token=None) as client:
         for header in ("", "Bearer ", "Bearer None", basic("", "")):
             assert (await get(client, "/overview", Authorization=header))[0] == 404
-        status, metrics = await get(client, "/metrics")
-        assert status == 200 and "acme" not in metrics
+            assert (await get(client, "/metrics", Authorization=header))[0] == 404
         assert (await get(client, "/setup?token=x"))[0] == 404
 
 
@@ -98,11 +97,9 @@ async def test_many_repositories_are_paged_and_searched(client, store):
     assert await names("q=%25%00") == []
 
 
-async def test_readiness_and_pages_follow_the_database(store, tmp_path):
-    async with serving(store) as client:
-        assert (await get(client, "/readyz"))[0] == 200
+async def test_pages_follow_the_database(tmp_path):
     async with serving(Store(f"sqlite:///{tmp_path}/gone/hunkwise.db")) as client:
-        for path in ("/readyz", LINK, "/overview"):
+        for path in (LINK, "/overview"):
             assert (await get(client, path, **BEARER))[0] == 503
 
 
