@@ -17,7 +17,7 @@ from detectors.files.diff import Lines, settle
 from detectors.files.skips import BINARY, Skip, skip_by_header, skip_by_shape
 from detectors.files.text import decode, squash
 from detectors.guide.classify import classify
-from detectors.guide.reading import effort_of
+from detectors.guide.effort import effort_of
 from detectors.languages import Language, language_of
 from detectors.model import (
     Absent,

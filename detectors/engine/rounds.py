@@ -216,6 +216,8 @@ def _unread_kind(change: Change, why: Skip | Unknown | None) -> ChangeKind:
 def _is_untested(repo: Repo) -> bool:
     roles = (role_of(change.path, language_of(change.path)) for change in repo.changes)
     efforts = repo.program_changes().values()
-    if Role.TEST in roles or any(effort.touches_tests for effort in efforts):
+    if Role.TEST in roles or any(file.kind is ChangeKind.TEST for file in repo.files.values()):
+        return False
+    if any(effort.touches_tests for effort in efforts):
         return False
     return any(effort.alters_logic for effort in efforts)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from detectors.facts import ChangedFile, Facts
 from detectors.files.paths import is_project_note
+from detectors.guide.inline_tests import edits_only_inline_tests
 from detectors.model import ChangeKind, Role, Status
 from detectors.syntax.comparison import same_program
 
@@ -38,7 +39,7 @@ def classify(file: ChangedFile) -> ChangeKind:
         before = _words(base, (edit.old for edit in file.lines.edits))
         after = _words(head, (edit.new for edit in file.lines.edits))
         return ChangeKind.FORMAT if before == after else ChangeKind.DOCS
-    if head.role is Role.TEST:
+    if head.role is Role.TEST or edits_only_inline_tests(file):
         return ChangeKind.TEST
     is_code = head.language.kind == "code" or change.fragment is not None
     return ChangeKind.CODE if is_code else ChangeKind.OTHER

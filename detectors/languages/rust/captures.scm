@@ -18,3 +18,6 @@
 (if_expression
   condition: (call_expression) @handler.guarded consequence: (_) @handler.body
   (#match? @handler.guarded "\\.is_err\\(\\)$")) @handler @handler.check
+
+((attribute_item) @inline_test
+  (#match? @inline_test "^#\\[(cfg\\((all\\()?test[,)]|(\\w+::)*test[\\](])"))

@@ -8,7 +8,7 @@ from detectors.languages import language_of, languages
 from detectors.syntax.parse import Syntax, grammar_of, query_of
 
 VOCABULARY = {
-    *("comment", "docstring", "string", "decorator", "branch", "label", "cleanup"),
+    *("comment", "docstring", "string", "decorator", "branch", "label", "cleanup", "inline_test"),
     *("class", "class.name", "function", "handler"),
     *(f"function.{part}" for part in ("name", "owner", "parameters", "body")),
     *(f"handler.{part}" for part in ("type", "name", "pattern", "filter", "body", "guarded")),
