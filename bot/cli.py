@@ -60,6 +60,10 @@ def _parser() -> _Parser:
     explain = commands.add_parser("explain", help="show one rule's reason and examples")
     explain.add_argument("rule", metavar="RULE")
     explain.set_defaults(run=_explain)
+    for command in (rules, explain):
+        command.add_argument(
+            "--config", metavar="FILE", help="take custom rules from it, not from this repository"
+        )
 
     config = commands.add_parser("config", help="work with .github/hunkwise.yml")
     actions = config.add_subparsers(required=True, metavar="ACTION")
@@ -124,13 +128,13 @@ def _doctor(_: argparse.Namespace) -> int:
 def _rules(options: argparse.Namespace) -> int:
     from bot.commands.reference import list_rules
 
-    return list_rules(options.format)
+    return list_rules(options.format, options.config)
 
 
 def _explain(options: argparse.Namespace) -> int:
     from bot.commands.reference import explain
 
-    return explain(options.rule)
+    return explain(options.rule, options.config)
 
 
 def _check_config(options: argparse.Namespace) -> int:

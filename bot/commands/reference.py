@@ -8,29 +8,50 @@ from bot import config as configuration
 from bot.commands.terminal import complain, read_input, write_output
 from bot.errors import InputError
 from bot.render import catalogue
+from detectors.engine.custom import as_rule
+from detectors.rule import Rule
 from detectors.rules import rules
 
 
-def list_rules(form: str) -> int:
+def list_rules(form: str, config: str | None) -> int:
     renderers = {
         "text": catalogue.rules_text,
         "json": catalogue.rules_json,
         "markdown": catalogue.rules_markdown,
     }
-    write_output(renderers[form]())
+    write_output(renderers[form](_known_rules(config)))
     return 0
 
 
-def explain(name: str) -> int:
+def explain(name: str, config: str | None) -> int:
     """Explain a rule by its id, or every rule of a category by the category's name."""
     wanted = name.strip().lower()
-    chosen = [r for r in rules().values() if wanted in (r.id, r.category.label.lower())]
+    known = _known_rules(config)
+    chosen = [r for r in known if wanted in (r.id.lower(), r.category.label.lower())]
     if not chosen:
-        nearest = get_close_matches(wanted, rules(), n=1)
+        nearest = get_close_matches(wanted, [rule.id for rule in known], n=1)
         hint = f"did you mean {nearest[0]}?" if nearest else "`hunkwise rules` lists them"
         raise InputError(f"there is no rule {name!r}; {hint}")
     write_output("\n".join(catalogue.explain_text(rule) for rule in chosen))
     return 0
+
+
+def _known_rules(named: str | None) -> list[Rule]:
+    """The built-in rules, then those of the named file or of the repository around us."""
+    name = named or _nearest_config()
+    loaded = configuration.load([(name, read_input(name))] if name else [])
+    if loaded.problems and named:
+        raise InputError(loaded.problems[0])
+    for problem in loaded.problems:
+        complain(problem)
+    return [*rules().values(), *map(as_rule, loaded.config.custom_rules)]
+
+
+def _nearest_config() -> str | None:
+    here = Path.cwd()
+    top = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    file = top / configuration.PATH
+    return str(file) if file.is_file() else None
 
 
 def check_config(file: Path) -> int:

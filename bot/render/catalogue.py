@@ -7,10 +7,10 @@ from itertools import groupby
 from bot.render.markdown import code, fenced, header, prose, row
 from bot.render.plain import json_text
 from bot.render.wording import VECTOR_LABELS, sentence, some
+from detectors.engine.doubts import doubts_of
 from detectors.languages import Language, language_of, languages
 from detectors.model import Role
 from detectors.rule import Example, Rule
-from detectors.rules import rules
 
 _WIDTH = 100
 _TIERS = (
@@ -19,10 +19,10 @@ _TIERS = (
 )
 
 
-def rules_text() -> str:
-    width = max(map(len, rules()))
+def rules_text(rules: Sequence[Rule]) -> str:
+    width = max(len(rule.id) for rule in rules)
     lines = []
-    for category, members in groupby(rules().values(), lambda rule: rule.category):
+    for category, members in groupby(rules, lambda rule: rule.category):
         lines.append(category.label)
         lines += [
             f"  {rule.id:<{width}}  {rule.tier}  {rule.severity.lower():<8}  {rule.summary}"
@@ -32,7 +32,7 @@ def rules_text() -> str:
     return "\n".join([*lines, "", textwrap.fill(closing, _WIDTH)]) + "\n"
 
 
-def rules_json() -> str:
+def rules_json(rules: Sequence[Rule]) -> str:
     return json_text(
         [
             {
@@ -40,13 +40,15 @@ def rules_json() -> str:
                 "category": rule.category.label,
                 "tier": rule.tier,
                 "severity": rule.severity,
-                "vectors": rule.category.vectors,
+                "vectors": rule.vectors,
                 "summary": rule.summary,
                 "question": rule.question,
                 "why": rule.why,
+                "exceptions": list(rule.exceptions),
+                "doubts": [doubt._asdict() for doubt in doubts_of(rule)],
                 "languages": [language.name for language in _supported(rule)],
             }
-            for rule in rules().values()
+            for rule in rules
         ]
     )
 
@@ -56,6 +58,7 @@ def explain_text(rule: Rule) -> str:
     blocks = [
         f"{rule.id} ({rule.category.label})\n{_standing(rule)}",
         *(textwrap.fill(paragraph, _WIDTH) for paragraph in [*paragraphs, _reach(rule)]),
+        *(_list_text(heading, items) for heading, items in _limits(rule)),
         *(_example_text(verdict, example) for verdict, example in _examples(rule)),
         f"To suppress one finding, comment:  hunkwise: ignore[{rule.id}] your reason\n"
         f"To switch the rule off, configure: rules: {{{rule.id}: off}}",
@@ -63,10 +66,9 @@ def explain_text(rule: Rule) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def rules_markdown() -> str:
+def rules_markdown(rules: Sequence[Rule]) -> str:
     overview = [
-        row(_anchor(rule), rule.category.label, rule.tier, rule.severity.lower())
-        for rule in rules().values()
+        row(_anchor(rule), rule.category.label, rule.tier, rule.severity.lower()) for rule in rules
     ]
     blocks = [
         "# Rules",
@@ -74,16 +76,16 @@ def rules_markdown() -> str:
         f"{_TIERS} [Configuration](configuration.md) switches a rule off or sets its severity.",
         header("Rule", "Category", "Tier", "Severity") + "\n".join(overview),
         "## Language support",
-        *_support_table(),
+        *_support_table(rules),
         "## Each rule",
-        *(block for rule in rules().values() for block in _rule_markdown(rule)),
+        *(block for rule in rules for block in _rule_markdown(rule)),
     ]
     return "\n\n".join(blocks) + "\n"
 
 
-def _support_table() -> Iterator[str]:
+def _support_table(rules: Sequence[Rule]) -> Iterator[str]:
     columns = [each for each in languages().values() if each.grammar and each.kind == "code"]
-    partial = [rule for rule in rules().values() if not all(map(rule.runs_on, columns))]
+    partial = [rule for rule in rules if not all(map(rule.runs_on, columns))]
     yield (
         "A rule runs wherever the facts that it needs can be read. The rules missing from this "
         "table run on all of these languages. Each rule's entry also covers other kinds of file."
@@ -99,12 +101,28 @@ def _rule_markdown(rule: Rule) -> Iterator[str]:
     yield f"{rule.category.label}. {_standing(rule)} {_reach(rule)}"
     yield prose(f"{sentence(rule.summary)} {rule.why}")
     yield f"> {prose(rule.question)}"
+    for heading, items in _limits(rule):
+        yield from (heading, "\n".join(f"- {prose(item)}" for item in items))
     for verdict, example in _examples(rule):
         yield prose(_caption(verdict, example))
         language = language_of(example.path).name
         if example.base is not None:
             yield from (fenced(example.base, language), "becomes")
         yield fenced(example.text, language)
+
+
+def _limits(rule: Rule) -> list[tuple[str, Sequence[str]]]:
+    """What a rule leaves alone and what it doubts, each under its heading."""
+    doubts = [f"{doubt.sentence} (`{doubt.name}`)" for doubt in doubts_of(rule)]
+    lists = (("It leaves alone:", rule.exceptions), ("These doubts make it a signal:", doubts))
+    return [(heading, items) for heading, items in lists if items]
+
+
+def _list_text(heading: str, items: Sequence[str]) -> str:
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, initial_indent="  - ", subsequent_indent="    ", break_on_hyphens=False
+    )
+    return "\n".join([heading, *map(wrapper.fill, items)])
 
 
 def _example_text(verdict: str, example: Example) -> str:
@@ -140,7 +158,7 @@ def _caption(verdict: str, example: Example) -> str:
 
 
 def _standing(rule: Rule) -> str:
-    vectors = [VECTOR_LABELS[vector].lower() for vector in rule.category.vectors]
+    vectors = [VECTOR_LABELS[vector].lower() for vector in rule.vectors]
     counted = some([*vectors, "review effort"], len(VECTOR_LABELS))
     return f"A {rule.severity.lower()}-severity {rule.tier} that counts to {counted}."
 
