@@ -15,6 +15,7 @@ from tree_sitter import Node
 
 from detectors.languages import Language
 from detectors.languages.declarations import Declarations
+from detectors.languages.nodes import text_of
 from detectors.names import Definition, Export, Import, Reference
 
 _FOLDER = Path(__file__).parent
@@ -43,6 +44,8 @@ class Dialect(Declarations):
     ordered: ClassVar[frozenset[str]] = frozenset()
     #: Every way to bind a name is captured, so a nearer binding surely hides an import.
     is_exact = False
+    #: What a module or a class binds, by assignment or otherwise, is one of its definitions.
+    binds_definitions = False
     #: A name that comes right after one of these is looked up in something else.
     selectors: tuple[bytes, ...] = (b".",)
     #: A regular expression for what stands between the names of a chain.
@@ -88,6 +91,11 @@ class Dialect(Declarations):
     def redirects(self) -> bool:
         """Whether the file changes where modules are found."""
         return False
+
+    def attribute_name(self, member: Node) -> str:
+        """`size` for `self.size`, and nothing for a member of anything else."""
+        owner, _, name = text_of(member).rpartition(".")
+        return name if owner in self.receivers else ""
 
     def completed(self, definitions: list[Definition]) -> list[Definition]:
         """The file's definitions, with what the language adds to them."""
@@ -136,6 +144,10 @@ class Dialect(Declarations):
     ) -> Import | None:
         """The import through which a chain asks a module for a member that must be there."""
         return None
+
+    def expects_absence(self, name: Node) -> bool:
+        """Whether the code around a name or a member is ready for it not to exist."""
+        return False
 
     def implied_references(self) -> Iterable[Reference]:
         return ()

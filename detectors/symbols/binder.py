@@ -105,6 +105,20 @@ class Binder:
                 found.setdefault(source[start : ends[start]], []).append(start)
         return {name.decode(errors="replace"): offsets for name, offsets in found.items()}
 
+    @cached_property
+    def inner_bindings(self) -> dict[str, list[Binding]]:
+        """The bindings of each name in every scope but the file's own."""
+        found: dict[str, list[Binding]] = {}
+        for scope in self.scopes.inner:
+            for name, bindings in scope.bindings.items():
+                found.setdefault(name, []).extend(bindings)
+        return found
+
+    def names_at(self, offset: int) -> list[str]:
+        """The dotted name that starts at an offset."""
+        written = self.chain.match(self.source, offset)
+        return names_in(written[0]) if written else []
+
     def space_at(self, offset: int) -> Space:
         return Space.TYPE if offset in self._type_references else Space.VALUE
 
@@ -162,7 +176,7 @@ class Binder:
         space = self.dialect.spaces.get(declaration.type, Space.VALUE)
         for node in self.dialect.bound_by(declaration):
             if node.type == self.dialect.member:
-                self.member_bindings.append(Binding(node, declaration))
+                self.member_bindings.append(Binding(node, declaration, is_assignment=True))
             else:
                 yield Binding(node, declaration, space)
 

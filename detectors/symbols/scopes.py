@@ -10,7 +10,7 @@ from detectors.languages.dialect import Space
 from detectors.names import Import
 
 #: The kinds of `@scope`. The file itself is a "module".
-SCOPE_KINDS = ("module", "function", "class", "comprehension", "block")
+SCOPE_KINDS = ("module", "function", "class", "comprehension", "block", "outside")
 
 
 class Binding(NamedTuple):
@@ -56,8 +56,10 @@ class ScopeTree:
         #: From each offset on, the scope at the same index is the innermost.
         self._offsets, self._innermost = [0], [self.root]
         self._by_node: dict[int, Scope] = {}
+        #: All but the root, outermost first.
+        self.inner = sorted(scopes, key=_order)
         around = [self.root]
-        for scope in sorted(scopes, key=_order):
+        for scope in self.inner:
             self._close(around, scope.start)
             scope.parent = around[-1].parent if scope.kind == "outside" else around[-1]
             around.append(scope)

@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from detectors.facts import Facts, fact
-from detectors.names import Definition, Export, Import, Kind, Origin, Reference, Visibility
-from detectors.symbols.imports import is_resolved
-from detectors.symbols.outlines import Outline
-from detectors.symbols.uses import Member
+from detectors.languages.dialect import has_dialect
+from detectors.names import EVERYTHING, Definition, Export, Import, Reference
+from detectors.symbols.binder import binder_of
+from detectors.symbols.definitions import Definitions
+from detectors.symbols.references import references_of
+from detectors.syntax.regions import Region, hiding
+
+_PASS_ON = ("import", "export", "use")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,13 @@ class Summary:
     redirects: bool = False
     #: Its distinct words, those of comments and strings included.
     words: frozenset[bytes] = frozenset()
+    #: What the grammar could not read. Claim no absence of a name that is among their words.
+    broken: tuple[Region, ...] = ()
+
+    def could_hide(self, name: str) -> Region | None:
+        """A broken region that may define a name, or bring it in with a wildcard."""
+        passes_on = (each for each in self.broken if not each.words.isdisjoint(_PASS_ON))
+        return hiding(self.broken, name) or hiding(passes_on, EVERYTHING)
 
     @cached_property
     def by_name(self) -> Mapping[str, list[Definition]]:
@@ -45,50 +56,19 @@ class Summary:
         return [reference for reference in self.references if reference.is_member]
 
 
-@fact(Summary, where=is_resolved)
+@fact(Summary, where=has_dialect)
 def summaries(file: Facts) -> Iterator[Summary]:
-    (outline,) = file.all(Outline)
-    family = file.language.family
-    kinds = {"enum": Kind.ENUM, "trait": Kind.INTERFACE}
-    kinds |= dict.fromkeys(("module", "inline", "either"), Kind.MODULE)
-    definitions = []
-    for qualified, old in outline.definitions.items():
-        parent, _, name = qualified.rpartition(".")
-        hidden = Visibility.INTERNAL if old.shared else Visibility.PRIVATE
-        is_public = not name.startswith("_") if family == "python" else old.public
-        seen = Visibility.PUBLIC if is_public else hidden
-        new = Definition(kinds.get(old.kind, Kind.VARIABLE), name, parent, old.span, seen)
-        bodies: dict[str, list[int | None]] = {"module": [None], "either": [None, 0]}
-        definitions += [new._replace(fingerprint=body) for body in bodies.get(old.kind, [0])]
-    exports = {
-        name: Export(old.span, name, not old.public)
-        for name, old in outline.definitions.items()
-        if family == "javascript" or (family == "python" and old.public)
-    }
-    if family == "python":
-        exports |= {
-            each.exported_as: Export(each.span, each.exported_as)
-            for each in outline.imports
-            if each.exported_as
-        }
-    references = tuple(
-        Reference(
-            each.span,
-            (each.source.binding or each.source.module, *each.names),
-            Origin.IMPORT,
-            each.source,
-            is_member=True,
-            lines=(each.span.line,),
-        )
-        for each in file.all(Member)
-    )
+    binder = binder_of(file)
+    dialect, definitions = binder.dialect, Definitions(binder)
     yield Summary(
-        tuple(definitions),
-        file.all(Import),
-        exports,
-        references,
-        outline.open_scopes,
-        outline.package,
-        outline.redirects,
-        frozenset(file.lexicon.words),
+        definitions=tuple(definitions.all),
+        imports=tuple(binder.imports),
+        exports=dialect.exports(),
+        references=tuple(references_of(file)),
+        # A compiler adds to a component.
+        open_scopes=frozenset((*definitions.open_scopes(), *[""] * bool(file.language.embedded))),
+        package=dialect.package(),
+        redirects=dialect.redirects(),
+        words=frozenset(file.lexicon.words),
+        broken=file.broken,
     )

@@ -59,7 +59,7 @@ class JavaScript(Dialect):
         **dict.fromkeys(_TYPES, Space.TYPE),
         **dict.fromkeys(_TYPES_AND_VALUES, Space.BOTH),
     }
-    is_exact = True
+    is_exact = binds_definitions = True
     selectors = ()
     separator = rb"[?!]?\.#?"
     doc_link = (
@@ -150,7 +150,8 @@ class JavaScript(Dialect):
                 "module.exports"
             )
             return [field_text(node, "name") or "default"] if is_default else []
-        return super().declared_names(node) or [field_text(node, "property")][: node.child_count]
+        named = node.child_by_field_name("property") or node.child_by_field_name("pattern")
+        return [text_of(named)] if named else super().declared_names(node)
 
     def kind_of(self, node: Node, captured: Kind) -> Kind:
         return Kind.FUNCTION if _function_in(node) != node else captured
@@ -204,6 +205,10 @@ class JavaScript(Dialect):
         if user.type == "arguments" and text_of(user.prev_sibling).startswith(("expect", "assert")):
             return None
         return None if user.type in _TESTS else imported
+
+    def expects_absence(self, name: Node) -> bool:
+        """A member may only be tried, as in `list.append?.(x)`."""
+        return name.type != "identifier" and self.source.startswith(b"?.(", name.end_byte)
 
     def mentions(self, name: str, token: Node, offset: int) -> bool:
         is_doc = self.source.startswith((b"/**", b"/*:"), token.start_byte)

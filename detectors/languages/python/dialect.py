@@ -56,7 +56,7 @@ class Python(Dialect):
     }
     member = "attribute"
     ordered = frozenset({"class"})
-    is_exact = True
+    is_exact = binds_definitions = True
     receivers = ("self", "cls")
     doc_link = r"#\s*type:|:\w+:`"
     opt_outs: ClassVar[Mapping[str, str]] = {
@@ -149,6 +149,10 @@ class Python(Dialect):
         is_tentative = any(offset in each for each in self._tentative)
         return None if is_tentative or not self._probed.isdisjoint(names[1:]) else imported
 
+    def expects_absence(self, name: Node) -> bool:
+        errors = ("NameError", "AttributeError")
+        return any(_guards_with(parent, errors) for parent, _ in lineage(name))
+
     @cached_property
     def _probed(self) -> set[str]:
         """The members that `hasattr` and its kin ask about."""
@@ -160,7 +164,7 @@ class Python(Dialect):
         """The code that is ready to fail, or runs only on some versions or platforms."""
         tokens = (token for word in _CHECKS_FIRST for token in self.tokens_with(word.encode()))
         around = {parent for token in tokens for parent, _ in lineage(token)}
-        return [range(*node.byte_range) for node in around if guards_with(node, _CHECKS_FIRST)]
+        return [range(*node.byte_range) for node in around if _guards_with(node, _CHECKS_FIRST)]
 
     def mentions(self, name: str, token: Node, offset: int) -> bool:
         if self.source.endswith(b".", 0, offset):
@@ -182,7 +186,7 @@ class Python(Dialect):
         return declaration.type == "parameters" and (is_test or is_decorated)
 
 
-def guards_with(node: Node, words: Sequence[str]) -> bool:
+def _guards_with(node: Node, words: Sequence[str]) -> bool:
     """Whether a node runs its code under a condition, handler or manager with one of some words."""
     if node.type == "try_statement":
         tests = [field_text(clause, "value") for clause in node.children]

@@ -1,7 +1,8 @@
 [(function_signature) (method_signature) (abstract_method_signature) (call_signature)
  (construct_signature) (function_type) (constructor_type) (type_alias_declaration)
  (index_signature)] @scope.function
-[(abstract_class_declaration) (interface_declaration) (enum_declaration)] @scope.class
+[(abstract_class_declaration) (interface_declaration) (enum_declaration)
+ (object_type)] @scope.class
 [(internal_module) (module)] @scope.module
 
 [(abstract_class_declaration) (interface_declaration) (enum_declaration) (type_alias_declaration)

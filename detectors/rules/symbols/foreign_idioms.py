@@ -1,17 +1,15 @@
 """Another language's idiom, where scope or type proves that it cannot work."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from detectors.engine.examine import Examination
 from detectors.files.text import quote
 from detectors.languages import languages
-from detectors.model import Category, Found, Side, Status, Tier
+from detectors.model import Category, Found, Side, Tier
 from detectors.needs import Search
-from detectors.repo import Repo
-from detectors.rule import Example, Hit, repo_rule
+from detectors.repo import FileSide, Repo, memo
+from detectors.rule import Example, Hit, side_rule
 from detectors.symbols.idioms import ForeignIdiom
 
 #: How many files that may declare a global are read.
@@ -55,18 +53,21 @@ def _javascript_extension(idiom: ForeignIdiom) -> _Extension | None:
 
 
 def _confusions(
-    repo: Repo, family: str, extension_of: Callable[[ForeignIdiom], _Extension | None]
+    repo: Repo, file: FileSide, extension_of: Callable[[ForeignIdiom], _Extension | None]
 ) -> Iterator[Hit]:
-    files = (file for file in repo.files.values() if file.language.family == family)
-    new = [(file, idiom) for file in files for idiom in _new_idioms(repo, file)]
-    extensions = {extension for _, idiom in new if (extension := extension_of(idiom))}
-    supplied = _supplied(repo, family, extensions)
-    for file, idiom in new:
-        if extension_of(idiom) not in supplied:
+    """Those on edited lines, one to a line."""
+    found = repo.facts(file.side, file.path, ForeignIdiom)
+    lines: set[int] = set()
+    for idiom in found.value if isinstance(found, Found) else ():
+        if not file.touched(idiom.span) or idiom.span.line in lines:
+            continue
+        extension = extension_of(idiom) if file.side is Side.HEAD else None
+        if extension is None or not _is_supplied(repo, file.language.family, extension):
+            lines.add(idiom.span.line)
             is_code = " " not in idiom.native.removeprefix("not ").replace(", ", ",")
             native = quote(idiom.native) if is_code else idiom.native
             message = f"{_fault(idiom)} {file.language.label} has {native} for this."
-            yield Hit(idiom.span, message, key=idiom.text, path=file.path)
+            yield Hit(idiom.span, message, key=idiom.text)
 
 
 def _fault(idiom: ForeignIdiom) -> str:
@@ -75,47 +76,21 @@ def _fault(idiom: ForeignIdiom) -> str:
     return f"{quote(idiom.text)} fails: the value is a built-in {idiom.type}."
 
 
-def _new_idioms(repo: Repo, file: Examination) -> Iterator[ForeignIdiom]:
-    """Those on added lines, less those that the removed lines already held. One to a line."""
-    idioms: Iterable[ForeignIdiom] = file.facts.get((Side.HEAD, ForeignIdiom), ())
-    added = [idiom for idiom in idioms if file.lines.first_added(idiom.span)]
-    old: Counter[str] = Counter()
-    if added and file.lines.removed and file.change.status is not Status.ADDED:
-        before = repo.facts(Side.BASE, file.change.base_path, ForeignIdiom)
-        if isinstance(before, Found):
-            old.update(i.text for i in before.value if file.lines.first_removed(i.span))
-    line = 0
-    for idiom in added:
-        old[idiom.text] -= 1
-        if old[idiom.text] < 0 and idiom.span.line != line:
-            line = idiom.span.line
-            yield idiom
-
-
-def _supplied(repo: Repo, family: str, extensions: set[_Extension]) -> set[_Extension]:
-    """The extensions that some file of the repository makes."""
-    if not extensions:
-        return set()
-    marks = {mark for extension in extensions for mark in extension.marks}
-    suffixes = {
-        s for each in languages().values() if each.family == family for s in each.extensions
-    }
-    paths = repo.get(Search(tuple(sorted(marks)), tuple(sorted(suffixes))))
+@memo
+def _is_supplied(repo: Repo, family: str, extension: _Extension) -> bool:
+    """Whether some file of the repository makes an extension."""
+    kin = (each for each in languages().values() if each.family == family)
+    suffixes = sorted({suffix for each in kin for suffix in each.extensions})
+    paths = repo.get(Search(extension.marks, tuple(suffixes)))
     if not isinstance(paths, Found):
-        return set()
+        return False
     likeliest = sorted(paths.value, key=lambda path: not path.endswith(".d.ts"))[:_DECLARERS]
     answers = [repo.text(Side.HEAD, path) for path in likeliest]
-    texts = [answer.value for answer in answers if isinstance(answer, Found)]
-    return {
-        extension
-        for extension in extensions
-        for text in texts
-        if any(mark in text for mark in extension.marks)
-        and re.search(extension.pattern, text, re.MULTILINE)
-    }
+    texts = (answer.value for answer in answers if isinstance(answer, Found))
+    return any(re.search(extension.pattern, text, re.MULTILINE) for text in texts)
 
 
-@repo_rule(
+@side_rule(
     id="foreign-idiom-python",
     category=Category.CROSS_LANGUAGE_CONFUSION,
     tier=Tier.PROMPT,
@@ -124,6 +99,11 @@ def _supplied(repo: Repo, family: str, extensions: set[_Extension]) -> set[_Exte
     summary="Another language's name or method, where Python's scope or types rule it out.",
     question="Has this line been run, and does a test reach it?",
     why="It parses, then raises NameError or AttributeError the first time that it runs.",
+    exceptions=(
+        "a name that the file binds, or that any file adds to `builtins`",
+        "a value whose type the file does not prove, or that the code tests",
+        "a file with `import *`, `exec` or writes to `globals()`",
+    ),
     flags=[
         Example("a.py", "def found(row):\n    return row != null\n", [2]),
         Example("a.py", "names = []\nnames.push('ada')\n", [2]),
@@ -133,11 +113,11 @@ def _supplied(repo: Repo, family: str, extensions: set[_Extension]) -> set[_Exte
         Example("a.py", "from sqlalchemy import true\n\nactive = true()\n"),
     ],
 )
-def foreign_idiom_python(repo: Repo) -> Iterator[Hit]:
-    return _confusions(repo, "python", _python_extension)
+def foreign_idiom_python(repo: Repo, file: FileSide) -> Iterator[Hit]:
+    return _confusions(repo, file, _python_extension)
 
 
-@repo_rule(
+@side_rule(
     id="foreign-idiom-javascript",
     category=Category.CROSS_LANGUAGE_CONFUSION_JS,
     tier=Tier.PROMPT,
@@ -146,6 +126,11 @@ def foreign_idiom_python(repo: Repo) -> Iterator[Hit]:
     summary="Another language's name or method, where JavaScript's scope or types rule it out.",
     question="Has this line been run, and does a test reach it?",
     why="It parses, then throws ReferenceError or TypeError the first time that it runs.",
+    exceptions=(
+        "a name that the file binds, or that any file declares as a global",
+        "a method that any file adds to the prototype",
+        "a value whose type the file does not prove, or that the code tests",
+    ),
     flags=[
         Example("a.js", "export const isEmpty = (rows) => len(rows) === 0;\n", [1]),
         Example("a.ts", "export const clean = (name: string) => name.strip();\n", [1]),
@@ -159,5 +144,5 @@ def foreign_idiom_python(repo: Repo) -> Iterator[Hit]:
         ),
     ],
 )
-def foreign_idiom_javascript(repo: Repo) -> Iterator[Hit]:
-    return _confusions(repo, "javascript", _javascript_extension)
+def foreign_idiom_javascript(repo: Repo, file: FileSide) -> Iterator[Hit]:
+    return _confusions(repo, file, _javascript_extension)

@@ -3,22 +3,24 @@
 import re
 
 from detectors.engine.select import settled_text
-from detectors.repo import Repo, memo
+from detectors.repo import FileSide, Repo, memo
 from detectors.symbols.resolution.tree import files_above
 
-_PYTHON_SETTINGS = ("pyproject.toml", "ruff.toml", ".ruff.toml", ".flake8", "setup.cfg", "tox.ini")
+_SETTINGS = {
+    "python": ("pyproject.toml", "ruff.toml", ".ruff.toml", ".flake8", "setup.cfg", "tox.ini")
+}
 #: A TOML list, or an INI value with its indented lines. `per-file-ignores` is neither.
 _IGNORED = r"(?m)^(?:lint\.)?(?:extend[-_])?ignore *+=\s*+(\[[^\]]{0,8000}+\]|.*+(?:\n[ \t].*+)*+)"
 
 
-def python_ignorer(repo: Repo, path: str, code: str) -> str | None:
-    """The settings file above a path that switches a Ruff or Flake8 check off, if one does.
+def ignores_unused_imports(repo: Repo, file: FileSide) -> bool:
+    """Whether Ruff's or Flake8's settings above a file switch their check of imports off.
 
-    It is read on the base, so that a change cannot excuse itself.
+    They are read on the base, so that a change cannot excuse itself.
     """
-    present = files_above(repo, path, *_PYTHON_SETTINGS)
-    ignored = {name: _ignored_codes(repo, name) for name in present}
-    return next((name for name, codes in ignored.items() if code in codes), None)
+    present = files_above(repo, file.path, *_SETTINGS.get(file.language.family, ()))
+    ignored = [_ignored_codes(repo, name) for name in present]
+    return any("F401" in codes for codes in ignored)
 
 
 @memo

@@ -5,13 +5,12 @@ from itertools import pairwise
 
 from detectors.files.paths import join
 from detectors.model import Found, Side, Status
-from detectors.repo import Repo, memo
-from detectors.symbols.imports import EVERYTHING, Import
-from detectors.symbols.outlines import Outline
-from detectors.symbols.resolution import Resolved, family_of, resolve
-from detectors.symbols.resolution.references import edited_programs, references_in
+from detectors.names import EVERYTHING, Import
+from detectors.repo import FileSide, Repo, memo
+from detectors.symbols.resolution import Resolved, resolve
 from detectors.symbols.resolution.rust_crates import children_folder, places_of
 from detectors.symbols.resolution.tree import Tree, Unsettled, kept, name_of, tree_of
+from detectors.symbols.summary import Summary
 
 _MOST_CHILDREN = 50
 #: Well-known Rust types. A trait is used without being named, and looks like a type from outside.
@@ -25,40 +24,36 @@ _NOT_TRAITS = (
 )
 
 
-def may_be_needed(repo: Repo, path: str, imported: Import) -> bool:
-    family = family_of(repo, path)
-    if family == "python":
-        return not imported.in_function and (
-            _is_passed_on(repo, path, imported) or _was_defined(repo, path, imported)
-        )
-    if family == "rust":
-        return _may_be_trait(repo, path, imported) or _may_serve_children(repo, path, imported)
-    return False
+def may_be_needed(repo: Repo, file: FileSide, imported: Import) -> bool:
+    return any(need(repo, file.path, imported) for need in _NEEDS.get(file.language.family, ()))
 
 
 def _is_passed_on(repo: Repo, path: str, imported: Import) -> bool:
     """Whether another changed file takes the name from this one."""
     module = name_of(path).partition(".")[0]
-    return not _taken(repo).isdisjoint({(module, imported.binding), (module, EVERYTHING)})
+    names = {(module, imported.binding), (module, EVERYTHING)}
+    return not imported.in_function and not _taken(repo).isdisjoint(names)
 
 
 def _was_defined(repo: Repo, path: str, imported: Import) -> bool:
     """Whether the import keeps, for other files, a name whose definition has moved away."""
-    before = repo.facts(Side.BASE, repo.files[path].change.base_path, Outline)
-    outlines = before.value if isinstance(before, Found) else ()
-    return any(imported.binding in outline.definitions for outline in outlines)
+    before = repo.facts(Side.BASE, repo.files[path].change.base_path, Summary)
+    summaries = before.value if isinstance(before, Found) and not imported.in_function else ()
+    return any(imported.binding in summary.by_name for summary in summaries)
 
 
 @memo
 def _taken(repo: Repo) -> set[tuple[str, str]]:
     """Each name that the changed Python files ask a module for, with that module's last part."""
     pairs: set[tuple[str, str]] = set()
-    for file in edited_programs(repo):
+    for file in repo.files.values():
         if file.language.family == "python" and file.change.status is not Status.DELETED:
-            found = references_in(repo, Side.HEAD, file.path)
-            for _, imported, members in found.value if isinstance(found, Found) else ():
-                parts = [*imported.module.split("."), *filter(None, [imported.name]), *members]
-                pairs.update(pairwise(parts))
+            found = repo.facts(Side.HEAD, file.path, Summary)
+            for summary in found.value if isinstance(found, Found) else ():
+                asked = [(each.source, each.members) for each in summary.members if each.source]
+                for imported, members in (*asked, *((each, ()) for each in summary.imports)):
+                    parts = [*imported.module.split("."), *filter(None, [imported.name]), *members]
+                    pairs.update(pairwise(parts))
     return pairs
 
 
@@ -91,3 +86,7 @@ def _words_below(tree: Tree, path: str) -> set[str] | None:
         return None
     texts = (text for text in tree.texts(below) if "super::" in text or "crate::" in text)
     return {word for text in texts for word in re.findall(r"\w+", text)}
+
+
+#: Where one file's imports are visible to others, or act without being named.
+_NEEDS = {"python": (_is_passed_on, _was_defined), "rust": (_may_be_trait, _may_serve_children)}

@@ -1,23 +1,22 @@
 """Imports that nothing refers to."""
 
-import re
 import sys
 from collections.abc import Iterator
 
-from detectors.engine.examine import Examination
-from detectors.facts import exists_in
 from detectors.files.text import quote
-from detectors.model import Category, Found, Side, Span, Status, Tier, Unknown
-from detectors.repo import Repo, memo
-from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.symbols.lint_settings import python_ignorer
+from detectors.model import Category, Found, Gap, Side, Tier, Unknown
+from detectors.repo import FileSide, Repo
+from detectors.rule import Cause, Doubt, Example, Hit, side_rule
+from detectors.rules.symbols.lint_settings import ignores_unused_imports
 from detectors.rules.symbols.needed_imports import may_be_needed
-from detectors.symbols.imports import Import
-from detectors.symbols.resolution.references import edited_programs, is_specimen
-from detectors.symbols.uses import UnusedImport
+from detectors.symbols.resolution.references import is_specimen
+from detectors.symbols.unused import UnusedImport
+
+SUBMODULE = Doubt("submodule", "A package's submodule is often loaded only for what it registers.")
+LINTER_IGNORES = Doubt("linter-ignores", "The project's lint settings switch that check off.")
 
 
-@repo_rule(
+@side_rule(
     id="unused-import",
     category=Category.UNUSED_IMPORTS,
     tier=Tier.PROMPT,
@@ -26,6 +25,14 @@ from detectors.symbols.uses import UnusedImport
     summary="An import that is never referred to, or whose last use the change removes.",
     question="Is this import left over, or is the code that needs it missing?",
     why="It suggests a dependency that is not there, and often marks an abandoned approach.",
+    doubts=(SUBMODULE, LINTER_IGNORES),
+    exceptions=(
+        "a name that is exported, or that another changed file takes from this one",
+        "a name used in a type comment, a quoted annotation, a documentation link or a template",
+        "an import that a comment explains, or that is only tried",
+        "a module known to work by being imported, and a test's fixtures",
+        "what may be a Rust trait, a Kotlin operator or a Scala implicit",
+    ),
     flags=[
         Example("tool.py", "import json\nimport os\n\nprint(os.getcwd())\n", [1]),
         Example(
@@ -41,67 +48,36 @@ from detectors.symbols.uses import UnusedImport
         Example("src/lib.rs", "use std::io::Write;\n\npub fn end(f: &mut File) { f.flush(); }\n"),
     ],
 )
-def unused_import(repo: Repo) -> Iterator[Hit]:
-    for file in edited_programs(repo):
-        if file.change.status is Status.DELETED or not exists_in(UnusedImport, file.language):
+def unused_import(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
+    found = repo.facts(file.side, file.path, UnusedImport)
+    if isinstance(found, Unknown) and file.side is Side.BASE:
+        yield Gap(file.path, f"its earlier imports could not be read: {found.reason}")
+    if not isinstance(found, Found) or is_specimen(file.path):
+        return
+    for unused in found.value:
+        imported, name = unused.imported, quote(unused.name)
+        message, cause = f"{name} is imported but never used.", Cause(word=imported.binding or "")
+        hit = Hit(imported.span, message, key=unused.name, cause=cause, fix=unused.fix)
+        if file.side is Side.BASE:
+            yield hit
+        elif not _is_affected(repo, file, unused) or may_be_needed(repo, file, imported):
             continue
-        unused = repo.facts(Side.HEAD, file.path, UnusedImport)
-        if isinstance(unused, Found) and unused.value and not is_specimen(file.path):
-            yield from _newly_unused(repo, file, unused.value)
-
-
-def _newly_unused(repo: Repo, file: Examination, unused: tuple[UnusedImport, ...]) -> Iterator[Hit]:
-    for imported, fix in unused:
-        shown = _shown(imported)
-        if file.lines.first_added(imported.span):
-            hit = Hit(imported.span, f"{quote(shown)} is imported but never used.", fix=fix)
-        elif line := _removed_words(repo, file.path).get(imported.binding or ""):
-            seen = f"This edit removes the last use of {quote(shown)}"
-            hit = Hit(Span(line, line), f"{seen}, which line {imported.span.line} still imports.")
+        elif unused.hidden_by:
+            yield unused.hidden_by.gap(file.path, f"whether {name} is used")
         else:
-            continue
-        old = _unused_on_base(repo, file.change.base_path)
-        if old is None or shown in old or may_be_needed(repo, file.path, imported):
-            continue
-        hit = hit._replace(tier=_tier(imported), key=shown, path=file.path)
-        if file.language.family == "python" and (
-            settings := python_ignorer(repo, file.path, "F401")
-        ):
-            message = f"{hit.message} {quote(settings)} switches that check off."
-            hit = hit._replace(message=message, tier=Tier.SIGNAL)
-        yield hit
+            yield hit._replace(doubts=list(_doubts(repo, file, unused)))
 
 
-@memo
-def _unused_on_base(repo: Repo, base_path: str) -> set[str] | None:
-    before = repo.facts(Side.BASE, base_path, UnusedImport)
-    if isinstance(before, Unknown):
-        return None
-    return {_shown(each.imported) for each in before.value} if isinstance(before, Found) else set()
+def _is_affected(repo: Repo, file: FileSide, unused: UnusedImport) -> bool:
+    """Whether the change wrote the import or took out its name. No other is worth a question."""
+    if file.changed is None or file.touched(unused.imported.span):
+        return True
+    removed = repo.edited_lines(Side.BASE, file.changed) if file.changed.lines.removed else {}
+    return any((unused.imported.binding or "") in line for line in removed.values())
 
 
-def _shown(imported: Import) -> str:
-    return imported.module if _is_submodule(imported) else imported.binding or imported.module
-
-
-def _is_submodule(imported: Import) -> bool:
-    """Python's `import a.b`, which binds only `a`."""
-    is_dotted = imported.module.startswith(f"{imported.binding}.") and "/" not in imported.module
-    return imported.name is None and is_dotted
-
-
-def _tier(imported: Import) -> Tier | None:
-    """A package's submodule is often loaded only for what it registers."""
-    is_loaded = _is_submodule(imported) and imported.binding not in sys.stdlib_module_names
-    return Tier.SIGNAL if is_loaded else None
-
-
-@memo
-def _removed_words(repo: Repo, path: str) -> dict[str, int]:
-    """Each word on a removed line, with the head line where the last of them stood."""
-    file = repo.files[path]
-    return {
-        word: file.lines.to_head(number)
-        for number, line in repo.edited_lines(Side.BASE, file).items()
-        for word in re.findall(r"[\w$]+", line)
-    }
+def _doubts(repo: Repo, file: FileSide, unused: UnusedImport) -> Iterator[Doubt]:
+    if unused.is_submodule and unused.imported.binding not in sys.stdlib_module_names:
+        yield SUBMODULE
+    if ignores_unused_imports(repo, file):
+        yield LINTER_IGNORES

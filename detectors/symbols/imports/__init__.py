@@ -6,19 +6,16 @@ A query cannot say what an import binds, so each family of languages has a modul
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any
 
 from detectors.facts import Facts, fact
 from detectors.languages import Language
 from detectors.names import EVERYTHING as EVERYTHING
 from detectors.names import Import as Import
+from detectors.symbols.binder import binder_of
 
 #: The families whose imports are followed into other files.
 RESOLVED_FAMILIES = ("python", "javascript", "go", "rust", "java")
-
-
-class _Hooks(Protocol):
-    def imports(self, file: Facts) -> Iterable[Import]: ...
 
 
 def is_resolved(language: Language) -> bool:
@@ -33,5 +30,4 @@ def hooks_of(package: str, family: str) -> Any:
 
 @fact(Import, where=is_resolved)
 def imports(file: Facts) -> Iterable[Import]:
-    hooks: _Hooks = hooks_of(__name__, file.language.family)
-    return hooks.imports(file)
+    return binder_of(file).imports

@@ -1,7 +1,7 @@
 """What a file does with its imports: which it never uses, and what it reaches through them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol, cast
 
 from detectors.facts import Facts, fact
@@ -47,15 +47,6 @@ def _hooks(file: Facts) -> _Hooks:
 
 def _has_hooks(language: Language) -> bool:
     return language.family in _FAMILIES and language.grammar is not None
-
-
-@fact(UnusedImport, where=_has_hooks)
-def unused_imports(file: Facts) -> Iterator[UnusedImport]:
-    if file.has_errors:
-        return
-    for imported in _hooks(file).unused(file):
-        if not _is_kept_on_purpose(file, imported):
-            yield UnusedImport(imported, _removal(file, imported))
 
 
 @fact(Member, where=is_resolved)

@@ -176,7 +176,7 @@ def test_a_sweep_of_removed_assertions_is_asked_about_once(files, prompts):
 
 @pytest.mark.parametrize(
     ("old", "expected"),
-    [("src/web/a.py", []), ("Web/a.py", []), ("tools/a.py", ["unused-import", "swallowed-error"])],
+    [("src/web/a.py", []), ("Web/a.py", []), ("tools/a.py", ["swallowed-error"])],
 )
 def test_a_file_that_moves_and_is_rewritten_keeps_its_old_faults(old, expected):
     text = "import json\n" + swallow()

@@ -4,6 +4,10 @@ from tests.detectors.rules.symbols.scans import CARGO, UNUSED, lines_found, mess
 from tests.support import places
 
 UNUSED_IMPORTS = [
+    ("a.py", "import os\nx = [os for os in y]\n", [1]),
+    ("a.py", "import os\nx = 1\ndef broken(:\n", [1]),
+    ("a.js", 'import e from "m";\ntry {} catch (e) { f(e); }\nfor (const e of x) f(e);\n', [1]),
+    ("a.ts", 'import { T } from "m";\nexport function f<T>(x: T) {}\n', [1]),
     ("a.py", "import json\ndef f(json):\n    return json.x\n", [1]),
     ("a.py", "from copy import copy\nclass A:\n    def copy(self): ...\n", [1]),
     ("a.py", "import os\ndef f():\n    import os\n    return os.sep\n", [1]),
@@ -80,7 +84,11 @@ NEEDED_IMPORTS = [
     ("a.py", "from a import run\nglobals()[name]()\n"),
     ("a.py", "class A:\n    from a import method\n"),
     ("a.py", "def f():\n    global np\n    import numpy as np\n\ndef g():\n    return np\n"),
-    ("a.py", "import os\ndef broken(:\n"),
+    ("a.py", "from datetime import date\nclass A:\n    date: date\n    other: date\n"),
+    ("a.py", "from a import B, C\nclass K[T = B]: ...\nx: list[Annotated['C', 1]]\n"),
+    ("a.py", "import n\nn += 1\n"),
+    ("a.js", 'import { A, B } from "m";\n/** @type {A}\n * @typedef {import("n").C<B>} D */\n'),
+    ("a.js", 'let a = require("m");\nfunction f() { a = a.b; }\n'),
     ("api.py", "from a import B\nfrom c import D\n"),
     ("pkg/__init__.py", "from .a import B\nx = 1\n"),
     ("tests/test_a.py", "from support import db\ndef test_a(db):\n    pass\n"),
@@ -125,7 +133,7 @@ def test_removing_the_last_use_is_reported_at_that_edit():
     report = report_on([UNUSED], {"a.py": "import os\n\n\ndef f():\n    return 1\n"}, base)
     assert places(report) == ["a.py:5"]
     assert messages(report) == [
-        "This edit removes the last use of `os`, which line 1 still imports."
+        "`os` is imported but never used. It stands on line 1; this edit made it so."
     ]
 
 
@@ -162,3 +170,9 @@ def test_thousands_of_imports_are_each_judged():
     imports = "".join(f"from m import name{n}\n" for n in range(2000))
     uses = "".join(f"name{n}()\n" for n in range(1, 2000))
     assert lines_found(UNUSED, "a.py", imports + uses) == [1]
+
+
+def test_a_use_that_broken_code_may_hold_is_unverified():
+    report = report_on([UNUSED], {"a.py": "import os\nx = 1\ndef f(a):\n    os = ?? a\n"})
+    assert not places(report)
+    assert any("whether `os` is used" in gap.reason for gap in report.analysis.gaps)

@@ -1,0 +1,3 @@
+[(identifier) (type_identifier)] @reference
+
+(import_declaration) @import
