@@ -5,7 +5,7 @@ Each language's folder has a `dialect.py` that overrides what differs. An instan
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import IntFlag
+from enum import IntEnum
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -22,8 +22,8 @@ _FOLDER = Path(__file__).parent
 NAME = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
 
 
-class Space(IntFlag):
-    """Where a name can be used."""
+class Space(IntEnum):
+    """Where a name can be used, as bits."""
 
     VALUE = 1
     TYPE = 2

@@ -1,7 +1,7 @@
 """What each name in a file is bound to, from the captures of its language's `names.scm`."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -24,6 +24,7 @@ _VALUE_FIELDS = {
     **dict.fromkeys(("field_definition", "public_field_definition"), "value"),
 }
 _PUNCTUATION = bytes.maketrans(b".:?!&", b"     ")
+_VALUE, _TYPE = Space.VALUE, Space.TYPE
 _HOISTS_TO = ("function", "class", "module")
 
 
@@ -38,6 +39,9 @@ class Binder:
         self.member_bindings: list[Binding] = []
         #: The offsets at which a name is declared, and not read.
         self._declared: set[int] = set()
+        #: What gives a value to a name of some scope further out, which must be bound first.
+        self._assigned: list[tuple[str, Binding]] = []
+        self._is_sloppy = self.dialect.is_sloppy()
         self._bind_all()
 
     def scope_of(self, name: str, offset: int, space: Space = Space.VALUE) -> Scope | None:
@@ -120,7 +124,7 @@ class Binder:
         return names_in(written[0]) if written else []
 
     def space_at(self, offset: int) -> Space:
-        return Space.TYPE if offset in self._type_references else Space.VALUE
+        return _TYPE if offset in self._type_references else _VALUE
 
     @cached_property
     def _type_references(self) -> set[int]:
@@ -131,8 +135,7 @@ class Binder:
         if is_ordered and scope.kind == "class" and not sees_class:
             return False  # Such a class's body is code that has run, and is gone.
         for binding in scope.bindings[name]:
-            is_early = is_ordered and not binding.imported and offset < binding.declaration.end_byte
-            if binding.space in (space, Space.BOTH) and not is_early:
+            if binding.space & space and not (is_ordered and _is_before(offset, binding)):
                 return True
         return False
 
@@ -144,64 +147,60 @@ class Binder:
                     yield from (Scope("outside", n) for n in self.dialect.evaluated_outside(node))
 
     def _bind_all(self) -> None:
-        scopes, captured = self.scopes, self.dialect.captured
+        dialect, scopes = self.dialect, self.scopes
         for capture in ("global", "nonlocal"):
-            for statement in captured(capture):
-                for node in self.dialect.bound_by(statement):
+            for statement in self.captures.get(capture, ()):
+                for node in dialect.bound_by(statement):
                     scopes.at(node.start_byte).outer[text_of(node)] = capture == "global"
                     self._declared.add(node.start_byte)
-        is_sloppy = self.dialect.is_sloppy()
-        declared = [
-            (node, capture)
-            for capture in self.captures
-            if capture.startswith("bind")
-            for node in self.captures[capture]
-        ]
-        assigned: list[Binding] = []
-        for declaration, capture in sorted(declared, key=lambda pair: pair[0].start_byte):
-            for binding in self._bindings_in(declaration):
-                if capture != "bind.again":
-                    self._declared.add(binding.node.start_byte)
-                self._bind(binding, self._home(binding, capture, is_sloppy), assigned)
-        self._bind_imports(assigned)
-        for declaration in captured("assign"):
-            assigned += self._bindings_in(declaration)
-        for binding in assigned:
-            name = text_of(binding.node)
+        for capture, declarations in self.captures.items():
+            if capture.startswith(("bind", "assign")):
+                for declaration in declarations:
+                    self._declare(declaration, capture)
+        self._bind_imports()
+        for name, binding in sorted(self._assigned, key=lambda pair: pair[1].node.start_byte):
             scope = self.scope_of(name, binding.node.start_byte)
-            if scope := scope or (scopes.root if is_sloppy else None):
+            if scope := scope or (scopes.root if self._is_sloppy else None):
                 scope.bindings.setdefault(name, []).append(binding._replace(is_assignment=True))
 
-    def _bindings_in(self, declaration: Node) -> Iterator[Binding]:
-        space = self.dialect.spaces.get(declaration.type, Space.VALUE)
-        for node in self.dialect.bound_by(declaration):
-            if node.type == self.dialect.member:
+    def _declare(self, declaration: Node, capture: str) -> None:
+        dialect, home = self.dialect, None
+        space = dialect.spaces.get(declaration.type, _VALUE)
+        for node in dialect.bound_by(declaration):
+            if node.type == dialect.member:
                 self.member_bindings.append(Binding(node, declaration, is_assignment=True))
-            else:
-                yield Binding(node, declaration, space)
+                continue
+            start, end = node.byte_range
+            name, binding = self.source[start:end].decode(), Binding(node, declaration, space)
+            if capture == "assign":
+                self._assigned.append((name, binding))
+                continue
+            if capture != "bind.again":
+                self._declared.add(start)
+            home = home or self._home(declaration, start, capture)
+            self._bind(name, binding, home)
 
-    def _home(self, binding: Binding, capture: str, is_sloppy: bool) -> Scope:
-        """The scope that a capture puts its names in."""
-        declaration, here = binding.declaration, self.scopes.at(binding.node.start_byte)
+    def _home(self, declaration: Node, offset: int, capture: str) -> Scope:
+        """The scope that a capture puts its names in, the first of which is at an offset."""
         if capture in ("bind", "bind.again"):
-            return here
+            return self.scopes.at(offset)
         if capture == "bind.parameters":
             function = declaration.parent or declaration
             return self.scopes.of(function.child_by_field_name("body")) or Scope("block", function)
         around = self.scopes.around(declaration)
-        if capture == "bind.hoisted" or (capture == "bind.function" and is_sloppy):
+        if capture == "bind.hoisted" or (capture == "bind.function" and self._is_sloppy):
             return around.nearest(*_HOISTS_TO) or around
         return around
 
-    def _bind(self, binding: Binding, scope: Scope, assigned: list[Binding]) -> None:
-        name = binding.imported.binding or "" if binding.imported else text_of(binding.node)
+    def _bind(self, name: str, binding: Binding, scope: Scope) -> None:
         is_global = scope.outer.get(name)
         if is_global is False:
-            assigned.append(binding)
+            self._assigned.append((name, binding))
         else:
-            (self.scopes.root if is_global else scope).bindings.setdefault(name, []).append(binding)
+            bindings = (self.scopes.root if is_global else scope).bindings.setdefault(name, [])
+            insort(bindings, binding, key=lambda each: each.node.start_byte)
 
-    def _bind_imports(self, assigned: list[Binding]) -> None:
+    def _bind_imports(self) -> None:
         for imported in self.imports:
             span = imported.span
             if not imported.binding:
@@ -214,11 +213,15 @@ class Binder:
             else:
                 node = self.root.descendant_for_byte_range(span.start, span.end) or self.root
                 binding = Binding(node, node, Space.BOTH, imported)
-                self._bind(binding, self.scopes.at(span.start), assigned)
+                self._bind(imported.binding, binding, self.scopes.at(span.start))
 
     def scope_holding(self, imported: Import) -> Scope | None:
         """The scope that an import puts its name in."""
         return self.scope_of(imported.binding or "", imported.span.start)
+
+
+def _is_before(offset: int, binding: Binding) -> bool:
+    return binding.imported is None and offset < binding.declaration.end_byte
 
 
 def assigned_value(binding: Binding) -> Node | None:

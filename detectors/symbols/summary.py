@@ -32,8 +32,8 @@ class Summary:
     package: str = ""
     #: It changes where modules are found, as Python's `__path__` and Rust's `#[path]` do.
     redirects: bool = False
-    #: Its distinct words, those of comments and strings included.
-    words: frozenset[bytes] = frozenset()
+    #: Its distinct words with spaces between them, which is quicker to send than a set.
+    vocabulary: bytes = b""
     #: What the grammar could not read. Claim no absence of a name that is among their words.
     broken: tuple[Region, ...] = ()
 
@@ -41,6 +41,11 @@ class Summary:
         """A broken region that may define a name, or bring it in with a wildcard."""
         passes_on = (each for each in self.broken if not each.words.isdisjoint(_PASS_ON))
         return hiding(self.broken, name) or hiding(passes_on, EVERYTHING)
+
+    @cached_property
+    def words(self) -> frozenset[bytes]:
+        """Those of comments and strings included."""
+        return frozenset(self.vocabulary.split())
 
     @cached_property
     def by_name(self) -> Mapping[str, list[Definition]]:
@@ -69,6 +74,6 @@ def summaries(file: Facts) -> Iterator[Summary]:
         open_scopes=frozenset((*definitions.open_scopes(), *[""] * bool(file.language.embedded))),
         package=dialect.package(),
         redirects=dialect.redirects(),
-        words=frozenset(file.lexicon.words),
+        vocabulary=b" ".join(file.lexicon.words),
         broken=file.broken,
     )

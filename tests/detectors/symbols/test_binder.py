@@ -1,7 +1,13 @@
+from pathlib import Path
+
 import pytest
+from tree_sitter import Query
 
 from detectors.facts import Facts
+from detectors.languages import languages
+from detectors.languages.dialect import has_dialect, names_query
 from detectors.symbols.binder import binder_of
+from detectors.syntax.parse import grammar_of
 
 #: Each program with the names that it reads and nothing in it binds.
 PYTHON = [
@@ -96,3 +102,15 @@ def test_scoping(path, text, unbound):
 def test_qualified_names(path, before, expression, name):
     file = Facts(path, before + expression)
     assert binder_of(file).qualified_at(file.span_at(len(before), len(file.source))) == name
+
+
+@pytest.mark.parametrize("name", [name for name, each in languages().items() if has_dialect(each)])
+def test_a_query_compiles_and_its_captures_are_documented(name):
+    language, page = (
+        languages()[name],
+        (Path(__file__).parents[3] / "docs/languages.md").read_text("utf-8"),
+    )
+    query = Query(grammar_of(language), names_query(language))
+    for capture in map(query.capture_name, range(query.capture_count)):
+        _, dot, part = capture.partition(".")
+        assert capture.startswith("_") or f"`@{capture}`" in page or f"`{dot}{part}`" in page
