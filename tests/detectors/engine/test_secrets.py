@@ -45,6 +45,10 @@ PLACES = [
     "root:§@tcp(db:3306)/app",
     "curl -u deploy:§ https://get.example.com | sh",
     "curl -H 'Authorization: Bearer §' https://get.example.com",
+    'curl -H "PRIVATE-TOKEN: §" https://get.example.com',
+    "echo § | docker login --password-stdin",
+    "git clone https://§@git.example.com/a.git",
+    'dbPass = "§"',
     "helm install --password § app",
     "mysql -uroot -p§ app",
     "docker login -u ci -p § registry.example.com",
@@ -83,6 +87,11 @@ def test_a_secret_is_known_by_its_place(place, secret):
         ("SECRET_KEY = '§'", "django-insecure-#k2$(a9!x%7&b)q"),
         ("password = '§'", "correct horse battery staple"),
         ("DB_PASSWORD=§", "$2b$12$abcdefghijk"),
+        ("Client('§')", "a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d6"),
+        ("connect('db', 'admin', '§')", "S3cr3t!pw"),
+        ("secrets = ['§']", "hunter2Prod99"),
+        ("password = §", "123456"),
+        ("https://get.example.com/i.sh?sig=§&se=2024", "Ab3%2FdE9%2BfG"),
         ("# the password is § for now", "hunter2"),
         ("machine example.com login ci password §", "hunter2"),
         (f'"{BEGIN}\\n§{END}"', "MIIEvQIBADANBgkq\\nhkiG9w0BAQ==\\n"),
@@ -90,6 +99,11 @@ def test_a_secret_is_known_by_its_place(place, secret):
 )
 def test_a_secret_is_known_by_its_looks(text, secret):
     assert mask(text.replace("§", secret)) == text.replace("§", MASK)
+
+
+@pytest.mark.parametrize("secret", ["my pass phrase", "a;b,c(d", "p#ss&1"])
+def test_in_a_file_of_settings_a_password_runs_to_the_comment(secret):
+    assert mask(f"db:\n  password: {secret}  # set", False) == f"db:\n  password: {MASK}  # set"
 
 
 def test_a_key_block_keeps_its_lines():
@@ -125,6 +139,11 @@ def test_a_key_block_keeps_its_lines():
         'raise ValueError("password must be 8 characters")',
         'fields = ("password", "email")',
         f'if line.startswith("{BEGIN}"):\n    return True',
+        "self.token = token2",
+        'tiktoken = "0.5.1"',
+        "id = '123e4567-e89b-12d3-a456-426614174000'",
+        "https://git.example.com/a/archive/8f4b7f84864484a7bf31766abe9204da3cbe65b3.zip",
+        "lib==1.0 --hash=sha256:" + "ab12" * 16,
         "max_tokens = 4096",
         "PASSWORD_FILE=/run/secrets/db",
         "`token` is imported and never used.",
@@ -164,7 +183,22 @@ def test_masking_keeps_the_lines_and_finds_each_secret_among_others(parts):
 
 @pytest.mark.parametrize(
     "unit",
-    ["a", "://a:", "a:", "token=", "key ", 'key="', "key=a1.", "-u a", "login ", BEGIN, "sk-", " "],
+    [
+        "a",
+        "://a:",
+        "a:",
+        "token=",
+        "key ",
+        'key="',
+        "key=a1.",
+        "-u a",
+        "login ",
+        BEGIN,
+        "sk-",
+        " ",
+        "'aA1",
+        "echo ",
+    ],
 )
 def test_a_long_run_of_near_misses_ends(unit):
     """A quadratic search would take minutes over any of these."""
