@@ -1,7 +1,10 @@
 """The bounds on one scan. Each is set above what real projects bring; see docs/performance.md."""
 
 FILE_BYTES = 2_000_000
-LINE_CHARACTERS = 20_000
+#: A notebook is mostly its outputs, which are not parsed.
+NOTEBOOK_BYTES = 25_000_000
+#: What is read of a file past its limit, to tell whether it is generated or binary.
+OPENING_BYTES = 8_000
 NESTING_LEVELS = 200
 FILES_PER_CHANGE = 10_000
 BYTES_PER_SCAN = 300_000_000
@@ -22,5 +25,12 @@ SEARCH_BYTES = 200_000_000
 #: Rounds of questions that rules may ask. Each costs the App a request or two.
 ROUNDS = 16
 
-TOO_LARGE = f"larger than the limit of {FILE_BYTES // 10**6} MB for one file"
+TOO_LARGE = (
+    f"larger than the limit of {FILE_BYTES // 10**6} MB for one file,"
+    f" or {NOTEBOOK_BYTES // 10**6} MB for a notebook"
+)
 SEARCH_TOO_LARGE = f"the repository holds more than the {SEARCH_BYTES // 10**6} MB a search reads"
+
+
+def file_bytes(path: str) -> int:
+    return NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else FILE_BYTES

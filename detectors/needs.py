@@ -6,7 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from detectors.model import Answer, Change, Side
+from detectors import limits
+from detectors.model import Answer, Change, Side, Unknown
 
 T = TypeVar("T")
 
@@ -26,6 +27,17 @@ class File(Need[bytes]):
 
     side: Side
     path: str
+
+
+@dataclass(frozen=True, slots=True)
+class TooLarge(Unknown):
+    """The answer for a `File` past its limit."""
+
+    reason: str = limits.TOO_LARGE
+    #: Its first `limits.OPENING_BYTES`.
+    opening: bytes = b""
+    #: Its id in git, where that is known.
+    blob: str = ""
 
 
 class Entry(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from detectors.facts import exists_in
+from detectors.facts import Facts, exists_in
 from detectors.files.diff import Lines
 from detectors.files.paths import folder_of, role_of
 from detectors.files.text import decode, split_lines
@@ -156,7 +156,7 @@ class Repo:
         return Absent() if stored is None else self.get(File(stored, path))
 
     def text(self, side: Side, path: str) -> Answer[str]:
-        """A file's decoded text."""
+        """A file's decoded text; of a notebook, its code."""
         return _text(self, side, path)
 
     def lines(self, side: Side, path: str) -> list[str]:
@@ -244,7 +244,9 @@ def _text(repo: Repo, side: Side, path: str) -> Answer[str]:
     if not isinstance(data, Found):
         return data
     text = decode(data.value)
-    return Unknown("it is not text") if text is None else Found(text)
+    if text is None:
+        return Unknown("it is not text")
+    return Found(Facts(path, text).text if language_of(path).cells else text)
 
 
 @memo

@@ -10,7 +10,7 @@ from detectors.engine.findings import Draft
 from detectors.facts import ChangedFile, Facts
 from detectors.facts.functions import symbol_at
 from detectors.facts.literals import context_at
-from detectors.files.attributes import matcher
+from detectors.files.ignores import matcher
 from detectors.files.text import quote, squash
 from detectors.languages import languages
 from detectors.model import (

@@ -9,16 +9,16 @@ from detectors.engine.blame.file_rules import brought_by_change, hits_in
 from detectors.engine.blame.moves import BaseHits, removed_runs
 from detectors.engine.custom import as_rule, match
 from detectors.engine.findings import Draft, draft, rule_failure
+from detectors.engine.opening import open_change, unparsed
 from detectors.engine.suppressions import Suppression, suppressions_in
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.facts.bounds import refusal
 from detectors.facts.functions import symbol_at
-from detectors.files.diff import Lines, settle
-from detectors.files.skips import BINARY, Skip, skip_by_header, skip_by_shape
+from detectors.files.skips import Skip
 from detectors.files.text import decode, squash
 from detectors.guide.classify import classify
 from detectors.guide.effort import effort_of
-from detectors.languages import Language, language_of
+from detectors.languages import Language
 from detectors.model import (
     Absent,
     Answer,
@@ -51,7 +51,7 @@ def examine(
     change: Change, base: bytes | None, head: bytes | None, rules_off: tuple[str, ...]
 ) -> Answer[Examined | Skip]:
     """Examine a changed file. A side is None where it does not exist or could not be read."""
-    file = _open(change, base, head)
+    file = open_change(change, base, head)
     if not isinstance(file, ChangedFile):
         return file if isinstance(file, Unknown) else Found(file)
     within = _rules_within(file.head.language, file.head.role, rules_off)
@@ -68,7 +68,7 @@ def examine(
         effort=effort_of(file) if kind is ChangeKind.CODE else None,
     )
     read = replace(read, facts=_shared_facts(rules_off, file, read.is_inert))
-    return Found(Examined(read, tuple(seen), tuple(suppressions_in(file))))
+    return Found(Examined(read, (*seen, *unparsed(file)), tuple(suppressions_in(file))))
 
 
 def extract(path: str, data: bytes, kinds: tuple[type, ...]) -> Answer[dict[type, tuple[Any, ...]]]:
@@ -77,7 +77,8 @@ def extract(path: str, data: bytes, kinds: tuple[type, ...]) -> Answer[dict[type
     if text is None:
         return Absent()
     file = Facts(path, text)
-    return _past_limits(file) or Found({kind: file.all(kind) for kind in kinds})
+    reason = refusal(file)
+    return Unknown(reason) if reason else Found({kind: file.all(kind) for kind in kinds})
 
 
 def base_hits(need: BaseHits, data: bytes) -> Answer[frozenset[tuple[str, str]]]:
@@ -90,35 +91,8 @@ def base_hits(need: BaseHits, data: bytes) -> Answer[frozenset[tuple[str, str]]]
 def match_custom(
     rule: CustomRule, change: Change, base: bytes | None, head: bytes | None
 ) -> Answer[tuple[Draft, ...]]:
-    file = _open(change, base, head)
+    file = open_change(change, base, head)
     return match(rule, file) if isinstance(file, ChangedFile) else Found(())
-
-
-def _open(change: Change, base: bytes | None, head: bytes | None) -> ChangedFile | Skip | Unknown:
-    """Decode both sides and settle their edits, unless the file is not one to read."""
-    if change.fragment is not None:
-        shown = Facts(change.path, change.fragment, fragment=True)
-        return ChangedFile(change, shown, None, Lines(change.edits or (), len(shown.lines)))
-    before = None if base is None else decode(base)
-    after = "" if head is None else decode(head)
-    if after is None or (head is None and before is None):
-        return BINARY
-    # A header that the change itself adds does not excuse a file from being read.
-    language = language_of(change.path, after)
-    established = after if before is None else before
-    skip = skip_by_header(established, language) or skip_by_shape(established, language)
-    if skip:
-        return skip
-    new = Facts(change.path, after)
-    old = None if before is None else Facts(change.base_path, before)
-    edits = settle(change.edits if old else None, old.lines if old else [], new.lines)
-    refused = _past_limits(new) or (_past_limits(old) if old else None)
-    return refused or ChangedFile(change, new, old, Lines(edits, len(new.lines)))
-
-
-def _past_limits(file: Facts) -> Unknown | None:
-    reason = refusal(file)
-    return Unknown(reason) if reason else None
 
 
 @lru_cache(maxsize=256)

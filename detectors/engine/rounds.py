@@ -16,6 +16,8 @@ from detectors.engine.custom import as_rule, custom_drafts
 from detectors.engine.doubts import doubted, once_per_sweep
 from detectors.engine.examine import Examined
 from detectors.engine.findings import Draft, draft, identified, one_per_fault, rule_failure
+from detectors.engine.opening import judge_oversized
+from detectors.engine.saved import as_saved
 from detectors.engine.select import sides_of, triage
 from detectors.engine.suppressions import dismiss, suppress
 from detectors.files.paths import role_of
@@ -25,6 +27,7 @@ from detectors.guide.owners import Owners, read_owners
 from detectors.guide.reading import reading_order
 from detectors.languages import language_of
 from detectors.model import (
+    Absent,
     Analysis,
     Change,
     ChangeKind,
@@ -41,7 +44,7 @@ from detectors.model import (
     Status,
     Unknown,
 )
-from detectors.needs import Examine, Need, Snapshot
+from detectors.needs import Examine, Need, Snapshot, TooLarge
 from detectors.repo import Repo
 from detectors.rule import Hit, Reach, Rule
 from detectors.rules import rules
@@ -74,8 +77,7 @@ class Engine:
 
     def needs(self, snapshot: Snapshot) -> list[Need[Any]]:
         """What to fetch next: the changed files, their examinations, then what rules ask for."""
-        repo = self._repo
-        repo.start_round(snapshot)
+        self._repo.start_round(snapshot)
         if self._triaged is None:
             self._triage()
         if self._triaged is not None and self._examined is None:
@@ -83,13 +85,15 @@ class Engine:
         if self._examined is not None:
             self._collect_file_rules(self._examined)
             self._waiting = [rule for rule in self._waiting if not self._finishes(rule)]
-        return list(repo.wanted)
+        return list(self._repo.wanted)
 
     def run(self, dismissed: Mapping[str, str], gaps: Sequence[Gap] = ()) -> Analysis:
         """The analysis, once `needs` wants nothing. `dismissed` holds reasons by finding id."""
         assert self._triaged is not None and self._examined is not None
         repo = self._repo
         findings, hidden = self._findings(self._examined, dismissed)
+        findings = [as_saved(repo, finding) for finding in findings]
+        hidden = [replace(each, finding=as_saved(repo, each.finding)) for each in hidden]
         gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
         gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         efforts = {path: file.effort for path, file in repo.files.items() if file.effort}
@@ -109,6 +113,8 @@ class Engine:
         (triaged, self._owners), is_final = repo.attempt(lambda: (triage(repo), read_owners(repo)))
         if is_final:
             self._triaged = triaged
+            self._repo = Repo(list(triaged), repo.config, repo.proposal, repo.whole_tree)
+            self._repo.start_round(repo.snapshot)
             return
         # Asked for now, the likely files share a request with what decides whether to read them.
         for change, why in triaged.items():
@@ -122,7 +128,11 @@ class Engine:
             return
         self._examined = []
         for change, answer in answers.items():
-            if not isinstance(answer, Found):
+            if isinstance(answer, TooLarge):
+                sides = {file.side: repo.get(file) for file in sides_of(change)}
+                base, head = (sides.get(side, Absent()) for side in (Side.BASE, Side.HEAD))
+                triaged[change] = judge_oversized(change, base, head) or answer
+            elif not isinstance(answer, Found):
                 triaged[change] = answer if isinstance(answer, Unknown) else Unknown("not found")
             elif isinstance(answer.value, Examined):
                 repo.files[change.path] = answer.value.file

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from detectors.files.diff import Lines
 from detectors.files.lexicon import Lexicon
+from detectors.files.notebooks import read_notebook
 from detectors.files.paths import role_of
 from detectors.files.text import split_lines
 from detectors.languages import Language, language_of, languages
-from detectors.languages.embedded import scripts_of
 from detectors.model import Change, Role, Span
+from detectors.syntax.embedded import scripts_of
 from detectors.syntax.parse import Syntax
 from detectors.syntax.regions import Region, broken_regions, hiding
 
@@ -27,11 +28,17 @@ class Facts:
 
     def __init__(self, path: str, text: str, *, fragment: bool = False) -> None:
         self.path = path
-        #: Decoded, with LF line ends. Spans are offsets into `source`, its UTF-8 form.
-        self.text = text
-        self.source = text.encode()
         language = language_of(path, text)
         self.role: Role = role_of(path, language)
+        has_cells = language.cells and bool(text) and not fragment
+        notebook = read_notebook(text) if has_cells else None
+        self.is_broken_notebook = has_cells and notebook is None
+        if has_cells:
+            language, text = notebook[:2] if notebook else (languages()["json"], text)
+        #: Decoded, with LF line ends; of a notebook, only the code.
+        self.text = text
+        #: The text in UTF-8. Spans are offsets into this.
+        self.source = text.encode()
         self.language = languages()["text"] if fragment and language.grammar else language
         self._records: dict[type, tuple[Any, ...]] = {}
 
@@ -77,11 +84,12 @@ class Facts:
             return self.source[span.start : span.end].decode(errors="replace")
         return "\n".join(self.lines[span.line - 1 : span.end_line])
 
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
     def span_at(self, start: int, end: int) -> Span:
         """The span between two offsets into `source`."""
-        starts = self._line_starts
-        last = max(start, end - 1)
-        return Span(bisect_right(starts, start), bisect_right(starts, last), start, end)
+        return Span(self.line_at(start), self.line_at(max(start, end - 1)), start, end)
 
     def span_of_lines(self, line: int, end_line: int) -> Span:
         return Span(line, end_line, self._line_starts[line - 1], self._line_starts[end_line] - 1)

@@ -64,7 +64,7 @@ def comments(file: Facts) -> list[Comment]:
     for node in syntax.nodes("comment"):
         text = syntax.text(node)
         found.append(Comment(span_of(node), text, text.startswith(prefixes)))
-    if language.embedded:
+    if language.embedded and language.kind == "code":
         in_markup = _by_marker(file, (), (_MARKUP,))
         found += [each for each in in_markup if syntax.source[each.span.start] != ord("<")]
     return sorted(found)

@@ -20,7 +20,7 @@ class Attributes:
 
     def skip(self, path: str) -> Skip | None:
         """An attribute that is set skips a file; one that is unset overrules its path's look."""
-        states = self._states(path)
+        states = self._states(path) if self._marks else {}
         marked = next((skip for skip, is_set in states.items() if is_set), None)
         conventional = skip_by_path(path)
         return marked or (None if conventional in states else conventional)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -103,18 +103,16 @@ def _compare_stretch(old: Sequence[str], new: Sequence[str], i: int, j: int) -> 
 
 
 def settle(
-    edits: Iterable[Edit] | None, old: Sequence[str], new: Sequence[str]
+    edits: Sequence[Edit] | None, old: Sequence[str], new: Sequence[str]
 ) -> tuple[Edit, ...]:
     """The edits between two decoded texts, taking a patch's word where it fits them.
 
     A patch also marks lines whose ending or encoding alone changed. Those are no edits.
     """
-    if edits is None:
+    if edits is None or not _explain(edits, old, new):
         return compare(old, new)
     settled: list[Edit] = []
     for edit in edits:
-        if edit.old.stop > len(old) + 1 or edit.new.stop > len(new) + 1:
-            return compare(old, new)
         before = old[edit.old.start - 1 : edit.old.stop - 1]
         after = new[edit.new.start - 1 : edit.new.stop - 1]
         if set(before).isdisjoint(line for line in after if line.strip()):
@@ -126,6 +124,18 @@ def settle(
             for a, b in compare(before, after)
         )
     return tuple(settled)
+
+
+def _explain(edits: Sequence[Edit], old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the texts agree outside the edits. A patch may count lines in another way."""
+    i = j = 0
+    for before, after in edits:
+        if before.stop > len(old) + 1 or after.stop > len(new) + 1:
+            return False
+        if old[i : before.start - 1] != new[j : after.start - 1]:
+            return False
+        i, j = before.stop - 1, after.stop - 1
+    return old[i:] == new[j:]
 
 
 class Lines:

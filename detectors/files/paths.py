@@ -1,4 +1,4 @@
-"""What a path says about a file: its role, and the folders that hold it."""
+"""What a path says about a file: its kinds, its role, and the folders that hold it."""
 
 import re
 import tomllib
@@ -10,30 +10,21 @@ from pathlib import Path
 from detectors.languages import Language
 from detectors.model import Role
 
-_TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:_*tests?_*|specs?|e2e|testing|test[-_]?(?:data|utils?|helpers?|support|suite|cases?)"
-    r"|_*fixtures?_*|_*mocks?_*|cypress|[\w.]+[-_.]tests?|(?-i:\w*[a-z]Test(?:s|Fixtures)?))/",
-    re.IGNORECASE,
-)
-_TEST_NAME = re.compile(r"^test[-_.]|[-_.]test\.\w+$")
-_EXAMPLE = re.compile(
-    r"(?:^|/)(?:_*examples?|samples?|demos?|tutorials?|cookbooks?|playgrounds?|snippets)/"
-    r"|(?:^|[/._-])(?:example|sample)s?(?:\.\w+)?$"
-    r"|[._-](?:template|tmpl|tpl|dist)(?:\.(?:json|ya?ml|toml|env|ini|conf|cfg|properties))?$",
-    re.IGNORECASE,
-)
+_WILDCARDS = str.maketrans({"*": "[^/]*", "?": "[^/]", ".": r"\.", "{": r"\{", "#": r"\d+"})
 #: In a Java package path, `com/example/` and `samples/` are names, not folders of examples.
-_JVM_PACKAGE = re.compile(
-    r"(?:(?<=/)|^)(?:com|org|net|io)/(?:example|sample|demo)s?/.*/?(?=[^/]*$)"
-)
-_DOCS_FOLDER = re.compile(r"(?:^|/)(?:docs?|documentation|man)/", re.IGNORECASE)
-_DOCS_NAME = re.compile(r"(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(?:S|LOG))(?:-\w+)?")
+_JVM_PACKAGE = re.compile(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:.*/)?")
 
 
 class PathKind(Flag):
     """`paths.toml` says what each kind is, and how it is known. A path may be of several."""
 
+    TEST_FOLDER = auto()
+    TEST_NAME = auto()
     FIXTURE = auto()
+    EXAMPLE = auto()
+    DOCS = auto()
+    PROJECT_NOTE = auto()
+    GUIDE = auto()
     TEMPLATE = auto()
     BENCHMARK = auto()
     MIGRATION = auto()
@@ -41,25 +32,45 @@ class PathKind(Flag):
     CHANGELOG = auto()
     AGENT_INSTRUCTIONS = auto()
     CI = auto()
-
-
-def is_kind(path: str, kinds: PathKind) -> bool:
-    """Whether a file's path is of any of these kinds."""
-    return any(_is_kind(path, kind) for kind in kinds)
+    EXPERIMENT = auto()
+    COMMANDS = auto()
+    BUILD_ENVIRONMENT = auto()
+    TOOLING = auto()
+    DOCS_SITE = auto()
+    BACKUP = auto()
+    JSON_MANIFEST = auto()
+    VENDORED = auto()
+    GENERATED = auto()
+    LOCK_FILE = auto()
+    MINIFIED = auto()
+    BINARY = auto()
 
 
 @lru_cache(maxsize=2**16)
-def _is_kind(path: str, kind: PathKind) -> bool:
-    return _pattern(kind).search(path.lower()) is not None
+def is_kind(path: str, kinds: PathKind) -> bool:
+    """Whether a file's path is of any of these kinds."""
+    *folders, name = path.split("/")
+    return any(
+        _globs(kind, "names").fullmatch(name) or _is_in(kind, "/".join(folders)) for kind in kinds
+    )
+
+
+@lru_cache(maxsize=2**16)
+def _is_in(kind: PathKind, folder: str) -> bool:
+    return _globs(kind, "folders").search(folder) is not None
 
 
 @cache
-def _pattern(kind: PathKind) -> re.Pattern[str]:
+def _globs(kind: PathKind, key: str) -> re.Pattern[str]:
     row = _table()[str(kind.name).lower()]
-    globs = [f"{each}/" for each in row.get("folders", ())]
-    globs += [f"{each}$" for each in row.get("names", ())]
-    wildcards = str.maketrans({"*": "[^/]*", "?": "[^/]", ".": r"\.", "{": r"\{"})
-    return re.compile(f"(?:^|/)(?:{'|'.join(globs).translate(wildcards)})")
+    wanted, spared = (_alternatives(row.get(each, [])) for each in (key, f"not_{key}"))
+    return re.compile(f"(?<![^/])(?!{spared}){wanted}")
+
+
+def _alternatives(globs: list[str]) -> str:
+    """A glob in lower case matches in any case."""
+    patterns = (f"(?{'i' * glob.islower()}:{glob.translate(_WILDCARDS)})" for glob in globs)
+    return f"(?:{'|'.join(patterns) or '(?!)'})(?![^/])"
 
 
 @cache
@@ -68,28 +79,28 @@ def _table() -> dict[str, dict[str, list[str]]]:
 
 
 def role_of(path: str, language: Language) -> Role:
-    name = path.rpartition("/")[2]
-    if language.kind == "prose" or is_project_note(path):
-        return Role.TEST if re.search(r"(?:fixtures?_*|testdata)/", path) else Role.DOCS
-    named_as_test = re.search(language.test_names or _TEST_NAME, name)
-    if is_in_test_folder(path) or (named_as_test and language.kind == "code"):
+    if language.kind == "prose" or is_kind(path, PathKind.PROJECT_NOTE):
+        is_input = is_kind(path, PathKind.FIXTURE) and is_kind(path, PathKind.TEST_FOLDER)
+        return Role.TEST if is_input else Role.DOCS
+    if is_kind(path, PathKind.TEST_FOLDER) or _is_named_as_test(path, language):
         return Role.TEST
-    if _EXAMPLE.search(_JVM_PACKAGE.sub("", path)):
+    if is_kind(_JVM_PACKAGE.sub("", path), PathKind.EXAMPLE):
         return Role.EXAMPLE
-    return Role.DOCS if _DOCS_FOLDER.search(path) else Role.SOURCE
+    return Role.DOCS if is_kind(path, PathKind.DOCS) else Role.SOURCE
+
+
+def _is_named_as_test(path: str, language: Language) -> bool:
+    if language.test_names is None:
+        return language.kind == "code" and is_kind(path, PathKind.TEST_NAME)
+    return re.search(language.test_names, path.rpartition("/")[2]) is not None
 
 
 def is_in_test_folder(path: str) -> bool:
-    return _TEST_FOLDER.search(path) is not None
-
-
-def is_project_note(path: str) -> bool:
-    """Whether it is one of the prose files that go without an extension, such as `LICENSE`."""
-    return _DOCS_NAME.fullmatch(path.rpartition("/")[2]) is not None
+    return is_kind(path, PathKind.TEST_FOLDER)
 
 
 def is_benchmark(path: str) -> bool:
-    return re.search(r"(?<![a-z])bench|Bench", path) is not None
+    return is_kind(path, PathKind.BENCHMARK)
 
 
 def folder_of(path: str) -> str:

@@ -1,10 +1,12 @@
-"""Files that moved, but that a diff lists as one deleted and another added."""
+"""Which files only moved: a diff misses some renames, and calls some new code a rename."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from detectors.model import Change, Status
+from detectors.files.paths import PathKind, is_kind, role_of
+from detectors.languages import language_of
+from detectors.model import Change, Role, Status
 
 #: With more files of one name than this, pairing them is guesswork, and quadratic.
 _MOST_NAMESAKES = 20
@@ -37,3 +39,34 @@ def with_moves(
         for each in changes
         if each.path not in moved
     ]
+
+
+def without_conversions(
+    changes: Sequence[Change], is_read: Callable[[str], bool]
+) -> Iterator[Change]:
+    """Part each rename that makes another thing of a file into a deletion and an addition.
+
+    Notes, an example or a vendored file that become source are new code, and a module that
+    becomes one of those is gone.
+    """
+    for change in changes:
+        old, new = change.base_path, change.path
+        is_plain = change.status is Status.RENAMED and change.fragment is None
+        if is_plain and (is_read(old) != is_read(new) or is_conversion(old, new)):
+            yield Change(old, Status.DELETED, opaque=change.opaque)
+            yield Change(new, Status.ADDED, opaque=change.opaque)
+        else:
+            yield change
+
+
+def is_conversion(old: str, new: str) -> bool:
+    """Whether text that goes from one path to the other becomes, or stops being, real code."""
+    before, after = language_of(old), language_of(new)
+    # Without an extension, only a shebang could tell what a file is.
+    have_extensions = all("." in path.rpartition("/")[2] for path in (old, new))
+    if have_extensions and before.family != after.family and "code" in (before.kind, after.kind):
+        return True
+    was = role_of(old, before)
+    was_test_data = was is Role.TEST and is_kind(old, PathKind.FIXTURE)
+    was_for_show = was_test_data or was in (Role.EXAMPLE, Role.DOCS)
+    return after.kind == "code" and was_for_show and role_of(new, after) is Role.SOURCE

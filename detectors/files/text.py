@@ -1,62 +1,38 @@
 """Bytes as people save them, turned into one form of text."""
 
-import codecs
-import re
-from contextlib import suppress
+import logging
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[^\n]*?coding[:=][ \t]*[\"']?([-\w.]+)")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+from bs4.dammit import EncodingDetector, UnicodeDammit
+
+#: Tried in this order, unless a byte-order mark says otherwise. The last takes any bytes.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+_PLAIN = bytes([*b"\t\n\f\r", *range(32, 127)])
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_SNIFFED_BYTES = 8000  # As much as git reads to tell text from binary.
+
+logging.getLogger("bs4.dammit").disabled = True  # It warns of every empty file.
 
 
 def decode(data: bytes) -> str | None:
     """The text with LF line ends and no byte-order mark, or None if the data is binary."""
-    wide = wide_encoding(data)
-    if wide:
-        text = data.decode(wide, "replace")
-        if _CONTROL.search(text, 0, _SNIFFED_BYTES):
-            return None
-    elif b"\0" in data[:_SNIFFED_BYTES]:
-        return None
-    else:
-        text = _decode_narrow(data.removeprefix(codecs.BOM_UTF8))
-    return text.replace("\r\n", "\n")
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    return None if _is_binary(text) else _with_line_feeds(text)
 
 
 def wide_encoding(data: bytes) -> str | None:
-    """Name the UTF-16 or UTF-32 form that the data is in, if any. Git calls those binary."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:_SNIFFED_BYTES]
-    if len(data) % 2 or len(start) < 4 or b"\0" not in start:
-        return None
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) * 0.35 and min(even, odd) < len(start) * 0.01:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+    return EncodingDetector.strip_byte_order_mark(data)[1]
 
 
-def _decode_narrow(data: bytes) -> str:
-    with suppress(UnicodeDecodeError):
-        return data.decode()
-    if declared := _DECLARED.match(data[:500]):
-        with suppress(LookupError, UnicodeError):
-            text = data.decode(declared[1].decode())
-            text.encode()  # Escape codecs can produce lone surrogates, which no parser takes.
-            if text.count("\n") == data.count(b"\n"):
-                return text
-    with suppress(UnicodeDecodeError):
-        return data.decode("cp1252")
-    return data.decode("latin-1")
+def _is_binary(text: str) -> bool:
+    """To git one NUL is enough, but a program that holds a few still runs."""
+    if "\0" not in text:
+        return False
+    return len(text.encode("latin-1", "replace").translate(None, _PLAIN)) > len(text) / 4
+
+
+def _with_line_feeds(text: str) -> str:
+    """A stray carriage return stays where there are line feeds, so that lines count as in git."""
+    text = text.replace("\r\n", "\n")
+    return text if "\n" in text[:-1] else text.replace("\r", "\n")
 
 
 def split_lines(text: str) -> list[str]:

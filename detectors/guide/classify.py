@@ -4,17 +4,11 @@ import re
 from collections.abc import Iterable
 
 from detectors.facts import ChangedFile, Facts
-from detectors.files.paths import is_project_note
+from detectors.files.paths import PathKind, is_kind
 from detectors.guide.inline_tests import edits_only_inline_tests
 from detectors.model import ChangeKind, Role, Status
 from detectors.syntax.comparison import same_program
 
-#: Programs read most text files, such as `robots.txt` or a model's prompt. People read these.
-_READ_BY_PEOPLE = (
-    r"(?i)(?:^|/)(?:docs?|documentation|man|manual|guides?|notes|licen[cs]es|changelog[\w.]*)/"
-    r"|(?:readme|licen[cs]e|copying|copyright|notices?|authors|contribut\w+|credits|thanks|change\w+"
-    r"|history|news|notes?|install|todo|faq|help|usage|guide|manual)[^/]{0,40}$"
-)
 _SCRIPT_ENDINGS = (".sh", ".bash", ".zsh", ".bat", ".cmd")
 
 
@@ -25,10 +19,12 @@ def classify(file: ChangedFile) -> ChangeKind:
     if change.status is Status.RENAMED and not file.lines.edits:
         return ChangeKind.MOVED
     if not file.lines.edits and change.status is Status.MODIFIED:
+        if head.language.cells:  # Only its prose or its outputs changed.
+            return ChangeKind.DOCS
         # Only its mode, its encoding or its line ends changed; any of them can stop a script.
         is_script = head.text.startswith("#!") or head.path.endswith(_SCRIPT_ENDINGS)
         return ChangeKind.OTHER if is_script or change.edits == () else ChangeKind.FORMAT
-    if head.language.kind == "prose" or is_project_note(head.path):
+    if head.language.kind == "prose" or is_kind(head.path, PathKind.PROJECT_NOTE):
         if head.role is Role.TEST:
             return ChangeKind.TEST
         return ChangeKind.DOCS if _is_only_read(file) else ChangeKind.OTHER
@@ -46,15 +42,15 @@ def classify(file: ChangedFile) -> ChangeKind:
 
 
 def _is_only_read(file: ChangedFile) -> bool:
-    path = file.head.path
-    if path.endswith(".mdx") and file.base is not None:
-        return _module_lines(file.base) == _module_lines(file.head)
-    return not path.endswith(".txt") or re.search(_READ_BY_PEOPLE, path) is not None
+    head, base = file.head, file.base
+    if head.language.embedded and base is not None:
+        return base.language.embedded and _script_words(base) == _script_words(head)
+    for_people = PathKind.GUIDE | PathKind.DOCS | PathKind.CHANGELOG
+    return not head.path.endswith(".txt") or is_kind(head.path, for_people)
 
 
-def _module_lines(page: Facts) -> list[str]:
-    """What an MDX page imports and exports, outside its code fences."""
-    return re.findall(r"(?m)^(?:import|export) .*", "".join(page.text.split("```")[::2]))
+def _script_words(page: Facts) -> list[bytes]:
+    return page.syntax.source.split()
 
 
 def _words(file: Facts, runs: Iterable[range]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from detectors.engine.select import settled_text
-from detectors.files.attributes import matcher
+from detectors.files.ignores import matcher
 from detectors.files.text import split_lines
 from detectors.repo import Repo
 

@@ -64,6 +64,8 @@ class Rewrite(NamedTuple):
     where: str = "(?s).+"
     #: It is taken back unless the new text then stands in a node of one of these kinds.
     only_in: tuple[str, ...] = ()
+    #: What it replaces may define or use names, and so counts as a broken region.
+    unread: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +85,16 @@ class Language:
     #: "module:function" of the grammar's wheel. Without one, comments are found by their markers.
     grammar: str | None = None
     queries: tuple[str, ...] = ()
-    #: The grammar reads only the file's `<script>` elements.
-    embedded: bool = False
+    #: Where the file keeps the scripts that the grammar reads: "elements", "astro" or "mdx".
+    scripts_in: str = ""
+    #: The file is a notebook, and rules see only its code cells.
+    cells: bool = False
+    #: Tools write such files on very long lines.
+    minifiable: bool = False
+    #: The grammar keeps a stack of indents, in a buffer that it does not check.
+    stacks_indents: bool = False
+    #: The most comment lines in a row, where the grammar reads to their end from each of them.
+    comment_run: int = 0
     line_comments: tuple[str, ...] = ()
     #: Pairs of an opening and a closing marker.
     block_comments: tuple[tuple[str, str], ...] = ()
@@ -92,9 +102,14 @@ class Language:
     #: A regular expression for the file names of tests.
     test_names: str | None = None
 
+    @property
+    def embedded(self) -> bool:
+        """Whether the grammar reads only a part of the file."""
+        return bool(self.scripts_in)
+
     @cached_property
     def kinds(self) -> Kinds:
-        has_table = self.grammar is not None and self.kind == "code"
+        has_table = self.grammar is not None and self.kind != "data"
         return _kinds_of(self.family) if has_table else Kinds()
 
     @property
@@ -104,8 +119,8 @@ class Language:
 
     @cached_property
     def rewrites(self) -> tuple[Rewrite, ...]:
-        name = f"{self.family}/rewrites.toml"
-        rows = _read(name).values() if (_FOLDER / name).exists() else ()
+        names = dict.fromkeys(f"{each}/rewrites.toml" for each in (self.family, self.name))
+        rows = (row for name in names if (_FOLDER / name).exists() for row in _read(name).values())
         return tuple(Rewrite(**{key: _frozen(row[key]) for key in row}) for row in rows)
 
     @cached_property
@@ -135,6 +150,12 @@ def language_of(path: str, text: str = "") -> Language:
         return languages()["text"]
     lookalikes = (name for name, mark in found.lookalikes.items() if re.search(mark, text))
     return languages()[next(lookalikes, found.name)]
+
+
+def language_named(name: str) -> Language:
+    """By its name or its label, as a notebook's kernel gives it. Anything else is plain `text`."""
+    by_label = {each.label.lower(): each for each in languages().values()}
+    return languages().get(name.lower()) or by_label.get(name.lower(), languages()["text"])
 
 
 def _by_name(name: str) -> Language | None:

@@ -12,8 +12,9 @@ import tree_sitter
 from tree_sitter import Node
 
 from detectors.languages import Language
+from detectors.languages.nodes import span_of as span_of
 from detectors.model import Span
-from detectors.syntax.rewrites import reparsed
+from detectors.syntax.rewrites import parse
 
 #: The nodes of one construct by capture name, such as "function" and "function.name".
 Group: TypeAlias = dict[str, list[Node]]
@@ -31,13 +32,6 @@ def query_of(language: Language) -> tree_sitter.Query:
     return tree_sitter.Query(grammar_of(language), language.query_text)
 
 
-def span_of(node: Node) -> Span:
-    """The one place where tree-sitter's rows, which count from 0, become lines."""
-    row, (end_row, end_column) = node.start_point[0], node.end_point
-    last = end_row if end_column == 0 and end_row > row else end_row + 1
-    return Span(row + 1, last, *node.byte_range)
-
-
 def span_over(nodes: Sequence[Node]) -> Span:
     """From the first of some nodes to the last."""
     if len(nodes) == 1:
@@ -53,10 +47,8 @@ class Syntax:
         self.source = source
         # Some grammars hang on a file that does not end with a newline.
         whole = source if source.endswith(b"\n") else source + b"\n"
-        parse = tree_sitter.Parser(grammar_of(language)).parse
-        self.tree = parse(whole)
-        if self.tree.root_node.has_error:
-            self.tree = reparsed(language, whole, parse) or self.tree
+        whole = whole.replace(b"\0", b" ")  # To a grammar, a NUL is the end of the input.
+        self.tree, self.patches = parse(tree_sitter.Parser(grammar_of(language)), language, whole)
         self.root = self.tree.root_node
         self._groups: dict[str, list[Group]] = {}
         self._nodes: dict[str, list[Node]] = {}

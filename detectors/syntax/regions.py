@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from detectors.languages.nodes import span_of
 from detectors.model import Gap, Span
 from detectors.syntax.parse import Syntax, span_over
 
@@ -18,6 +19,8 @@ class Region(NamedTuple):
     span: Span
     #: Those of the whole statement around it, which may be misread too. `*` counts as a word.
     words: frozenset[str]
+    #: False for lines that are known not to be in the language, such as a notebook's magics.
+    is_error: bool = True
 
     def gap(self, path: str, unchecked: str) -> Gap:
         """For a check that this region kept from being settled, such as "whether `a` is used"."""
@@ -35,17 +38,25 @@ def hiding(regions: Iterable[Region], word: str) -> Region | None:
 
 
 def broken_regions(syntax: Syntax) -> Iterator[Region]:
-    """One region for each statement that holds errors, in order."""
+    """One region for each statement that holds errors, and for each line left unread."""
     errors: dict[tuple[int, int], list[Node]] = {}
     for error, statement in _errors(syntax):
         # What follows a block that was closed too early is read in the wrong scope.
         end = len(syntax.source) if error.is_missing and error.type == "}" else statement.end_byte
         errors.setdefault((statement.start_byte, end), []).append(error)
     source = syntax.source
+    yield from _unread(syntax)
     for (start, end), nodes in errors.items():
         start, end = source.rfind(b"\n", 0, start) + 1, source.find(b"\n", max(start, end - 1))
         text = source[start : end if end >= 0 else None].decode()
         yield Region(span_over(nodes), frozenset(_WORD.findall(text)))
+
+
+def _unread(syntax: Syntax) -> Iterator[Region]:
+    for patch in (patch for patch in syntax.patches if patch.rewrite.unread):
+        span = span_of(syntax.node_at(Span(0, 0, patch.start, patch.start + 1)))
+        text = syntax.source[patch.start : patch.end].decode()
+        yield Region(span, frozenset(_WORD.findall(text)) - {"*"}, is_error=False)
 
 
 def _errors(syntax: Syntax) -> Iterator[tuple[Node, Node]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from detectors.engine.findings import Draft, Passage
 from detectors.files.diff import Lines
+from detectors.files.renames import is_conversion
 from detectors.files.text import squash
 from detectors.model import CustomRule, Found, Span
 from detectors.needs import Need
@@ -49,7 +50,7 @@ class Moves:
         for path, runs in removed.items() if any(each.passage for each in drafts) else ():
             for shingle in (shingle for run in runs for shingle in _shingles(run)):
                 self._holders[shingle].add(path)
-        self._drafts = [(each, self._origins(each.passage)) for each in drafts]
+        self._drafts = [(each, self._origins(each)) for each in drafts]
 
     def unmoved(self, repo: Repo) -> list[Draft]:
         """The drafts that are left. Only the files that lines came from are parsed again."""
@@ -69,13 +70,14 @@ class Moves:
             or not any((each.finding.rule, each.passage.first_line) in old[p] for p in origins)
         ]
 
-    def _origins(self, passage: Passage | None) -> list[str]:
+    def _origins(self, draft: Draft) -> list[str]:
         origins: set[str] = set()
-        for window in passage.windows if passage else ():
+        for window in draft.passage.windows if draft.passage else ():
             holders = [self._holders.get(shingle, set()) for shingle in _shingles(window)]
             if all(holders):
                 origins |= set.intersection(*holders) or set.union(*holders)
-        return sorted(origins)[:_MOST_ORIGINS]
+        alike = (each for each in origins if not is_conversion(each, draft.finding.path))
+        return sorted(alike)[:_MOST_ORIGINS]
 
 
 def _run(lines: Iterable[str]) -> Run:

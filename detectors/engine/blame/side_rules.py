@@ -18,6 +18,7 @@ from detectors.engine.blame.subtraction import (
 from detectors.engine.doubts import HABIT
 from detectors.engine.findings import Draft, draft, rule_failure, snippet_at
 from detectors.files.diff import Lines
+from detectors.files.renames import is_conversion
 from detectors.files.text import quote, squash
 from detectors.model import Gap, Side, Span, Status
 from detectors.repo import FileSide, Repo, memo
@@ -115,7 +116,7 @@ def _has_moved(repo: Repo, rule: Rule, path: str, new: Keyed) -> bool:
         return False
     holders = _removed_words(repo)
     suspects = min((holders[w] for w in _words(new.key) if w in holders), key=len, default=[])
-    origins = [other for other in suspects if other != path][:_MOST_ORIGINS]
+    origins = [o for o in suspects if o != path and not is_conversion(o, path)][:_MOST_ORIGINS]
     return new.key in {key for other in origins for key in _removed_keys(repo, rule, other)}
 
 

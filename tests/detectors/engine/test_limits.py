@@ -54,10 +54,9 @@ def test_no_task_starts_past_the_deadline(pool):
 
 def test_a_lost_source_file_is_listed_and_the_rest_is_scanned(pool):
     deep = "".join(" " * level + "if x:\n" for level in range(600)) + " " * 600 + "'s'\n"
-    wide = "X = '" + "a" * limits.LINE_CHARACTERS + "'\n"
-    head = {"deep.py": deep, "wide.py": wide, "fine.py": swallow()}
+    head = {"deep.py": deep, "fine.py": swallow()}
     report = scan_change(head, pool=pool, config=Config(fail_on=Severity.CRITICAL))
-    assert lost(report).keys() == {"deep.py", "wide.py"}
+    assert lost(report).keys() == {"deep.py"}
     assert [finding.path for finding in prompts(report)] == ["fine.py"]
     assert report.verdict.conclusion is Conclusion.FAILURE
 

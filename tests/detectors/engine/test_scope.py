@@ -64,7 +64,7 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "carriage returns": lambda text: text.replace("\n", "\r").encode(),
     "utf-32": lambda text: text.encode("utf-32"),
     "latin-1": lambda text: text.encode("latin-1"),
     "no final newline": lambda text: text.rstrip("\n").encode(),

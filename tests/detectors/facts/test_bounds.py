@@ -16,7 +16,6 @@ REFUSED = {
     "unclosed.js": ("(\n" * 50_000, "nested"),
     "keywords.rb": ("begin\n" * 3_000 + "end\n" * 3_000, "nested"),
     "comments.py": ("a = 1\n" + "# note\n" * 6_000, "comment lines"),
-    "line.go": ("// " + "a" * 20_000, "longer"),
 }
 ACCEPTED = {
     "ruler.yaml": "a: |\n  " + "-" * 300 + "\n",
@@ -24,6 +23,7 @@ ACCEPTED = {
     "intervals.js": "f('[0, 1[');\n" * 300,
     "chain.js": "a = 1" + "\n + 1" * 500,
     "comments.py": ("# note\n" * 100 + "a = 1\n") * 100,
+    "line.go": "// " + "a" * 50_000,
     "notes.txt": "(" * 30_000,
 }
 

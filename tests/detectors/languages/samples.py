@@ -160,7 +160,7 @@ end
 }
 PROGRAMS |= {"a.ts": PROGRAMS["a.js"], "a.tsx": PROGRAMS["a.js"]}
 PROGRAMS |= dict.fromkeys(
-    ("A.vue", "A.svelte"), f"<p>Don't</p>\n<script>\n{PROGRAMS['a.js']}</script>\n"
+    ("A.vue", "A.svelte", "A.astro"), f"<p>Don't</p>\n<script>\n{PROGRAMS['a.js']}</script>\n"
 )
 
 _FRAMES = {

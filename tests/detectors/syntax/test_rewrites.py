@@ -40,17 +40,19 @@ REJECTED = {
 @pytest.mark.parametrize(("path", "code"), REJECTED.values(), ids=REJECTED)
 def test_a_known_form_is_read(path, code, monkeypatch):
     assert not Facts(path, f"{code}\n").broken
-    monkeypatch.setattr("detectors.syntax.parse.reparsed", lambda *_: None)
+    monkeypatch.setattr("detectors.syntax.rewrites._patches", lambda *_: ())
     assert Facts(path, f"{code}\n").broken
 
 
 def test_every_rewrite_has_an_example():
-    assert len({each for row in languages().values() for each in row.rewrites}) == len(REJECTED)
+    rewrites = {each for row in languages().values() for each in row.rewrites if not each.unread}
+    assert len(rewrites) == len(REJECTED)
 
 
 def test_text_comes_from_the_real_source():
     syntax = Facts("a.tsx", "const é = <p>Q&A</p>;\n").syntax
     assert [syntax.text(node) for node in syntax.nodes("string")] == ["Q&A"]
+    assert syntax.nodes("string")[0].text == b"Q&A"
 
 
 def test_a_rewrite_is_taken_back_where_it_does_not_fit():

@@ -1,0 +1,32 @@
+"""Findings at the lines of a file as it is saved, where rules saw it in another form."""
+
+from dataclasses import replace
+
+from detectors.files.notebooks import read_notebook
+from detectors.files.text import decode
+from detectors.languages import language_of
+from detectors.model import Finding, Found, Side
+from detectors.needs import File
+from detectors.repo import Repo, memo
+
+
+def as_saved(repo: Repo, finding: Finding) -> Finding:
+    """A fix replaces whole lines, so it goes where those are JSON, or one line to git."""
+    if lines := _cell_lines(repo, finding.path):
+        line, end_line = (lines[min(n, len(lines)) - 1] for n in (finding.line, finding.end_line))
+        return replace(finding, line=line, end_line=end_line, fix=None)
+    data = _saved(repo, finding.path).rstrip() if finding.fix else b""
+    return replace(finding, fix=None) if b"\r" in data and b"\n" not in data else finding
+
+
+@memo
+def _cell_lines(repo: Repo, path: str) -> tuple[int, ...]:
+    if not language_of(path).cells:
+        return ()
+    notebook = read_notebook(decode(_saved(repo, path)) or "")
+    return notebook.file_lines if notebook else ()
+
+
+def _saved(repo: Repo, path: str) -> bytes:
+    answer = repo.snapshot.get(File(Side.HEAD, path))
+    return answer.value if isinstance(answer, Found) else b""
