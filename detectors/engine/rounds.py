@@ -16,6 +16,7 @@ from detectors.engine.custom import as_rule, custom_drafts
 from detectors.engine.doubts import doubted, once_per_sweep
 from detectors.engine.examine import Examined
 from detectors.engine.findings import Draft, draft, identified, one_per_fault, rule_failure
+from detectors.engine.masking import masked
 from detectors.engine.opening import judge_oversized
 from detectors.engine.saved import as_saved
 from detectors.engine.select import sides_of, triage
@@ -97,7 +98,7 @@ class Engine:
         gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
         gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         efforts = {path: file.effort for path, file in repo.files.items() if file.effort}
-        return Analysis(
+        analysis = Analysis(
             findings=tuple(findings),
             files=tuple(self._summary(change, why) for change, why in self._triaged.items()),
             gaps=tuple(sorted(set(gaps), key=_gap_order)),
@@ -107,6 +108,7 @@ class Engine:
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
         )
+        return masked(analysis, partial(repo.lines, Side.HEAD))
 
     def _triage(self) -> None:
         repo = self._repo
