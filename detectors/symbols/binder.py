@@ -24,7 +24,7 @@ _VALUE_FIELDS = {
     **dict.fromkeys(("field_definition", "public_field_definition"), "value"),
 }
 _PUNCTUATION = bytes.maketrans(b".:?!&", b"     ")
-_VALUE, _TYPE = Space.VALUE, Space.TYPE
+_VALUE = Space.VALUE
 _HOISTS_TO = ("function", "class", "module")
 
 
@@ -124,11 +124,15 @@ class Binder:
         return names_in(written[0]) if written else []
 
     def space_at(self, offset: int) -> Space:
-        return _TYPE if offset in self._type_references else _VALUE
+        return self._spaces.get(offset, _VALUE)
 
     @cached_property
-    def _type_references(self) -> set[int]:
-        return {node.start_byte for node in self.captures.get("reference.type", ())}
+    def _spaces(self) -> dict[int, Space]:
+        return {
+            node.start_byte: space
+            for capture, space in (("reference.type", Space.TYPE), ("reference.any", Space.BOTH))
+            for node in self.captures.get(capture, ())
+        }
 
     def _sees(self, scope: Scope, name: str, offset: int, space: Space, sees_class: bool) -> bool:
         is_ordered = scope.kind in self.dialect.ordered

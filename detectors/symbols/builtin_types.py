@@ -4,13 +4,17 @@ What gives a value its type is listed in the language's `idioms.toml`.
 """
 
 import builtins
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from tree_sitter import Node
 
 from detectors.languages.dialect import Space
 from detectors.languages.nodes import field_text, parent_type, parts_of, text_of
+from detectors.symbols.annotations import outermost_name
 from detectors.symbols.binder import Binder, assigned_value
 from detectors.symbols.scopes import Binding, Scope
 
@@ -18,8 +22,6 @@ from detectors.symbols.scopes import Binding, Scope
 _STEPS = 6
 #: The type of a value that says nothing about a variable's, as `None` does not.
 _NOTHING = "nothing"
-_EMPTY = ("None", "null", "undefined")
-_WRAPPERS = ("Optional", "Final", "ClassVar")
 _HOLD_STRINGS = {
     *(f"{kind}[str]" for kind in ("list", "List", "set", "Set", "Sequence", "Iterable")),
     *("string[]", "readonly string[]", "Array<string>"),
@@ -31,6 +33,7 @@ class BuiltinTypes:
     def __init__(self, binder: Binder, table: Mapping[str, Any]) -> None:
         self._binder, self._dialect, self._table = binder, binder.dialect, table
         self._known: dict[tuple[Scope, str], str | None] = {}
+        self._read: dict[tuple[Scope, str], dict[tuple[str, ...], list[int]]] = {}
 
     def of(self, node: Node | None, steps: int = _STEPS) -> str | None:
         if node is None or not steps or node.has_error:
@@ -77,7 +80,8 @@ class BuiltinTypes:
         key = scope, text_of(node)
         if key not in self._known:
             self._known[key] = None  # A name that is defined by itself proves nothing.
-            bindings = list(self._fields(scope, name)) if is_field else scope.bindings[name]
+            bindings = scope.bindings.get(name, []) if not is_field or scope.kind == "class" else []
+            bindings = bindings + self._fields[scope, name] if is_field else bindings
             if self._table["checks_annotations"] and any(map(_annotation_of, bindings)):
                 bindings = [each for each in bindings if not each.is_assignment]
             types = {self._bound_type(each, steps) for each in bindings} - {_NOTHING}
@@ -93,37 +97,50 @@ class BuiltinTypes:
             (each for each in around if each.kind == "class" or each.node.type in own), None
         )
 
-    def _fields(self, owner: Scope, name: str) -> Iterator[Binding]:
+    @cached_property
+    def _fields(self) -> Mapping[tuple[Scope | None, str], list[Binding]]:
+        """What assigns or declares each member of each class, apart from its body's bindings."""
         binder, dialect = self._binder, self._dialect
-        yield from owner.bindings.get(name, ()) if owner.kind == "class" else ()
+        found: dict[tuple[Scope | None, str], list[Binding]] = defaultdict(list)
         for each in binder.member_bindings:
-            if dialect.attribute_name(each.node) == name and self._class_of(each.node) is owner:
-                yield each
+            found[self._class_of(each.node), dialect.attribute_name(each.node)].append(each)
         for node in dialect.captured("definition.variable") + dialect.captured(
             "definition.function"
         ):
-            if binder.scopes.around(node) is owner:
-                listed = dialect.parameter_list(node)
-                for member in (node, *(dialect.fields_among(listed) if listed else ())):
-                    named = (part for part in member.named_children if part.text == name.encode())
-                    if name in dialect.declared_names(member):
-                        yield Binding(next(named, member), member)
+            listed = dialect.parameter_list(node)
+            for member in (node, *(dialect.fields_among(listed) if listed else ())):
+                for name in dialect.declared_names(member):
+                    named = (part for part in member.named_children if text_of(part) == name)
+                    found[binder.scopes.around(node), name].append(
+                        Binding(next(named, member), member)
+                    )
+        return found
 
     def _is_doubted(self, scope: Scope, written: str, kind: str) -> bool:
         """Whether the code asks what a value is, or uses it as no such built-in allows."""
-        source, table, names = self._binder.source, self._table, written.split(".")
-        for offset in self._binder.references.get(names[0], ()):
-            chain = self._binder.names_at(offset) if scope.start <= offset < scope.end else []
-            if chain[: len(names)] != names:
-                continue
-            if len(names) == 1 and self._binder.scope_of(written, offset) is not scope:
-                continue
-            if len(chain) == len(names):
-                if is_inspected(table, source, offset, offset + len(written.encode())):
+        binder, names = self._binder, written.split(".")
+        for offset in self._uses(scope, names[0]).get(tuple(names), ()):
+            if members := binder.names_at(offset)[len(names) :]:
+                if not self._may_have(kind, members[0]):
                     return True
-            elif not self._may_have(kind, chain[len(names)]):
+            elif is_inspected(self._table, binder.source, offset, offset + len(written.encode())):
                 return True
         return False
+
+    def _uses(self, scope: Scope, name: str) -> Mapping[tuple[str, ...], list[int]]:
+        """Where a scope reads one of its variables, and each member of that variable."""
+        binder = self._binder
+        if (scope, name) not in self._read:
+            found = self._read[scope, name] = defaultdict(list)
+            offsets = binder.references.get(name, [])
+            for offset in offsets[
+                bisect_left(offsets, scope.start) : bisect_left(offsets, scope.end)
+            ]:
+                if name in self._dialect.receivers:
+                    found[tuple(binder.names_at(offset)[:2])].append(offset)
+                elif binder.scope_of(name, offset) is scope:
+                    found[(name,)].append(offset)
+        return self._read[scope, name]
 
     def _may_have(self, kind: str, member: str) -> bool:
         """Whether such a value has a member, in this language or in another."""
@@ -152,7 +169,7 @@ class BuiltinTypes:
         return _NOTHING if self._keeps_type(value, binding.node) else self.of(value, steps)
 
     def _annotated_type(self, annotation: Node) -> str | None:
-        names = _outermost_name(text_of(annotation)[:500]).split(".")
+        names = outermost_name(text_of(annotation)[:500]).split(".")
         for space in (Space.VALUE, Space.TYPE):
             for each in self._binder.bindings_of(names[0], annotation.start_byte, space):
                 if each.imported is None or each.imported.module != "typing":
@@ -189,24 +206,6 @@ def is_inspected(table: Mapping[str, Any], source: bytes, start: int, end: int) 
 def _annotation_of(binding: Binding) -> Node | None:
     holder = binding.node.parent
     return holder.child_by_field_name("type") if holder else None
-
-
-def _outermost_name(annotation: str) -> str:
-    """`list` for `Optional[list[int]]`, `Array` for `Row[] | null`, and nothing for a union."""
-    outside, depth = "", 0
-    for letter in annotation.replace("=>", "?"):
-        depth -= letter in "])>}"
-        outside += "" if depth else letter
-        depth += letter in "[(<{"
-    arms = [arm.strip(":'\" \n").removeprefix("readonly ") for arm in outside.split("|")]
-    arms = [arm for arm in arms if arm and arm not in _EMPTY]
-    if len(arms) != 1 or "?" in outside or "&" in outside:
-        return ""
-    name = arms[0].partition("[")[0].partition("<")[0]
-    if name.rpartition(".")[2] in _WRAPPERS:
-        return _outermost_name(annotation.partition("[")[2].rpartition("]")[0])
-    is_array = arms[0].endswith("[]") and "[]" in annotation[annotation.rfind("[") :]
-    return "Array" if is_array else name
 
 
 def _holds_only_data(literal: Node) -> bool:

@@ -101,13 +101,11 @@ def _lacking(
     binder: Binder, table: Mapping[str, Any], types: BuiltinTypes, word: str
 ) -> Iterator[ForeignIdiom]:
     """The uses of a member on a built-in value that has none of that name."""
-    assigned = [each.node for each in binder.member_bindings]
-    assigned = [
-        node for node in assigned if binder.source.endswith(f".{word}".encode(), 0, node.end_byte)
-    ]
+    access, written = f".{word}".encode(), (each.node for each in binder.member_bindings)
+    assigned = {node for node in written if binder.source.endswith(access, 0, node.end_byte)}
     if assigned and table["extensible"]:
         return  # Where values take new members, this may be what supplies it.
-    for dot in binder.dialect.tokens_with(f".{word}".encode()):
+    for dot in binder.dialect.tokens_with(access):
         member = dot.parent
         if member is None or member.type != binder.dialect.member or member in assigned:
             continue

@@ -1,8 +1,6 @@
 """The distinct dotted names that a file reads from imports, from its own top, or from nowhere."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import partial
 
 from detectors.facts import Facts
 from detectors.languages.nodes import text_of
@@ -16,7 +14,6 @@ def references_of(file: Facts) -> list[Reference]:
     binder = binder_of(file)
     assigned = (text_of(each.node) for each in binder.member_bindings)
     supplied = {(written.partition(".")[0], written.rpartition(".")[2]) for written in assigned}
-    line_at = partial(bisect_right, file._line_starts)
     found = list(binder.dialect.implied_references())
     for name, offsets in binder.references.items():
         for origin, imported, group in _meanings(binder, name, offsets):
@@ -25,10 +22,10 @@ def references_of(file: Facts) -> list[Reference]:
                 start, source = uses[0], None
                 if size > len(name) and supplied.isdisjoint((name, each) for each in names[1:]):
                     start, source = _first_member(binder, names, imported, uses)
-                line = line_at(start)
+                line = file.line_at(start)
                 span = Span(line, line + written.count(b"\n"), start, start + size)
                 called = b"(" in [binder.source[at + size : at + size + 1] for at in uses]
-                lines = tuple(dict.fromkeys(map(line_at, uses)))
+                lines = tuple(dict.fromkeys(map(file.line_at, uses)))
                 found.append(
                     Reference(span, names, origin, source or imported, called, bool(source), lines)
                 )

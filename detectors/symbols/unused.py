@@ -9,6 +9,7 @@ from detectors.languages.dialect import has_dialect
 from detectors.model import Fix, Role
 from detectors.names import Import
 from detectors.symbols.binder import Binder, binder_of
+from detectors.symbols.scopes import Scope
 from detectors.syntax.regions import Region
 
 _KEPT_ON_PURPOSE = (
@@ -40,47 +41,72 @@ class UnusedImport(NamedTuple):
 def unused_imports(file: Facts) -> Iterator[UnusedImport]:
     binder = binder_of(file)
     dialect = binder.dialect
-    unread = [each for each in binder.imports if each.binding and not _is_read(binder, each)]
-    unread = [each for each in unread if not _has_purpose(file, binder, each)]
+    unread = [each for each in _unread(binder) if not _has_purpose(file, binder, each)]
+    unread.sort(key=lambda each: each.span.start)
     if not unread or dialect.has_line(dialect.opt_outs):
         return
-    words = _offsets_of({each.binding or "" for each in unread}, binder.source)
+    mentions = _mentions(binder, {each.binding or "" for each in unread})
     for imported in unread:
         name, own = imported.binding or "", imported.statement
-        elsewhere = (at for at in words[name] if not own.start <= at < own.end)
-        if not any(dialect.mentions(name, dialect.token_at(at), at) for at in elsewhere):
+        if all(own.start <= offset < own.end for offset in mentions[name]):
             is_submodule = dialect.meaning(imported) != imported
             yield UnusedImport(
                 imported, is_submodule, _removal(file, imported), file.could_hide(name)
             )
 
 
-def _is_read(binder: Binder, imported: Import) -> bool:
-    dialect, name = binder.dialect, imported.binding or ""
+def _unread(binder: Binder) -> Iterator[Import]:
+    """The imports that no reference needs."""
+    groups: dict[tuple[str, Scope | None], list[Import]] = {}
+    for imported in binder.imports:
+        if imported.binding:
+            groups.setdefault((imported.binding, binder.scope_holding(imported)), []).append(
+                imported
+            )
+    for (name, home), group in groups.items():
+        reads = _reads(binder, name, home, group[0])
+        submodules = [each for each in group if binder.dialect.meaning(each) != each]
+        if (first := next(reads, None)) is None:
+            yield from group
+        elif submodules and len(group) > 1:
+            chains = {tuple(binder.names_at(offset)) for offset in (first, *reads)}
+            yield from _unreached(submodules, group, chains)
+
+
+def _reads(binder: Binder, name: str, home: Scope | None, imported: Import) -> Iterator[int]:
+    """The offsets at which a name may mean what an import binds."""
     own = imported.span if imported.is_call else imported.statement
-    home = binder.scope_holding(imported)
-    is_submodule = dialect.meaning(imported) != imported
-    for spelling in dialect.spellings(name, binder.references):
+    for spelling in binder.dialect.spellings(name, binder.references):
         for offset in binder.references.get(spelling, ()):
-            if own.start <= offset < own.end:
-                continue
-            if not dialect.is_exact:
-                return True
-            scope = binder.scope_of(name, offset, binder.space_at(offset))
-            # In a class, `date: date` declares a name without hiding the one outside.
-            may_mean = scope is home or (scope is not None and scope.kind == "class")
-            if may_mean and (not is_submodule or _needs_submodule(binder, imported, offset)):
-                return True
-    return False
+            if not own.start <= offset < own.end:
+                scope = binder.scope_of(name, offset, binder.space_at(offset))
+                # In a class, `date: date` declares a name without hiding the one outside.
+                if (
+                    not binder.dialect.is_exact
+                    or scope is home
+                    or (scope and scope.kind == "class")
+                ):
+                    yield offset
 
 
-def _needs_submodule(binder: Binder, imported: Import, offset: int) -> bool:
+def _unreached(
+    submodules: list[Import], group: list[Import], chains: set[tuple[str, ...]]
+) -> list[Import]:
     """`import a.b` also binds `a`, so a use that no other import explains needs it."""
-    chain, path = binder.names_at(offset), imported.module.split(".")
-    bindings = binder.bindings_of(path[0], imported.span.start)
-    others = (each.imported.module.split(".") for each in bindings if each.imported)
-    is_explained = any(chain[: len(other)] == other for other in others)
-    return not is_explained or chain[: len(path)] == path[: len(chain)]
+    paths = {tuple(each.module.split(".")) for each in group}
+    if any(paths.isdisjoint(_prefixes(chain)) for chain in chains):
+        return []
+    reached = {prefix for chain in chains for prefix in _prefixes(chain)}
+    return [
+        each
+        for each in submodules
+        if (path := tuple(each.module.split("."))) not in reached
+        and chains.isdisjoint(_prefixes(path))
+    ]
+
+
+def _prefixes(names: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return [names[: size + 1] for size in range(len(names))]
 
 
 def _has_purpose(file: Facts, binder: Binder, imported: Import) -> bool:
@@ -117,12 +143,14 @@ def _is_in_template(file: Facts, imported: Import, name: str) -> bool:
     return re.search(rf"(?i)(?<!\w){spelling.replace('$', '[$]')}(?!\w)", text) is not None
 
 
-def _offsets_of(words: set[str], source: bytes) -> dict[str, list[int]]:
-    found: dict[str, list[int]] = {word: [] for word in words}
-    spelled = {word.encode(): offsets for word, offsets in found.items()}
-    for match in re.finditer(rb"[\w\x80-\xff]+", source):
-        if match[0] in spelled:
-            spelled[match[0]].append(match.start())
+def _mentions(binder: Binder, names: set[str]) -> dict[str, list[int]]:
+    """Where comments and strings use each of some names."""
+    found: dict[str, list[int]] = {name: [] for name in names}
+    spelled, dialect = {name.encode(): name for name in names}, binder.dialect
+    for word in re.finditer(rb"[\w\x80-\xff]+", binder.source):
+        name, offset = spelled.get(word[0]), word.start()
+        if name and dialect.mentions(name, dialect.token_at(offset), offset):
+            found[name].append(offset)
     return found
 
 

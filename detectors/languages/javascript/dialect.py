@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -219,12 +220,19 @@ class JavaScript(Dialect):
         name = (imported.binding or "").lower()
         if imported.guarded or name.startswith("_") or name == "should":
             return True
-        if name in _JSX_FACTORIES or name.startswith("jsx") or name.endswith("createelement"):
-            ends = (*self.tokens_with(b"</"), *self.tokens_with(b"/>"))
-            if any(parent_type(token).startswith("jsx_") for token in ends):
-                return True
-        is_exported = imported.binding in self._exported or b"/* exported" in self.source
-        return imported.is_call and is_exported
+        is_factory = (
+            name in _JSX_FACTORIES or name.startswith("jsx") or name.endswith("createelement")
+        )
+        if is_factory and self._has_jsx:
+            return True
+        if not imported.is_call:
+            return False
+        return imported.binding in self._exported or b"/* exported" in self.source
+
+    @cached_property
+    def _has_jsx(self) -> bool:
+        ends = chain(self.tokens_with(b"</"), self.tokens_with(b"/>"))
+        return any(parent_type(token).startswith("jsx_") for token in ends)
 
 
 def _function_in(node: Node) -> Node:

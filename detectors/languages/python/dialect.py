@@ -176,9 +176,13 @@ class Python(Dialect):
 
     def keeps(self, imported: Import, path: str, is_test: bool) -> bool:
         # A package's re-exports are left out one by one.
-        if not path.endswith("__init__.py") and purposes.only_imports(self.root):
+        if not path.endswith("__init__.py") and self._only_imports:
             return True
         return purposes.has_purpose(imported, self.token_at(imported.span.start), path, is_test)
+
+    @cached_property
+    def _only_imports(self) -> bool:
+        return purposes.only_imports(self.root)
 
     def injects(self, declaration: Node, is_test: bool) -> bool:
         """pytest hands a test or a fixture the one that its parameter names."""

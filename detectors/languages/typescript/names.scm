@@ -12,6 +12,8 @@
 
 (type_identifier) @reference.type
 (nested_type_identifier module: (identifier) @reference.type)
+[(export_specifier name: (identifier) @reference.any)
+ (export_statement value: (identifier) @reference.any)]
 (nested_type_identifier name: (_) @key)
 (tuple_type (_ name: (identifier) @key))
 

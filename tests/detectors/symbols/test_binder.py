@@ -54,6 +54,7 @@ JAVASCRIPT = [
 ]
 TYPESCRIPT = [
     ("function f<T>(a: T, b?: U): V { return T }", "T U V"),
+    ("type A = 1; interface B {} export type { A }; export default B", ""),
     ("function f(A) { let x: A }", "A"),
     ("type M<T> = { [K in keyof T]: T extends (infer V)[] ? V : K }; let x: M<[n: N]>", "N"),
     ("interface I { f(a: I): void; [k: string]: (b: 1) => typeof b } a", "a"),

@@ -5,7 +5,6 @@ from tests.support import places
 
 UNUSED_IMPORTS = [
     ("a.py", "import os\nx = [os for os in y]\n", [1]),
-    ("a.py", "import os\nx = 1\ndef broken(:\n", [1]),
     ("a.js", 'import e from "m";\ntry {} catch (e) { f(e); }\nfor (const e of x) f(e);\n', [1]),
     ("a.ts", 'import { T } from "m";\nexport function f<T>(x: T) {}\n', [1]),
     ("a.py", "import json\ndef f(json):\n    return json.x\n", [1]),
@@ -176,3 +175,7 @@ def test_a_use_that_broken_code_may_hold_is_unverified():
     report = report_on([UNUSED], {"a.py": "import os\nx = 1\ndef f(a):\n    os = ?? a\n"})
     assert not places(report)
     assert any("whether `os` is used" in gap.reason for gap in report.analysis.gaps)
+
+
+def test_broken_code_costs_only_the_names_in_it():
+    assert places(report_on([UNUSED], {"a.py": "import os\nx = 1\ndef broken(:\n"})) == ["a.py:1"]
