@@ -4,7 +4,7 @@ import re
 
 from detectors.engine.select import settled_text
 from detectors.repo import FileSide, Repo, memo
-from detectors.symbols.resolution.tree import files_above
+from detectors.symbols.index.tree import files_above
 
 _SETTINGS = {
     "python": ("pyproject.toml", "ruff.toml", ".ruff.toml", ".flake8", "setup.cfg", "tox.ini")

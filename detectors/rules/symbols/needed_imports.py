@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from detectors.files.paths import join
 from detectors.model import Found, Side, Status
-from detectors.names import EVERYTHING, Import
+from detectors.names import EVERYTHING, Import, Kind
 from detectors.repo import FileSide, Repo, memo
-from detectors.symbols.resolution import Resolved, resolve
-from detectors.symbols.resolution.rust_crates import children_folder, places_of
-from detectors.symbols.resolution.tree import Tree, Unsettled, kept, name_of, tree_of
+from detectors.symbols.index import definitions_of
+from detectors.symbols.index.finders.rust_crates import children_folder, places_of
+from detectors.symbols.index.search import words_in
+from detectors.symbols.index.tree import Tree, answered, name_of, together, tree_memo, tree_of
 from detectors.symbols.summary import Summary
 
 _MOST_CHILDREN = 50
@@ -60,32 +61,31 @@ def _taken(repo: Repo) -> set[tuple[str, str]]:
 def _may_be_trait(repo: Repo, path: str, imported: Import) -> bool:
     if re.match(_NOT_TRAITS, f"{imported.module}::{imported.name}"):
         return False
-    verdict = resolve(repo, Side.HEAD, path, imported)
-    return not isinstance(verdict, Resolved) or verdict.kind in (None, "trait")
+    definitions = definitions_of(repo, Side.HEAD, path, imported)
+    return not definitions or any(each.kind is Kind.INTERFACE for each in definitions)
 
 
 def _may_serve_children(repo: Repo, path: str, imported: Import) -> bool:
     """A module's private imports are visible to the modules below it."""
-    try:
-        words = _words_below(tree_of(repo, Side.HEAD), path)
-    except Unsettled:
-        return True
-    return words is None or imported.binding in words
+    words = answered(_words_below, tree_of(repo, Side.HEAD), path)
+    return not isinstance(words, set) or imported.binding in words
 
 
-@kept
+@tree_memo
 def _words_below(tree: Tree, path: str) -> set[str] | None:
     """The words in a Rust file's descendants that look upwards. None if they cannot all be read."""
-    outline = tree.outline(path)
-    if not any(each.kind == "module" for each in outline.definitions.values()):
+    summary = tree.summary(path)
+    if not any(
+        each.kind is Kind.MODULE and each.fingerprint is None for each in summary.definitions
+    ):
         return set()
     is_root = any(not place.names for place in places_of(tree, path))
     folder = join(children_folder(path, is_root or name_of(path) in ("lib.rs", "main.rs")), "")
     below = [f for f in tree.files if f.startswith(folder) and f.endswith(".rs") and f != path]
-    if outline.redirects or len(below) > _MOST_CHILDREN:
+    if summary.redirects or len(below) > _MOST_CHILDREN:
         return None
-    texts = (text for text in tree.texts(below) if "super::" in text or "crate::" in text)
-    return {word for text in texts for word in re.findall(r"\w+", text)}
+    texts = (text for text in together(tree.text, below) if "super::" in text or "crate::" in text)
+    return {word for text in texts for word in words_in(text)}
 
 
 #: Where one file's imports are visible to others, or act without being named.

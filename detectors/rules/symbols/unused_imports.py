@@ -9,7 +9,7 @@ from detectors.repo import FileSide, Repo
 from detectors.rule import Cause, Doubt, Example, Hit, side_rule
 from detectors.rules.symbols.lint_settings import ignores_unused_imports
 from detectors.rules.symbols.needed_imports import may_be_needed
-from detectors.symbols.resolution.references import is_specimen
+from detectors.symbols.index.uses import runs_in_place
 from detectors.symbols.unused import UnusedImport
 
 SUBMODULE = Doubt("submodule", "A package's submodule is often loaded only for what it registers.")
@@ -52,7 +52,7 @@ def unused_import(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
     found = repo.facts(file.side, file.path, UnusedImport)
     if isinstance(found, Unknown) and file.side is Side.BASE:
         yield Gap(file.path, f"its earlier imports could not be read: {found.reason}")
-    if not isinstance(found, Found) or is_specimen(file.path):
+    if not isinstance(found, Found) or not runs_in_place(file.path):
         return
     for unused in found.value:
         imported, name = unused.imported, quote(unused.name)

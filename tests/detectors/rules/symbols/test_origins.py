@@ -6,8 +6,8 @@ from detectors.facts import Facts
 from detectors.model import Absent, Config, Found, Proposal
 from detectors.needs import Entry, Extract, File, Listing
 from detectors.repo import Repo
-from detectors.symbols.imports import Import
-from detectors.symbols.resolution import Origin, origin_of
+from detectors.symbols.index import Origin, origin_of
+from detectors.symbols.summary import Summary
 from tests.detectors.rules.symbols.scans import CARGO, GO_MOD
 
 FILES = (
@@ -23,6 +23,10 @@ FILES = (
         "tsconfig.json": json.dumps({"compilerOptions": {"baseUrl": "src"}}),
         "vite.config.js": "export default { resolve: { alias: { assets: './assets' } } };\n",
         "src/store/index.ts": "",
+        "webpack.config.cjs": 'x = { alias: { "flags$": "./a", "@acme/kit/one$": "./b" } };',
+        "vitest.config.ts": "export default { alias: [{ find: /^theme$/, replacement: './c' }] };",
+        "jest.config.js": "export default { moduleNameMapper: { '^@shared/(.*)$': './d/$1' } };",
+        "vue.config.js": "config.resolve.alias.set('brand$', './e');",
     }
 )
 
@@ -50,6 +54,14 @@ def answer(files, need):
         ("src/a.ts", 'import "web/sub"', Origin.FIRST_PARTY),
         ("src/a.ts", 'import "@scope/name/sub"', Origin.THIRD_PARTY),
         ("src/a.ts", 'import "assets/logo.svg"', Origin.UNKNOWN),
+        ("src/a.ts", 'import "flags"', Origin.UNKNOWN),
+        ("src/a.ts", 'import "flags/more"', Origin.THIRD_PARTY),
+        ("src/a.ts", 'import "@acme/kit/one"', Origin.UNKNOWN),
+        ("src/a.ts", 'import "@acme/kit"', Origin.THIRD_PARTY),
+        ("src/a.ts", 'import "theme"', Origin.UNKNOWN),
+        ("src/a.ts", 'import "@shared/text"', Origin.UNKNOWN),
+        ("src/a.ts", 'import "brand"', Origin.UNKNOWN),
+        ("_tools/a.go", 'package a\nimport "example.com/apple"', Origin.UNKNOWN),
         ("src/a.ts", 'import "virtual:icons"', Origin.UNKNOWN),
         ("a.go", 'package a\nimport "net/http"', Origin.STANDARD),
         ("a.go", 'package a\nimport "example.com/app/kit"', Origin.FIRST_PARTY),
@@ -62,7 +74,7 @@ def answer(files, need):
 )
 def test_an_import_has_one_origin(path, text, expected):
     files, snapshot = FILES | {path: text}, {}
-    [imported] = Facts(path, text).all(Import)
+    [imported] = Facts(path, text).all(Summary)[0].imports
     repo = Repo([], Config(), Proposal(), whole_tree=False)
     while True:
         repo.start_round(snapshot)

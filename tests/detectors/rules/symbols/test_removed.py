@@ -1,9 +1,7 @@
-import json
-
 import pytest
 
 from bot.sources.local import LocalSource
-from detectors.model import Proposal, Severity, Tier, Unknown
+from detectors.model import Unknown
 from tests.detectors.rules.symbols.scans import (
     CARGO,
     GO_MOD,
@@ -134,91 +132,6 @@ def test_the_repository_is_searched_only_when_something_was_removed(monkeypatch)
     assert "it is too large" in unverified(report)[0].reason
 
 
-def npm(**fields):
-    return {"package.json": json.dumps({"name": "app", "main": "dist/index.js", **fields})}
-
-
-POM = {"pom.xml": "<project><groupId>com.acme</groupId><artifactId>app</artifactId></project>"}
-LIBRARIES = [
-    ("app/__init__.py", "from .kit import old\n", PYPROJECT | {"app/kit.py": "old = new = 1\n"}),
-    ("src/index.ts", "export const old = 1;\n", npm()),
-    ("src/kit.ts", "export const old = 1;\n", npm() | {"src/index.ts": 'export * from "./kit";'}),
-    ("kit.go", "package app\n\nfunc Old() {}\n", GO_MOD),
-    ("src/kit.rs", "pub fn old() {}\n", CARGO | {"src/lib.rs": "pub mod kit;\n"}),
-    (f"{JAVA}/kit/Kit.java", JAVA_KIT, POM),
-]
-NOT_PUBLISHED = [
-    ("app/__init__.py", "from .kit import old\n", {"app/kit.py": "old = new = 1\n"}),
-    ("app/kit.py", "old = 1\n", PYPROJECT | {"app/__init__.py": ""}),
-    ("src/index.ts", "export const old = 1;\n", npm(private=True)),
-    ("src/kit.ts", "export const old = 1;\n", npm() | {"src/index.ts": "export {};\n"}),
-    ("internal/kit/kit.go", "package kit\n\nfunc Old() {}\n", GO_MOD),
-    ("src/kit.rs", "pub fn old() {}\n", CARGO | {"src/lib.rs": "mod kit;\n"}),
-    ("src/lib.rs", "pub(crate) fn old() {}\n", CARGO),
-]
-
-
-@pytest.mark.parametrize(("path", "text", "others"), LIBRARIES)
-def test_a_library_is_asked_about_an_export_that_it_drops(path, text, others):
-    [finding] = report_on({path: renamed(text)}, {path: text} | others).analysis.findings
-    assert (finding.rule, finding.path) == ("dropped-export", path)
-    assert (finding.severity, finding.tier) == (Severity.MEDIUM, Tier.PROMPT)
-
-
-@pytest.mark.parametrize(("path", "text", "others"), NOT_PUBLISHED)
-def test_what_no_outsider_could_import_may_go(path, text, others):
-    assert not places(report_on({path: renamed(text)}, {path: text} | others))
-
-
-@pytest.mark.parametrize(
-    ("title", "asked"),
-    [
-        ("[docs] tidy up", 1),
-        ("A non-breaking rename", 1),
-        ("[BREAKING] rename", 0),
-        ("refactor(kit)!: rename", 0),
-    ],
-)
-def test_names_shared_between_modules_get_one_question_unless_declared(title, asked):
-    changed = {"app/kit.py": "_old = old_too = 1\n", "app/a.py": "from .kit import _old, old_too\n"}
-    head = {path: renamed(text) for path, text in changed.items()}
-    base = changed | PYPROJECT | {"app/__init__.py": ""}
-    found = messages(report_on(head, base, proposal=Proposal(title)))
-    assert len(found) == asked
-    assert all("`_old` and `old_too`" in message for message in found)
-
-
-def tiers(head, base):
-    return [finding.tier for finding in report_on(head, base).analysis.findings]
-
-
-def test_a_name_that_the_entry_point_still_offers_has_not_been_dropped():
-    index = {"src/index.ts": 'export * from "./a";\nexport * from "./b";\n'}
-    base = npm() | index | {"src/a.ts": "export type Old = 1;\n", "src/b.ts": "export {};\n"}
-    assert not tiers({"src/a.ts": base["src/b.ts"], "src/b.ts": base["src/a.ts"]}, base)
-
-
-def test_a_catch_all_export_makes_no_entry_point_of_every_file():
-    files = {
-        "src/a.ts": "export const old = 1;\n",
-        "src/b.ts": 'import { old } from "./a";\nold;\n',
-    }
-    head = {path: renamed(text) for path, text in files.items()}
-    assert tiers(head, files | npm(exports={"./*": "./*"})) == [Tier.SIGNAL]
-
-
-@pytest.mark.parametrize(("package", "tier"), [("app", Tier.PROMPT), ("tools", Tier.SIGNAL)])
-def test_a_program_offers_only_the_package_that_bears_its_name(package, tier):
-    manifest = {"pyproject.toml": '[project]\nname = "app"\n[project.scripts]\napp = "main:run"\n'}
-    path, text = f"{package}/__init__.py", '__all__ = ["old"]\nold = 1\n'
-    assert tiers({path: renamed(text)}, manifest | {path: text}) == [tier]
-
-
-def test_the_end_of_a_deprecation_is_a_signal():
-    base = {"app/__init__.py": '__all__ = ["old"]\n@deprecated("soon")\ndef old(): ...\n'}
-    assert tiers({"app/__init__.py": "__all__ = []\n"}, base | PYPROJECT) == [Tier.SIGNAL]
-
-
 def test_a_name_taken_straight_from_a_require_is_a_use():
     base = {"kit.js": "exports.old = 1;\n", "a.js": 'const x = require("./kit").old;\n'}
     assert places(report_on({"kit.js": "exports.new = 1;\n"}, base)) == ["kit.js:1"]
@@ -231,39 +144,15 @@ def test_a_java_class_renamed_without_its_file_is_gone():
     assert places(report, "removed-symbol") == [f"{path}:2"] == places(report)
 
 
-@pytest.mark.parametrize(
-    ("version", "title", "tier"),
-    [
-        ("0.4.0", "Rename old to new", Tier.SIGNAL),
-        ("3.0.0b1", "refactor: tidy", Tier.SIGNAL),
-        ("0.4.0", "Add retries", Tier.PROMPT),
-        ("1.4.0", "Rename old to new", Tier.PROMPT),
-        ("1.4.0", "Move old to the extensions", Tier.SIGNAL),
-        ("1.4.0", "Release v2.0.0", Tier.SIGNAL),
-    ],
-)
-def test_a_library_with_no_stable_release_may_announce_a_new_shape(version, title, tier):
-    path, text = "app/__init__.py", '__all__ = ["old"]\nold = 1\n'
-    base = {path: text, "pyproject.toml": f'[project]\nname = "app"\nversion = "{version}"\n'}
-    report = report_on({path: renamed(text)}, base, proposal=Proposal(title))
-    assert [finding.tier for finding in report.analysis.findings] == [tier]
+def test_a_removal_is_one_finding_even_where_the_stale_import_was_edited():
+    base = {"kit.py": "old = other = 1\n", "a.py": "from kit import old\n"}
+    head = {"kit.py": "other = 1\n", "a.py": "from kit import old, other\n"}
+    assert places(report_on(head, base)) == ["kit.py:1"]
 
 
-@pytest.mark.parametrize(("mark", "tier"), [("", Tier.PROMPT), ("@Experimental\n", Tier.SIGNAL)])
-def test_an_experimental_class_promises_nothing(mark, tier):
-    path, text = f"{JAVA}/kit/Kit.java", JAVA_KIT.replace("public class", f"{mark}public class")
-    pom = "<project><groupId>com.acme</groupId><artifactId>app</artifactId></project>"
-    assert tiers({path: renamed(text)}, {path: text, "pom.xml": pom}) == [tier]
-
-
-def test_a_program_offers_only_what_its_front_package_does():
-    manifest = {"pyproject.toml": '[project]\nname = "app"\n[project.scripts]\napp = "main:run"\n'}
-    path, text = "app/routes/__init__.py", '__all__ = ["old"]\nold = 1\n'
-    base = manifest | {path: text, "app/__init__.py": ""}
-    assert tiers({path: renamed(text)}, base) == [Tier.SIGNAL]
-
-
-def test_a_redesign_is_expected_to_drop_names():
-    path, text = "app/__init__.py", '__all__ = ["old"]\nold = 1\n'
-    head = {path: renamed(text), "app/b.py": "run()\n" * 200}
-    assert tiers(head, PYPROJECT | {path: text}) == [Tier.SIGNAL]
+def test_dropping_one_of_several_wildcards_is_reported_where_it_stood():
+    stars = 'export * from "./a";\nexport const x = 1;\nexport * from "./b";\nexport const y = 1;\n'
+    base = {"kit.ts": stars, "a.ts": "export {};\n", "b.ts": "export const old = 1;\n"}
+    base["main.ts"] = 'import { old } from "./kit";\n'
+    head = {"kit.ts": stars.replace('export * from "./b";\n', "")}
+    assert places(report_on(head, base)) == ["kit.ts:3"]

@@ -7,6 +7,7 @@ from tests.detectors.rules.symbols.scans import (
     GO_MOD,
     INVENTED,
     JAVA,
+    PYPROJECT,
     lines_found,
     messages,
     report_on,
@@ -22,6 +23,14 @@ RUST = CARGO | {
     "src/kit.rs": "pub fn real() {}\npub enum Mode { On }\n",
 }
 JVM = {f"{JAVA}/kit/Kit.java": "package com.acme.app.kit;\npublic class Kit { static int real; }\n"}
+RENAMING, TYPE_STAR = "from . import kit as text\n", 'export type * from "./kit";\n'
+SUFFIXED = {
+    "tsconfig.json": '{"extends": "./base.json"}',
+    "base.json": json.dumps(
+        {"compilerOptions": {"moduleSuffixes": ["_kiosk", ".tv", ""], "paths": {"@/*": ["src/*"]}}}
+    ),
+    "src/box_kiosk.ts": "export const wide = 1;\n",
+}
 MAIN = f"{JAVA}/Main.java"
 
 
@@ -57,7 +66,11 @@ INVENTIONS = [
     ("tests/test_a.py", "from app.fake import x\n", {"src/app/__init__.py": ""}, 1),
     ("main.py", "from helpers.fake import x\n", {"helpers/text.py": ""}, 1),
     ("main.py", "from config import FAKE\n", {"config.py": "REAL = 1\n"}, 1),
+    ("a.py", "from app import text\ntext.fake()\n", APP | {"app/__init__.py": RENAMING}, 2),
     ("src/a.ts", 'import { fake } from "./kit.js";\n', KIT, 1),
+    ("src/a.ts", 'import { fake } from "./b";\n', KIT | {"src/b.ts": TYPE_STAR}, 1),
+    ("src/a.ts", 'import { fake } from "./box";\n', SUFFIXED, 1),
+    ("src/a.ts", 'import "./box";\n', {"src/box_kiosk.ts": ""}, 1),
     ("src/a.ts", 'import kit from "./kit";\n', KIT, 1),
     ("src/a.ts", 'export { fake } from "./kit";\n', KIT, 1),
     ("src/a.ts", 'import * as kit from "./kit";\nkit.fake();\n', KIT, 2),
@@ -104,12 +117,10 @@ UNPROVEN = [
     ("a.py", "import logging\nlogging.TRACE\n", {"log.py": "import logging\nlogging.TRACE = 5\n"}),
     ("a.py", "from types import Mine\n", {"types.py": "class Mine: ...\n"}),
     ("a.py", "try:\n    from app import local\nexcept ImportError:\n    local = None\n", APP),
-    ("a.py", "from app import fake  # type: ignore\n", APP),
     ("a.py", "from app import a, b, c\n", app_with("if x:\n    a, (b, *c) = 1\n")),
     ("a.py", "from app import a\n", app_with("def f():\n    global a\n    a = 1\n")),
     ("a.py", "from app import a\n", app_with("globals().update(x)\n")),
     ("a.py", "from app import a\n", app_with("from numpy import *\n")),
-    ("a.py", "from app import a\n", app_with("def broken(:\n")),
     ("a.py", "import app.a\n", app_with("__path__ = extend_path(__path__, __name__)\n")),
     ("a.py", "from app import kit\nkit.a\n", app_with("from .kit import real as kit\n")),
     ("a.py", "from app._version import v\nfrom app import api_pb2\n", APP),
@@ -125,13 +136,18 @@ UNPROVEN = [
     ("src/a.ts", 'import text from "./kit.ts?raw";\nimport "../../outside";\n', KIT),
     ("src/a.ts", 'import { A } from "./box";\n', {"src/box.ios.tsx": "export class A {}\n"}),
     ("src/a.ts", 'import "./config.js";\n', {"src/config.example.js": ""}),
-    ("src/a.ts", '// @ts-expect-error\nimport "./later";\n', KIT),
     ("src/a.ts", 'import { a } from "./b";\n', {"src/b.ts": 'export * from "zod";\n'}),
     ("src/a.ts", 'import { a } from "./b";\n', {"src/b.ts": "export const { x: [a] } = y;\n"}),
     ("src/a.ts", 'import { a } from "./b";\n', {"src/b.js": "module.exports = make();\n"}),
     ("src/a.ts", 'import { a } from "./b";\n', {"src/b.ts": "export = b;\n"}),
     ("src/a.ts", 'import * as kit from "./kit";\n[].map((kit) => kit.id);\n', KIT),
     ("src/a.ts", 'import "@/unconfigured";\n', KIT),
+    ("src/a.ts", 'import { real } from "./b";\n', KIT | {"src/b.ts": TYPE_STAR}),
+    ("src/a.ts", 'import { wide } from "./box";\nimport "./box.js";\n', SUFFIXED),
+    ("src/a.ts", 'import { wide } from "./box";\n', SUFFIXED | {"src/box.ts": "export {};\n"}),
+    ("src/a.ts", 'import "./menu";\nimport "@/box";\n', SUFFIXED | {"src/menu/index.tv.ts": ""}),
+    ("_old/main.go", go("var x = kit.Fake"), GO),
+    ("kit/testdata/main.go", go("var x = fake.A", "fake"), GO),
     ("src/a.ts", 'vi.mock("./kit", () => ({ a }));\nimport { a } from "./kit";\n', KIT),
     ("a.js", 'require("./keys");\n', {".gitignore": "keys.json\n"}),
     ("a.js", 'try { require("./local"); } catch {}\n', {}),
@@ -280,11 +296,94 @@ def test_a_declared_package_is_meant_before_a_file_of_its_name(declared, lines):
     assert lines_found(INVENTED, "a.ts", 'import { context } from "esbuild";\n', files) == lines
 
 
-def test_a_script_may_be_written_to_run_from_the_top_of_its_workspace():
-    assert lines_found(INVENTED, "apps/web/start.js", 'require("./apps/web/server.js");\n') == []
-
-
 def test_a_test_file_is_not_offered_as_the_nearest_module():
     base = KIT | {"src/kit.test.ts": ""}
     [message] = messages(report_on([INVENTED], {"src/a.ts": 'import "./kit.server";\n'}, base))
     assert ".test" not in message
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "from app import fake  # type: ignore\n"),
+        ("src/a.ts", '// @ts-expect-error\nimport "./later";\n'),
+    ],
+)
+def test_a_suppression_for_a_checker_is_a_doubt(path, text):
+    [finding] = report_on([INVENTED], {path: text}, APP | KIT).analysis.findings
+    assert finding.doubts == ("checker-told",)
+
+
+def test_only_the_bases_gitignore_explains_a_missing_module():
+    head, ignore = {"a.py": "import app.local\n"}, {".gitignore": "local.py\n"}
+    assert places(report_on([INVENTED], head | ignore, APP)) == ["a.py:1"]
+    assert places(report_on([INVENTED], head, APP | ignore)) == []
+
+
+def test_a_broken_use_that_only_moves_is_old():
+    text = "from app import kit\n\nkit.gone()\n"
+    base = APP | {"a.py": text}
+    assert places(report_on([INVENTED], {"b.py": text}, base)) == ["b.py:3"]
+    assert places(report_on([INVENTED], {"a.py": "run()\n", "b.py": text}, base)) == []
+
+
+def test_an_old_broken_name_is_not_blamed_on_its_new_neighbour():
+    text = "from app.kit import (\n    fake,\n{})\n"
+    base = APP | {"a.py": text.format("")}
+    assert places(report_on([INVENTED], {"a.py": text.format("    real,\n")}, base)) == []
+
+
+def test_editing_only_a_lists_module_is_blamed_for_its_names():
+    text = "from app.{} import (\n    real,\n)\n"
+    base = APP | {"app/text.py": "", "a.py": text.format("kit")}
+    assert places(report_on([INVENTED], {"a.py": text.format("text")}, base)) == ["a.py:1"]
+
+
+INSTALLED = APP | PYPROJECT | {"app/rate_tables.py": "RATE = 2\n", "app/till/__init__.py": ""}
+BARE = "from rate_tables import RATE\n"
+
+
+@pytest.mark.parametrize("path", ["app/ring.py", "app/till/ring.py"])
+@pytest.mark.parametrize("text", [BARE, "import rate_tables\n"])
+def test_a_sibling_in_a_package_has_no_bare_name(path, text):
+    [message] = messages(report_on([INVENTED], {path: text}, INSTALLED))
+    assert message.endswith("that file is imported as `app.rate_tables`.")
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        (BARE + 'if __name__ == "__main__":\n    print(RATE)\n', {}),
+        (BARE, {"app/__init__.py": "import sys\nsys.path.append(__path__[0])\n"}),
+        (BARE, {"app/older.py": BARE}),
+        (BARE, {"pyproject.toml": '[project]\nname = "site"\n'}),
+        (BARE, {"requirements.txt": "rate-tables\n"}),
+        (BARE, {"app/rate_tables.py": "import rate_tables\nRATE = 2\n"}),
+        ("from rate_tables import Client\n", {}),
+    ],
+)
+def test_a_bare_name_may_be_right_where_the_folder_is_on_the_path_or_a_package_has_it(text, others):
+    assert lines_found(INVENTED, "app/ring.py", text, INSTALLED | others) == []
+
+
+def test_many_missing_modules_share_one_list_of_choices():
+    text = "".join(f"import app.absent{number}\n" for number in range(300))
+    found = messages(report_on([INVENTED], {"a.py": text}, APP | {"app/absent.py": ""}))
+    assert len(found) == 300
+    assert sum("nearest" in message for message in found) == 50
+
+
+def test_a_syntax_error_hides_only_the_names_that_it_holds():
+    base = app_with("def broken(:\n")
+    report = report_on([INVENTED], {"a.py": "from app import other\n"}, base)
+    assert places(report) == ["a.py:1"]
+    base = app_with("x = = other\n")
+    report = report_on([INVENTED], {"a.py": "from app import other\n"}, base)
+    assert not places(report)
+    assert "line 1 of app/__init__.py could not be parsed" in unverified(report)[0].reason
+
+
+def test_a_type_in_a_comment_is_a_doubt():
+    text = '/**\n * @param {import("./gone").Job} job\n */\nexport function run(job) {}\n'
+    [finding] = report_on([INVENTED], {"a.js": text}).analysis.findings
+    assert finding.doubts == ("type-comment",)

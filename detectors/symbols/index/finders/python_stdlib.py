@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from pathlib import Path
 
-from detectors.symbols.resolution.verdicts import Missing, Resolved, Verdict
+from detectors.symbols.index.verdicts import Missing, Resolved, Verdict
 
 
 @cache

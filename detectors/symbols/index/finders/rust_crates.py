@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from detectors.facts.manifests import Manifest
 from detectors.files.paths import folder_of, join
-from detectors.symbols.resolution.tree import Tree, inside, kept, name_of
+from detectors.packages.records import Manifest
+from detectors.symbols.index.tree import Tree, inside, name_of, tree_memo
 
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 #: A helper that more test programs than this may share is not worth reading them all for.
@@ -19,12 +19,12 @@ class Place(NamedTuple):
     names: tuple[str, ...] = ()
 
 
-@kept
+@tree_memo
 def manifest_of(tree: Tree, path: str) -> Manifest | None:
     return next(iter(tree.manifests(tree.above(path, "Cargo.toml")[:1])), None)
 
 
-@kept
+@tree_memo
 def places_of(tree: Tree, path: str) -> list[Place]:
     """Where a file would stand, by convention, in each crate that may declare it."""
     manifest = manifest_of(tree, path)
@@ -42,7 +42,7 @@ def places_of(tree: Tree, path: str) -> list[Place]:
     return own + others if len(others) <= _MOST_CRATES else []
 
 
-@kept
+@tree_memo
 def _roots(tree: Tree, manifest_path: str) -> list[str]:
     home = folder_of(manifest_path)
     named = _declared_roots(tree.manifests([manifest_path])[0])
@@ -70,7 +70,7 @@ def library_name(manifest: Manifest) -> str:
     return manifest.modules[0] if manifest.modules else (manifest.name or "").replace("-", "_")
 
 
-@kept
+@tree_memo
 def crate_named(tree: Tree, path: str, name: str) -> Place | None:
     """The package's own library, or a dependency on a folder of this repository."""
     manifest = manifest_of(tree, path)
@@ -85,7 +85,7 @@ def crate_named(tree: Tree, path: str, name: str) -> Place | None:
     return Place(root) if root else None
 
 
-@kept
+@tree_memo
 def _local_crates(tree: Tree, path: str) -> dict[str, str]:
     own, *workspaces = tree.manifests(tree.above(path, "Cargo.toml"))
     shared = {

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
+from detectors.names import Definition
 from detectors.needs import Search
 
 
@@ -14,15 +15,30 @@ class Origin(Enum):
     UNKNOWN = auto()
 
 
-#: A file, and the name that it supplied; "" for the file itself.
+class Module(NamedTuple):
+    """A place in which names are looked up: a module, a package, or the body of a type."""
+
+    #: The files that define its names between them.
+    files: tuple[str, ...]
+    #: As the code that reached it spells it.
+    spelled: str = ""
+    #: The inline module or the type within those files, dotted.
+    scope: str = ""
+    #: Where its submodules would lie.
+    folder: str = ""
+
+
+#: A file, and the name that it supplied: "" for the file itself, `EVERYTHING` for a wildcard.
 Step: TypeAlias = tuple[str, str]
 
 
 class Resolved(NamedTuple):
     #: What it rests on, from the importer inwards.
     trail: tuple[Step, ...] = ()
-    #: The `Definition.kind` at its end. None where the definition itself was not reached.
-    kind: str | None = None
+    #: What it is, where it is a module.
+    module: Module | None = None
+    #: Or its definitions, if the walk went that far. They stand in the trail's last file.
+    definitions: tuple[Definition, ...] = ()
 
 
 class Missing(NamedTuple):
@@ -32,13 +48,15 @@ class Missing(NamedTuple):
     name: str
     #: Where it was looked for, as the code spells it. Empty where a module itself is missing.
     within: str = ""
-    #: The real names that could stand in its place.
+    #: The real names that could stand in its place. Many verdicts share one collection.
     choices: Collection[str] = ()
+    #: The spelling that would reach it, where it does exist under another.
+    meant: str = ""
     is_standard: bool = False
-    #: Another file could still supply it, and this search would find that file.
-    unless: Search | None = None
     #: Python 2 had it.
     is_retired: bool = False
+    #: Another file could still supply it, and this search would find that file.
+    unless: Search | None = None
 
 
 #: None: it is not ours to judge, or it is decided at build time or at run time.
@@ -58,5 +76,9 @@ def among(verdicts: Iterable[Verdict]) -> Verdict:
 def after(steps: Iterable[Step], verdict: Verdict) -> Verdict:
     """A verdict that was reached by way of some steps."""
     if isinstance(verdict, Resolved):
-        return Resolved((*steps, *verdict.trail), verdict.kind)
+        return verdict._replace(trail=(*steps, *verdict.trail))
     return verdict
+
+
+def reached(module: Module) -> Resolved:
+    return Resolved(tuple((file, "") for file in module.files), module)
