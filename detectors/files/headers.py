@@ -10,7 +10,7 @@ _LINES, _CHARACTERS = 40, 4000
 _COMMENT_MARKS = ("#", "//", "/*", "*", "--", "<!--", ";", "%", '"""', "'''")
 _BLOCKS = {"/*": "*/", "<!--": "-->", '"""': '"""', "'''": "'''"}
 
-_AUTOMATIC = r"(?:auto-?|automatically |machine[- ])"
+_AUTOMATIC = r"(?:auto[- ]?|automatically |machine[- ])"
 _AFTER_GENERATED = (
     r"(?: (?:by|from|with|using|via|at|on|file|code|do not|automatically)\b|(?![^\S\n]\w))"
 )
