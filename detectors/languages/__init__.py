@@ -1,4 +1,4 @@
-"""Languages are data: a row in `index.toml`, a query, and a table of the grammar's node kinds."""
+"""Languages are data: a folder with a `language.toml`, or a row of `others.toml`."""
 
 import re
 import tomllib
@@ -53,6 +53,29 @@ class Kinds:
     indented: bool = False
 
 
+class Layout(NamedTuple):
+    """What tells a change of layout or of comments from a change of the program."""
+
+    #: A regular expression for the comments that a tool acts on.
+    directives: str = ""
+    #: Its files are often templates, which are filled in before their comments are dropped.
+    templated: bool = False
+    #: Regular expressions for a file whose comments, or docstrings, are part of what it does.
+    reads_comments: str = ""
+    reads_docstrings: str = ""
+    #: A regular expression for text that matters though the tree does not show it.
+    fixed: str = ""
+    #: Node kinds in which the white space between children is part of the output.
+    spaced: tuple[str, ...] = ()
+    #: Node kinds in which it matters whether two children touch.
+    touching: tuple[str, ...] = ()
+    #: A line that begins with one of these is a new statement, though the grammar may read on.
+    starts_afresh: str = ""
+    #: Grouping parentheses, and the choice between quotes, have no meaning.
+    free_grouping: bool = False
+    optional_semicolons: bool = False
+
+
 class Rewrite(NamedTuple):
     """One valid form that a grammar rejects, and how to respell it at the same length."""
 
@@ -101,6 +124,7 @@ class Language:
     doc_prefixes: tuple[str, ...] = ()
     #: A regular expression for the file names of tests.
     test_names: str | None = None
+    layout: Layout = field(default_factory=Layout)
 
     @property
     def embedded(self) -> bool:
@@ -121,7 +145,7 @@ class Language:
     def rewrites(self) -> tuple[Rewrite, ...]:
         names = dict.fromkeys(f"{each}/rewrites.toml" for each in (self.family, self.name))
         rows = (row for name in names if (_FOLDER / name).exists() for row in _read(name).values())
-        return tuple(Rewrite(**{key: _frozen(row[key]) for key in row}) for row in rows)
+        return tuple(Rewrite(**_frozen(row)) for row in rows)
 
     @cached_property
     def query_text(self) -> str:
@@ -135,7 +159,8 @@ class Language:
 
 @cache
 def languages() -> Mapping[str, Language]:
-    rows = _read("index.toml")
+    own = sorted(path.parent.name for path in _FOLDER.glob("*/language.toml"))
+    rows = {name: _read(f"{name}/language.toml") for name in own} | _read("others.toml")
     return {
         name: _language(name, rows.get(row.get("like", ""), {}), row) for name, row in rows.items()
     }
@@ -182,10 +207,13 @@ def _language(name: str, model: dict[str, Any], row: dict[str, Any]) -> Language
     """A row that is `like` another takes all from it but the ways to recognise its files."""
     own = ("extensions", "filenames", "name_pattern", "interpreters", "lookalikes")
     merged = {"family": row.pop("like", name)} | {k: v for k, v in model.items() if k not in own}
-    return Language(name, **{key: _frozen(value) for key, value in (merged | row).items()})
+    fields = _frozen(merged | row)
+    return Language(name, **fields | {"layout": Layout(**fields.get("layout", {}))})
 
 
 def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _frozen(inner) for key, inner in value.items()}
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 

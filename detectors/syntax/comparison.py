@@ -1,10 +1,11 @@
 """Whether two syntax trees are the same program. When in doubt, they are not."""
 
 import re
+from functools import cache
 
 from tree_sitter import Node
 
-from detectors.syntax import directives
+from detectors.languages import Layout
 from detectors.syntax.parse import Syntax
 
 #: Lists in which a last comma changes nothing. A Python subscript or a macro is not one.
@@ -20,39 +21,39 @@ _LISTS = {
 _MEMBER_LISTS = {"interface_body", "object_type"}
 #: Not an f-string, which runs code.
 _DOCSTRING = re.compile(rb"[rRuU]?['\"]")
-#: Nodes in which the white space between children is part of the output.
-_MARKUP = {"jsx_element", "element", "text_interpolation"}
-#: Shell syntax in which it matters whether two parts touch.
-_SHELL_WORDS = {"command", "test_command", "binary_expression", "unary_expression"}
-#: A line that begins with one of these is a new statement, though the grammar may read on.
-_STARTS_AFRESH = {"kotlin": b"-+*/%[(<>=", "scala": b"-+*/%[(<>=&|:^", "swift": b"[("}
+_DIRECTIVE = rb"#!|.{0,40}\b(?:cython|distutils) *:|# ?(?:SBATCH|PBS)|# /// |#.{0,20}-\*-"
+_TEMPLATE_TAG = rb"(?s:.*?)(?:(?<!\$)\{\{|\{%|<%)"
 #: The grammars rank these operators wrongly, so the parentheses around them must stay.
 _MISRANKED = rb"[\^&]|:=|\*\*|\b(?:as|satisfies) "
 _OPERATIONS = {
     "binary_operator", "conditional_expression", "named_expression", "binary_expression", "await",
 }  # fmt: skip
 _LITERAL = "string|heredoc|scalar|regex|text|^char|quoted_template|^word$"
-#: Families whose grammars give grouping parentheses, and either kind of quote, no meaning.
-_LENIENT = {"python", "javascript"}
 _PLAIN_STRING = rb"""([A-Za-z]*)("{3}|'{3}|"|')((?:[^"'\\]|\\[^"'])*+)\2"""
 
 
 class _Side:
     def __init__(self, syntax: Syntax) -> None:
-        self.language, self.source = syntax.language, syntax.source
-        self.has_docstrings = "docstring" in self.language.captures
-        self.has_docstrings &= not directives.docstrings_are_code(self.source)
-        self.comments_are_code = directives.comments_are_code(self.language, self.source)
-        self.lenient = syntax.language.family in _LENIENT
-        self.optional_semicolons = syntax.language.family == "javascript"
+        self.source, self.layout = syntax.source, syntax.language.layout
+        self.has_docstrings = "docstring" in syntax.language.captures
+        self.has_docstrings &= not self._found(self.layout.reads_docstrings)
+        self.comments_are_code = bool(self._found(self.layout.reads_comments))
+        self.directive = _directive(self.layout)
+
+    def fixed_text(self) -> list[bytes]:
+        """What matters by its place in the file, where the tree does not show it."""
+        shebang = self.source.partition(b"\n")[0] if self.source.startswith(b"#!") else b""
+        return [shebang, *self._found(self.layout.fixed)]
+
+    def _found(self, pattern: str) -> list[bytes]:
+        return re.findall(pattern.encode(), self.source) if pattern else []
 
     def text(self, node: Node) -> bytes:
         return self.source[node.start_byte : node.end_byte]
 
     def is_prose(self, node: Node) -> bool:
         if node.is_extra and "comment" in node.type:
-            is_directive = directives.is_directive(self.language, self.text(node))
-            return not (is_directive or self.comments_are_code)
+            return not (self.comments_are_code or self.directive.match(self.text(node)))
         if not self.has_docstrings or node.type != "expression_statement":
             return False
         is_string = node.child_count == 1 and node.children[0].type == "string"
@@ -73,27 +74,16 @@ class _Side:
         text = self.source[start:end]
         if not text:
             return []
-        if node.type in _MARKUP or (node.type == "document" and self.language.family == "html"):
+        if node.type in self.layout.spaced:
             is_dropped = node.type == "jsx_element" and b"\n" in text and not text.strip()
             return [] if is_dropped else [text]
-        family, text = self.language.family, text.replace(b"\\\n", b"")
-        if family == "bash" and node.type in _SHELL_WORDS:
+        text = text.replace(b"\\\n", b"")
+        if node.type in self.layout.touching:
             return [text.strip() or b" "] if text else []
         is_inside = node.start_byte < start and end < node.end_byte
-        if is_inside and b"\n" in text and self.source[end] in _STARTS_AFRESH.get(family, b""):
+        if is_inside and b"\n" in text and chr(self.source[end]) in self.layout.starts_afresh:
             return [b"\n"]
         return [text.strip()] if text.strip() else []
-
-    def margins(self) -> tuple[bytes, ...]:
-        """What matters by its place in the file, where the tree does not show it."""
-        source = self.source
-        margins = [source.partition(b"\n")[0] if source.startswith(b"#!") else b""]
-        if self.language.family == "php":  # All that stands outside the tags is printed.
-            margins.append(source.partition(b"<?")[0])
-            margins.append(source.rpartition(b"?>")[2] if source.rstrip().endswith(b"?>") else b"")
-        if self.language.family == "yaml" and re.search(rb"[|>]\d?\+", source):
-            margins.append(source)  # Such a scalar keeps the blank lines after it.
-        return tuple(margins)
 
     def _is_punctuation(self, node: Node, child: Node) -> bool:
         kind = child.type
@@ -110,7 +100,7 @@ class _Side:
             is_needed = node.type in ("for_statement", "empty_statement")
             # In a class, `get` and a line break begin an accessor; `get;` is a field.
             ends_field = self.source.endswith((b" get", b" set", b" static"), 0, child.start_byte)
-            return self.optional_semicolons and not is_needed and not ends_field
+            return self.layout.optional_semicolons and not is_needed and not ends_field
         if kind in ("(", ")"):
             return node.type == "import_from_statement"
         return kind == "line_continuation"
@@ -120,10 +110,12 @@ class _Side:
             return (
                 node.named_descendant_for_byte_range(node.start_byte + 1, node.end_byte - 1) or node
             )
-        while self.lenient and node.type == "parenthesized_expression":
+        while self.layout.free_grouping and node.type == "parenthesized_expression":
             inner = [child for child in node.named_children if not self.is_prose(child)]
             # `(a?.b).c` stops the short circuit, and `("use strict")` is no directive.
-            risky = self.optional_semicolons and re.search(rb"\?\.|^\(['\"]use ", self.text(node))
+            risky = self.layout.optional_semicolons and re.search(
+                rb"\?\.|^\(['\"]use ", self.text(node)
+            )
             is_misranked = parent.type in _OPERATIONS and re.search(_MISRANKED, self.text(node))
             if len(inner) != 1 or risky or is_misranked:
                 break
@@ -139,9 +131,16 @@ class _Side:
         text = self.text(node)
         if node.type == "jsx_text":  # JSX joins its lines with one space, and drops their margins.
             return b" ".join(filter(None, _without_margins(text)))
-        is_string = self.lenient and node.type == "string"
+        is_string = self.layout.free_grouping and node.type == "string"
         plain = re.fullmatch(_PLAIN_STRING, text) if is_string else None
         return (plain[1].lower(), plain[3]) if plain else text
+
+
+@cache
+def _directive(layout: Layout) -> re.Pattern[bytes]:
+    """Comments that a compiler, a bundler, a framework or a test runner acts on."""
+    patterns = (_DIRECTIVE, layout.directives.encode(), _TEMPLATE_TAG if layout.templated else b"")
+    return re.compile(b"|".join(filter(None, patterns)))
 
 
 def _without_margins(text: bytes) -> list[bytes]:
@@ -154,7 +153,7 @@ def _without_margins(text: bytes) -> list[bytes]:
 def same_program(base: Syntax, head: Syntax) -> bool:
     """True only if the two differ in nothing but layout, comments and docstrings."""
     old, new = _Side(base), _Side(head)
-    if old.margins() != new.margins():
+    if old.fixed_text() != new.fixed_text():
         return False
     pairs = [(base.root, head.root)]
     while pairs:

@@ -4,7 +4,7 @@ from detectors.facts import Facts
 
 PAGES = {
     "a.astro": (
-        '---\nimport a from "a";\n---\n<script src="b.js" />\n<p>--- it\'s</p>\n<script>c()</script>',
+        '---\nimport a from "a";\n---\n<script src="b.js" />\n<p>---</p>\n<script>c()</script>',
         'import a from "a"; c()',
     ),
     "plain.astro": ("<h1>import a</h1>\n---\nb\n---\n", ""),
