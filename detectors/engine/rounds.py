@@ -93,8 +93,6 @@ class Engine:
         assert self._triaged is not None and self._examined is not None
         repo = self._repo
         findings, hidden = self._findings(self._examined, dismissed)
-        findings = [as_saved(repo, finding) for finding in findings]
-        hidden = [replace(each, finding=as_saved(repo, each.finding)) for each in hidden]
         gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
         gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         efforts = {path: file.effort for path, file in repo.files.items() if file.effort}
@@ -108,7 +106,8 @@ class Engine:
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
         )
-        return masked(analysis, partial(repo.lines, Side.HEAD))
+        # Masking reads the lines that the rules saw, so it comes before findings leave those.
+        return as_saved(repo, masked(analysis, partial(repo.lines, Side.HEAD)))
 
     def _triage(self) -> None:
         repo = self._repo

@@ -5,18 +5,35 @@ from dataclasses import replace
 from detectors.files.notebooks import read_notebook
 from detectors.files.text import decode
 from detectors.languages import language_of
-from detectors.model import Finding, Found, Side
+from detectors.model import Analysis, Finding, Found, Side
 from detectors.needs import File
 from detectors.repo import Repo, memo
 
 
-def as_saved(repo: Repo, finding: Finding) -> Finding:
+def as_saved(repo: Repo, analysis: Analysis) -> Analysis:
+    hidden = (replace(each, finding=_finding(repo, each.finding)) for each in analysis.hidden)
+    stops = (replace(s, line=_line(repo, s.path, s.line)) for s in analysis.reading_order)
+    return replace(
+        analysis,
+        findings=tuple(_finding(repo, each) for each in analysis.findings),
+        hidden=tuple(hidden),
+        reading_order=tuple(stops),
+    )
+
+
+def _finding(repo: Repo, finding: Finding) -> Finding:
     """A fix replaces whole lines, so it goes where those are JSON, or one line to git."""
-    if lines := _cell_lines(repo, finding.path):
-        line, end_line = (lines[min(n, len(lines)) - 1] for n in (finding.line, finding.end_line))
+    path = finding.path
+    if _cell_lines(repo, path):
+        line, end_line = _line(repo, path, finding.line), _line(repo, path, finding.end_line)
         return replace(finding, line=line, end_line=end_line, fix=None)
-    data = _saved(repo, finding.path).rstrip() if finding.fix else b""
+    data = _saved(repo, path).rstrip() if finding.fix else b""
     return replace(finding, fix=None) if b"\r" in data and b"\n" not in data else finding
+
+
+def _line(repo: Repo, path: str, line: int) -> int:
+    lines = _cell_lines(repo, path)
+    return lines[min(line, len(lines)) - 1] if lines and line else line
 
 
 @memo

@@ -126,6 +126,13 @@ def test_another_kernel_is_read_in_its_own_language():
     assert handlers(notebook(swallow(), language="mojo")) == []
 
 
+def test_a_secret_is_masked_in_a_notebook_on_one_line():
+    first = "a = 1\n" * 40
+    leak = 'import heapq; password = "hunter2Hunter2x"'
+    [finding] = prompts(scan_change({"a.ipynb": notebook(first, leak, indent=None)}))
+    assert (finding.line, "hunter2" in finding.snippet) == (1, False)
+
+
 def test_a_damaged_notebook_is_listed():
     report = scan_change({"a.ipynb": notebook("a = 1").replace("[", "<<<<<<< HEAD\n[", 1)})
     assert ["not a valid notebook" in gap.reason for gap in unverified(report)] == [True]
