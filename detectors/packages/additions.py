@@ -4,20 +4,18 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from detectors.files.paths import PathKind, is_kind
 from detectors.model import Found, Gap, Side, Span, Status, Unknown
 from detectors.needs import Ecosystem, Package
-from detectors.packages.governance import is_template, is_test_input
+from detectors.packages.addresses import is_outside
+from detectors.packages.governance import is_test_input
 from detectors.packages.kinds import kind_of
 from detectors.packages.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.packages.names import canonical
 from detectors.packages.records import Dependency, Manifest
-from detectors.repo import Repo, memo
-from detectors.rule import Hit
-
-if TYPE_CHECKING:
-    from detectors.engine.examine import Examination
+from detectors.repo import Examination, Repo, memo
 
 #: How far below its name an entry's version or branch may stand.
 _ENTRY_LINES = 4
@@ -47,13 +45,12 @@ class Addition(NamedTuple):
     def name(self) -> str:
         return canonical(self.ecosystem, self.dependency.name)
 
-    def hit(self, message: str) -> Hit:
-        return Hit(self.span, message, key=self.name, path=self.path)
-
 
 class Additions(NamedTuple):
     entries: list[Addition]
     gaps: list[Gap]
+    #: The canonical names that the changed manifests held before.
+    earlier: frozenset[tuple[Ecosystem, str]]
 
 
 @memo
@@ -68,19 +65,19 @@ def additions(repo: Repo) -> Additions:
         for each in answer.value.dependencies
     ]
     seen = {_identity(ecosystem, each) for ecosystem, each in before}
-    names = {identity[:2] for identity in seen}
-    found = Additions([], [])
+    names = frozenset((each.ecosystem, each.name) for each in seen)
+    found = Additions([], [], names)
     for file in (file for file in files if file.lines.added):
         head = manifest_at(repo, Side.HEAD, file.path)
         # A template's blanks often keep it from parsing, and that is no fault.
-        if isinstance(head, Unknown) and not is_template(file.path):
+        if isinstance(head, Unknown) and not is_kind(file.path, PathKind.TEMPLATE):
             found.gaps.append(unverified_manifest(file.path, head.reason))
         elif isinstance(head, Found):
             found.entries.extend(_added_to(repo, file, head.value, seen, names))
     return found
 
 
-def _is_manifest(repo: Repo, file: "Examination") -> bool:
+def _is_manifest(repo: Repo, file: Examination) -> bool:
     if is_test_input(file.path):
         return False
     if kind_of(file.path):
@@ -88,20 +85,29 @@ def _is_manifest(repo: Repo, file: "Examination") -> bool:
     return file.language.family == "python" and has_script_metadata(repo, file.path)
 
 
-def _identity(ecosystem: Ecosystem, each: Dependency) -> tuple[object, ...]:
+class _Identity(NamedTuple):
+    ecosystem: Ecosystem
+    name: str
+    version: str | None
+    source: tuple[object, ...]
+
+
+def _identity(ecosystem: Ecosystem, each: Dependency) -> _Identity:
     branch = "" if each.branch in ("main", "master") else each.branch
-    return ecosystem, canonical(ecosystem, each.name), each.version, each.supply, branch
+    source = each.supply, branch, is_outside(each.folder or "")
+    return _Identity(ecosystem, canonical(ecosystem, each.name), each.version, source)
 
 
 def _added_to(
     repo: Repo,
-    file: "Examination",
+    file: Examination,
     manifest: Manifest,
-    seen: set[tuple[object, ...]],
-    names: set[tuple[object, ...]],
+    seen: set[_Identity],
+    names: frozenset[tuple[Ecosystem, str]],
 ) -> Iterator[Addition]:
-    has_blanks = is_template(file.path)
-    for dependency in manifest.dependencies:
+    has_blanks = is_kind(file.path, PathKind.TEMPLATE)
+    # An entry that redirects another to a path is the one that shows the path.
+    for dependency in sorted(manifest.dependencies, key=lambda d: d.installs or not d.folder):
         if has_blanks and re.search(_BLANK, dependency.name):
             continue
         identity = _identity(manifest.ecosystem, dependency)
@@ -112,15 +118,15 @@ def _added_to(
             yield Addition(file.path, Span(line, line), manifest.ecosystem, dependency, is_new)
 
 
-def _added_line(repo: Repo, file: "Examination", dependency: Dependency) -> int | None:
-    """The entry's own line, or else the added one that gives its version or branch."""
+def _added_line(repo: Repo, file: Examination, dependency: Dependency) -> int | None:
+    """The entry's own line, or else the added one that gives its version, branch or path."""
     line = dependency.line
     if file.lines.first_added(Span(line, line)):
         return line
     detail = dependency.version or dependency.branch
     below = file.lines.first_added(Span(line, line + _ENTRY_LINES))
     if not detail:
-        return below if dependency.branch is not None else None
+        return below if dependency.branch is not None or dependency.folder else None
     lines = _added_words(repo, file.path).get(detail, [])
     after = bisect_left(lines, line)
     return lines[min(after, len(lines) - 1)] if lines else below

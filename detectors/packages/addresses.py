@@ -2,26 +2,49 @@
 
 import posixpath
 import re
+from pathlib import PureWindowsPath
 
 from detectors.files.paths import folder_of
+from detectors.needs import Ecosystem
 
-_COMMIT = r"[0-9a-fA-F]{7,64}"
-_RELEASE = r"(?i)(?:^|[-_/@.])(?:v|r|rel|b)?\d|\d[._]\d"
+_PIN = (
+    r"(?i)^(?:(?:refs/)?tags/|semver:|[0-9a-f]{7,64}$)"  # A tag, a range or a commit.
+    r"|[$%{]"  # A variable, which may well hold one.
+    r"|(?:^|[-_/@.])(?:v|r|rel|b)?\d|\d[._]\d"  # A version.
+)
+#: Names of branches, which may hold a number too, unless that is a whole version.
 _BRANCH = (
-    r"^refs/(?:heads|pull)/|^(?:origin|feat|feature|fix|bugfix|hotfix|chore|dev|wip|pr|patch|issue"
-    r"|releases?(?=/v?\d+$))[-_/]|[.-]x$|[-_/](?:branch|stable|maintenance|main|master)$"
+    r"(?!.*\d\.\d+\.\d)(?:refs/(?:heads|pull)/"
+    r"|(?:origin|feat|feature|fix|bugfix|hotfix|chore|dev|wip|pr|patch|issue)[-_/]"
+    r"|releases?/v?\d+$|.*(?:[.-]x|[-_/](?:branch|stable|maintenance|main|master))$)"
 )
 _ARCHIVE = (
     r"://(?:codeload\.)?git(?:hub|lab)\.com/[^/]++/[^/]++/(?:-/)?(?:archive|tarball|zipball|tar\.gz)"
     r"/((?:refs/\w+/)?[^/#]+?)(?:/|\.zip|\.tar\.gz|#|$)"
 )
-_STOCK_INDEX = r"https?://(?:www\.)?[a-z]+\.org(?:/simple)?/?"
+_HOME = ("~", "$HOME", "${HOME}", "%USERPROFILE%")
 
 
-def beside(manifest: str, relative: str) -> str:
-    """The path, from the repository's top, that a manifest means by a relative one."""
-    path = posixpath.normpath(posixpath.join(folder_of(manifest), relative.replace("\\", "/")))
+def beside(manifest: str, written: str) -> str:
+    """The path, from the repository's top, that a manifest means. An absolute one stays so."""
+    written = written.replace("\\", "/")
+    start = "" if _is_absolute(written) else folder_of(manifest)
+    path = posixpath.normpath(posixpath.join(start, written))
     return "" if path == "." else path
+
+
+def is_outside(path: str) -> bool:
+    """Whether a result of `beside` leaves the repository. With a variable, that is not known."""
+    has_variable = any(mark in path for mark in "$%{") and not path.startswith(_HOME)
+    return not has_variable and (_is_absolute(path) or path.partition("/")[0] == "..")
+
+
+def _is_absolute(path: str) -> bool:
+    return path.startswith(("/", *_HOME)) or PureWindowsPath(path).is_absolute()
+
+
+def without_file_scheme(address: str) -> str:
+    return address.removeprefix("file:").removeprefix("//")
 
 
 def branch_of(reference: str | None) -> str | None:
@@ -31,13 +54,7 @@ def branch_of(reference: str | None) -> str | None:
     """
     if not reference:
         return ""
-    if re.search(_BRANCH, reference) and not re.search(r"\d\.\d+\.\d", reference):
-        return reference
-    is_variable = any(mark in reference for mark in "${%")
-    is_tag = reference.startswith(("refs/tags/", "tags/", "semver:")) or re.search(
-        _RELEASE, reference
-    )
-    return None if is_variable or is_tag or re.fullmatch(_COMMIT, reference) else reference
+    return reference if re.match(_BRANCH, reference) or not re.search(_PIN, reference) else None
 
 
 def archived_branch(address: str) -> str | None:
@@ -47,8 +64,10 @@ def archived_branch(address: str) -> str | None:
 
 
 def is_stock_index(address: str) -> bool:
-    """Whether it is the public index that Pipenv and Bundler write into every new manifest.
+    """Whether it is the public index, as Pipenv, Bundler and NuGet write it into new files.
 
-    Those stand at the top of a `.org` domain, with no login. A company's stands below its domain.
+    Each stands at the top of the `.org` domain that has its ecosystem's name.
     """
-    return bool(re.fullmatch(_STOCK_INDEX, address))
+    place = address.partition("://")[2].rstrip("/").removeprefix("www.").removeprefix("api.")
+    name, _, rest = place.partition(".")
+    return name in tuple(Ecosystem) and rest in ("org", "org/simple", "org/v3/index.json")

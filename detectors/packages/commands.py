@@ -4,19 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from detectors.facts import Facts, fact
+from detectors.files.paths import PathKind, is_kind
 from detectors.packages.addresses import branch_of
 from detectors.packages.governance import is_fixture
 
 #: A command is looked at only this far, which keeps every pattern below linear in the file.
 _WIDTH = 1_000
-_SCRIPT = (
-    r"(?i)\.(?:sh|bash|zsh|ksh|fish|ps1|bat|cmd|mk|ya?ml|tf|hcl|tpl)$"
-    r"|(?:^|[/.])(?:dockerfile|containerfile|(?:gnu)?makefile|justfile|jenkinsfile|vagrantfile"
-    r"|(?:mise|netlify|pixi|pyproject)\.toml"
-    r"|earthfile|procfile|package\.json|devcontainer\.json)(?:[.-][^/]*)?$"
-)
 _FETCH = r"(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?"
-_FETCH_WORDS = ("curl", "wget", "iwr", "irm ", "Invoke-", "DownloadString")
+_FETCH_WORDS = ("curl", "wget", "iwr ", "irm ", "Invoke-", "DownloadString")
 _SHELL = r"(?:/[\w/]*/)?(?:ba|z|da|k|a|fi)?sh"
 _WRAPPERS = r"(?:(?:sudo|env|time|-u \w+|-\w+|\w+=\S*+)\s++){0,8}"
 _READS_INPUT = (
@@ -31,9 +27,11 @@ _PIPED = (
     rf"|\b(?:iex|Invoke-Expression)\b[\s(\"&{{$]++(?:{_FETCH}\b|New-Object\b.{{0,60}}DownloadString).*"
 )
 _ADDRESS = r"""https?://[^\s"'|)`;]++"""
-_NOT_MOVING = r"/[0-9a-f]{40}/|://(?:localhost|127\.0\.0\.1)\b"
-_SPOKEN = (
-    r"(?i)(?:^|[;&|{(]|\b(?:if|then|else|do|run:?))[\s@-]*+(?:echo|printf|print|grep|write-\w+|\w*(?:log|warn"
+_NOT_MOVING = r"/[0-9a-f]{40}/|/releases/download/v?\d|://(?:localhost|127\.0\.0\.1)\b"
+#: What stands before a command in a comment, or in a message to the user.
+_ONLY_SHOWN = (
+    r"(?i)(?:^|\s)(?:#|//|(?-i:REM)\s)"
+    r"|(?:^|[;&|{(]|\b(?:if|then|else|do|run:?))[\s@-]*+(?:echo|printf|print|grep|write-\w+|\w*(?:log|warn"
     r"|info|error|die|fail|say|abort|msg|usage|hint)\w*+|description:|name:|message:|body:)\s"
     r"""(?:[^"';&|]|"[^"]*+"|'[^']*+')*+(?:["'].*)?$"""
 )
@@ -51,22 +49,29 @@ class Command(NamedTuple):
 
 def is_script(path: str, text: str) -> bool:
     is_shell = text.startswith("#!") and "sh" in text.partition("\n")[0]
-    is_named = is_shell or re.search(_SCRIPT, path) is not None
+    is_named = is_shell or is_kind(path, PathKind.COMMANDS)
     return is_named and "ISSUE_TEMPLATE" not in path and not is_fixture(path)
 
 
-def piped_downloads(lines: Sequence[str]) -> Iterator[Command]:
-    whole = "\n".join(lines)
-    if not any(word in whole for word in _FETCH_WORDS):
+class PipedDownload(NamedTuple):
+    command: Command
+
+
+@fact(PipedDownload, where=lambda _: True)
+def _piped_downloads(file: Facts) -> Iterator[PipedDownload]:
+    if not (_may_fetch(file.text) and is_script(file.path, file.text)):
         return
-    for numbers, text in _commands(lines):
-        found = re.search(_PIPED, text) if _may_run_a_download(text) else None
-        if found is None or _is_only_shown(text[: found.start()]):
+    for numbers, text in _commands(file.lines):
+        # The cheap tests spare most scans the compiling of the pattern.
+        may_run = _may_fetch(text) and any(mark in text for mark in "|(`")
+        found = re.search(_PIPED, text) if may_run else None
+        if found is None or re.search(_ONLY_SHOWN, text[: found.start()]):
             continue
         address = re.search(_ADDRESS, found[0])
-        if re.search(r"[./$%]", found[0]) and not re.search(_NOT_MOVING, found[0]):
-            line = next((n for n in numbers if re.search(_FETCH, lines[n - 1])), numbers[0])
-            yield Command(line, numbers[-1], address[0] if address else found[0], found[0])
+        if any(mark in found[0] for mark in "./$%") and not re.search(_NOT_MOVING, found[0]):
+            line = next((n for n in numbers if _may_fetch(file.lines[n - 1])), numbers[0])
+            source = address[0] if address else found[0]
+            yield PipedDownload(Command(line, numbers[-1], source, found[0]))
 
 
 def installs_from_branches(lines: Sequence[str]) -> Iterator[Command]:
@@ -75,21 +80,13 @@ def installs_from_branches(lines: Sequence[str]) -> Iterator[Command]:
             continue
         for found in re.finditer(_PIP_FROM_GIT, text):
             is_moving = branch_of(found[2]) is not None and "$" not in found[0]
-            if is_moving and not _is_only_shown(text[: found.start()]):
+            if is_moving and not re.search(_ONLY_SHOWN, text[: found.start()]):
                 line = next((n for n in numbers if found[0] in lines[n - 1]), numbers[0])
                 yield Command(line, line, found[1], found[0])
 
 
-def _may_run_a_download(text: str) -> bool:
-    """A cheap test, which spares most scans the compiling of `_PIPED`."""
-    return any(mark in text for mark in "|(`") and bool(
-        re.search(rf"\b{_FETCH}|DownloadString", text)
-    )
-
-
-def _is_only_shown(before: str) -> bool:
-    """Whether what follows stands in a comment or in a message to the user."""
-    return bool(re.search(r"(?:^|\s)(?:#|//|REM\s)", before) or re.search(_SPOKEN, before))
+def _may_fetch(text: str) -> bool:
+    return any(word in text for word in _FETCH_WORDS)
 
 
 def _commands(lines: Sequence[str]) -> Iterator[tuple[list[int], str]]:
@@ -103,7 +100,8 @@ def _commands(lines: Sequence[str]) -> Iterator[tuple[list[int], str]]:
             continue
         heredoc = re.match(_HEREDOC, line) if "<<" in line else None
         # A fenced block in a setting, such as release notes, is text too.
-        closer = heredoc[1] if heredoc else "```" if re.fullmatch(r"```\w+", line) else None
+        is_fence = line.startswith("```") and line[3:].isalnum()
+        closer = heredoc[1] if heredoc else "```" if is_fence else None
         numbers.append(number)
         text += line.removesuffix("\\") + " "
         # A YAML block also opens with a bar, after its key.

@@ -1,31 +1,32 @@
 """Which manifests govern a folder, and all that they declare between them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import takewhile
 
-from detectors.files.paths import folder_of, folders_above, is_in_test_folder, join
-from detectors.model import Absent, Found, Gap, Side
+from detectors.files.paths import (
+    PathKind,
+    folder_of,
+    folders_above,
+    is_kind,
+    join,
+)
+from detectors.model import Absent, Answer, Found, Gap, Side
 from detectors.needs import Ecosystem
-from detectors.packages.kinds import CONDA, REQUIREMENTS, kind_of
+from detectors.packages.kinds import kind_of
 from detectors.packages.manifests import manifest_at, manifest_paths, unverified_manifest
 from detectors.packages.records import Dependency, Manifest, Supply
 from detectors.repo import Repo, memo
 
 #: Folders that hold settings for the folder above them, rather than a project of their own.
-_ANNEX = re.compile(
-    r"(?:^|/)(?:\.[\w-]+|requirements?|reqs|deps|dependencies|ci|docker|envs?|environments?|conda"
-    r"|config|pip|deploy|build[-_]tools|binder|gradle)(?:/|$)"
-)
-_FIXTURE = re.compile(
-    r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|templates?|template-[\w-]+|__mocks__|stubs"
-    r"|tests?/(?:resources|data)|skills/[^/]+/(?:[^/]+/)?assets)/|\{\{",
-    re.IGNORECASE,
-)
-_TEMPLATE = re.compile(r"(?:^|/)(?:templates?|template-[\w-]+)/", re.IGNORECASE)
+_ANNEXES = {
+    "requirement", "requirements", "reqs", "deps", "dependencies", "ci", "docker", "env", "envs",
+    "environment", "environments", "conda", "config", "pip", "deploy", "build-tools",
+    "build_tools", "binder", "gradle", "meta",
+}  # fmt: skip
 #: In these a package sees only its own manifest. In the others it sees those above it too.
 _SELF_CONTAINED = (Ecosystem.GO, Ecosystem.CARGO)
 _NAMES = {Ecosystem.PYPI: "pyproject.toml", Ecosystem.NPM: "package.json"}
@@ -47,32 +48,32 @@ class Scope:
     @cached_property
     def names(self) -> frozenset[str]:
         """Its dependencies and its own packages, as the manifests spell them."""
-        own = (manifest.name for manifest in self.local if manifest.name)
+        own = (name for each in self.local for name in (each.name, each.host) if name)
         return frozenset((*own, *(each.alias or each.name for each in self.dependencies)))
 
 
 def is_fixture(path: str) -> bool:
     """Whether the file is a test's input or a project template, whose packages need not exist."""
-    return bool(_FIXTURE.search(path))
-
-
-def is_template(path: str) -> bool:
-    """Whether the file is copied into users' new projects, and is no input of a test."""
-    rest = _TEMPLATE.sub("/", path)
-    return rest != path and not is_fixture(rest) and not is_in_test_folder(rest)
+    return is_kind(path, PathKind.FIXTURE | PathKind.TEMPLATE)
 
 
 def is_test_input(path: str) -> bool:
-    """Whether nobody installs what a manifest there declares."""
-    return is_fixture(path) and not is_template(path)
+    """Whether nobody installs what a manifest there declares, as users do with a template's."""
+    return is_kind(path, PathKind.FIXTURE) or (
+        is_fixture(path) and is_kind(path, PathKind.TEST_FOLDER)
+    )
 
 
 def home_of(manifest: str) -> str:
     """The folder that a manifest speaks for: `requirements/dev.txt` speaks for the top."""
-    folder = folder_of(manifest)
-    is_loose = kind_of(manifest) in (REQUIREMENTS, CONDA) or "/.cargo/" in f"/{manifest}"
-    annex = _ANNEX.search(folder) if is_loose else None
-    return folder[: annex.start()] if annex else folder
+    kind = kind_of(manifest)
+    return folder_served(folder_of(manifest)) if kind and kind.is_loose else folder_of(manifest)
+
+
+def folder_served(folder: str) -> str:
+    """The folder itself, or the one above it whose settings it holds, as hidden ones do."""
+    own = takewhile(lambda part: part not in _ANNEXES and part[:1] != ".", folder.split("/"))
+    return "/".join(own)
 
 
 def paths_above(repo: Repo, ecosystem: Ecosystem, path: str) -> list[str]:
@@ -81,11 +82,10 @@ def paths_above(repo: Repo, ecosystem: Ecosystem, path: str) -> list[str]:
     return [each for folder in folders_above(path) for each in homes.get(folder, ())]
 
 
-def scope_of(repo: Repo, ecosystem: Ecosystem, path: str, *, with_ci: bool = True) -> Scope:
-    """Without `with_ci`, what only a workflow installs is left out, as it is for users."""
+def scope_of(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
     homes = _by_home(repo, ecosystem)
     home = next((folder for folder in folders_above(path) if folder in homes), "")
-    return _scope(repo, ecosystem, home, with_ci)
+    return _scope(repo, ecosystem, home)
 
 
 @memo
@@ -104,16 +104,15 @@ def _precedence(path: str) -> tuple[int, bool, int, str]:
 
 
 @memo
-def _scope(repo: Repo, ecosystem: Ecosystem, folder: str, with_ci: bool) -> Scope:
+def _scope(repo: Repo, ecosystem: Ecosystem, folder: str) -> Scope:
     scope = Scope(ecosystem)
     paths = paths_above(repo, ecosystem, join(folder, "_"))
     answers = {path: manifest_at(repo, Side.HEAD, path) for path in paths}
-    paths = [path for path in paths if with_ci or not _is_for_ci(path)]
     around = [answer.value for answer in answers.values() if isinstance(answer, Found)]
     governing = [
         path
         for path, answer in answers.items()
-        if not _is_for_ci(path) and (not isinstance(answer, Found) or answer.value.governs)
+        if not _is_for_ci(path) and _may_govern(path, answer)
     ]
     if not governing:
         return scope
@@ -132,6 +131,11 @@ def _scope(repo: Repo, ecosystem: Ecosystem, folder: str, with_ci: bool) -> Scop
         own += (a.value for p in linked if isinstance(a := manifest_at(repo, Side.HEAD, p), Found))
     scope.local = own
     return scope
+
+
+def _may_govern(path: str, answer: Answer[Manifest]) -> bool:
+    kind = kind_of(path)
+    return answer.value.governs if isinstance(answer, Found) else not (kind and kind.is_platform)
 
 
 def _is_for_ci(manifest: str) -> bool:

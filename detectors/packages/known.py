@@ -1,9 +1,8 @@
 """What the shipped data says about packages. Each file is read at first use."""
 
 import tomllib
-from bisect import bisect_left
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,28 +26,27 @@ def popular(ecosystem: Ecosystem) -> Mapping[str, int]:
 
 def modules_in(distribution: str) -> tuple[str, ...] | None:
     """Its top-level modules, if the data lists it. A popular one that is not has just its name."""
-    rows, key = _sorted_rows(), f"{distribution} "
-    place = bisect_left(rows, key)
-    is_listed = place < len(rows) and rows[place].startswith(key)
-    return tuple(rows[place].split()[1:]) if is_listed else None
+    return _python_modules().get(distribution)
 
 
-@cache
-def _sorted_rows() -> list[str]:
-    return sorted(_python_modules().split("\n"))
-
-
-@lru_cache(maxsize=8192)
-def distributions_with(module: str) -> tuple[str, ...]:
+def distributions_with(module: str) -> list[str]:
     """The distributions that install a module under a name other than their own."""
-    befores = _python_modules().split(f" {module} ")[:-1]
-    return tuple(text.rpartition("\n")[2].partition(" ")[0] for text in befores)
+    return _distributions().get(module, [])
 
 
 @cache
-def _python_modules() -> str:
-    """A scan asks about a few names, and searching the text for them beats indexing it."""
-    return (DATA / "python-modules.txt").read_text("utf-8").replace("\n", " \n")
+def _distributions() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for distribution, modules in _python_modules().items():
+        for module in modules:
+            found.setdefault(module, []).append(distribution)
+    return found
+
+
+@cache
+def _python_modules() -> dict[str, tuple[str, ...]]:
+    rows = map(str.split, (DATA / "python-modules.txt").read_text("utf-8").splitlines())
+    return {row[0]: tuple(row[1:]) for row in rows}
 
 
 @cache

@@ -11,11 +11,20 @@ class Supply(Enum):
     """Where a dependency comes from."""
 
     REGISTRY = auto()
-    #: A folder of this repository, or a member of its workspace.
+    #: A path, or a member of its workspace.
     LOCAL = auto()
     GIT = auto()
     #: An archive's address, or an index that the manifest names for it.
     ELSEWHERE = auto()
+
+
+class Purpose(Enum):
+    """Which of a package's code may use a dependency."""
+
+    RUNTIME = auto()
+    #: Its tests, examples, benchmarks and tools.
+    DEVELOPMENT = auto()
+    BUILD = auto()
 
 
 class Dependency(NamedTuple):
@@ -27,7 +36,7 @@ class Dependency(NamedTuple):
     supply: Supply = Supply.REGISTRY
     #: The name that code imports it by, where the manifest gives it another.
     alias: str | None = None
-    #: For `LOCAL`, its folder from the repository's top, if the manifest says.
+    #: For `LOCAL`, its path from the repository's top, if the manifest says. It may lie outside.
     folder: str | None = None
     #: The git branch that it follows: "" for the default one, None if it is pinned.
     branch: str | None = None
@@ -35,6 +44,8 @@ class Dependency(NamedTuple):
     installs: bool = True
     #: The optional parts that it asks for, as in `celery[redis]`.
     extras: tuple[str, ...] = ()
+    #: None where the reader does not tell them apart.
+    purpose: Purpose | None = None
 
 
 class Manifest(NamedTuple):
@@ -55,6 +66,8 @@ class Manifest(NamedTuple):
     modules: tuple[str, ...] = ()
     #: Glob patterns for the names that it gets from an index of its own.
     own_index: tuple[str, ...] = ()
+    #: The package of the platform that runs it, which it therefore need not declare.
+    host: str | None = None
     #: It leaves its dependencies to another file in the same folder.
     defers: bool = False
     #: Some of its dependencies are known only by running it.

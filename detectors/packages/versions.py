@@ -1,8 +1,32 @@
-"""When two spellings are one version."""
+"""Exact versions, and when two spellings are one."""
 
+import re
 from collections.abc import Collection
 
+from packaging.specifiers import InvalidSpecifier, Specifier
+from packaging.utils import canonicalize_version
+
 from detectors.needs import Ecosystem
+
+
+def exact_python(specifier: str) -> str | None:
+    """The version in `==1.2`. None for a range, a wildcard or anything else."""
+    try:
+        parsed = Specifier(specifier)
+    except InvalidSpecifier:
+        return None
+    return parsed.version if parsed.operator.startswith("==") and "*" not in specifier else None
+
+
+def exact_semantic(text: str) -> str | None:
+    """The version in `1.2.3`, `v1.2.3` or `=1.2.3`, without a build's label."""
+    exact = re.fullmatch(r"=?\s*v?(\d+\.\d+\.\d+(?:-[\w.-]+)?)(?:\+[\w.-]+)?", text)
+    return exact[1] if exact else None
+
+
+def exact_plain(text: str) -> str | None:
+    """A version of any shape, as Maven's and NuGet's are, unless it is a range or a variable."""
+    return text if re.fullmatch(r"\d[\w.-]*", text) else None
 
 
 def is_published(ecosystem: Ecosystem, version: str, published: Collection[str]) -> bool:
@@ -16,8 +40,6 @@ def _normal(ecosystem: Ecosystem, version: str) -> str:
     """Without a build's label, such as "+cu121", and without the zeros that may pad a release."""
     public = version.partition("+")[0].lower().removeprefix("v")
     if ecosystem is Ecosystem.PYPI:
-        from packaging.utils import canonicalize_version
-
         return canonicalize_version(public)
     if ecosystem is Ecosystem.MAVEN:
         return public

@@ -1,13 +1,13 @@
 """Which declared package supplies an import. Each ecosystem answers in a module of its own."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
+from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import Scope
 from detectors.packages.known import conventions
-from detectors.symbols.imports import Import
 
 ECOSYSTEM_OF_FAMILY = {
     "python": Ecosystem.PYPI,
@@ -27,6 +27,8 @@ class Wanted(NamedTuple):
     path: str = ""
     #: It may import only a type.
     typed: bool = False
+    #: For a plug-in that ships apart, the module that it plugs into.
+    core: str | None = None
 
 
 class Provider(Protocol):
@@ -54,11 +56,13 @@ def provider_of(ecosystem: Ecosystem) -> Provider:
 
 def is_brought(ecosystem: Ecosystem, module: str, declared: frozenset[str]) -> bool:
     """Whether the host, or a declared package under another name, supplies a module."""
+    names, prefixes = _brought(ecosystem, declared)
+    return module in names or module.startswith(prefixes)
+
+
+@lru_cache(maxsize=64)
+def _brought(ecosystem: Ecosystem, declared: frozenset[str]) -> tuple[set[str], tuple[str, ...]]:
     table = conventions(ecosystem)
-    offered = (
-        each for name in declared & table["provides"].keys() for each in table["provides"][name]
-    )
-    return any(
-        module.startswith(pattern[:-1]) if pattern.endswith("*") else module == pattern
-        for pattern in (*table.get("ambient", ()), *offered)
-    )
+    offered = (each for name in declared for each in table["provides"].get(name, ()))
+    patterns = {*table.get("ambient", ()), *offered}
+    return patterns, tuple(each[:-1] for each in patterns if each.endswith("*"))

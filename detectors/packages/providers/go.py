@@ -1,26 +1,19 @@
 """From Go's import paths to modules."""
 
-import re
-
+from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import Scope
 from detectors.packages.known import popular
+from detectors.packages.names import repository_of, split_major
 from detectors.packages.providers import Wanted
-from detectors.symbols.imports import Import
 
 SUFFIXES = (".go",)
-#: With more digits it is a date, as in the folder `v20240522`.
-_MAJOR = r"/v(?:[2-9]|[1-9]\d{1,2})(?=/|$)"
-#: On these hosts a module's path is host, owner and repository; elsewhere it is mostly shorter.
-_MODULE = re.compile(
-    rf"(?:(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|golang\.org)/[^/]++|[^/]++)"
-    rf"(?:/[^/]++)?(?:{_MAJOR})?"
-)
 
 
 def wanted_by(imported: Import, path: str) -> Wanted | None:
-    module = _MODULE.match(imported.module)
-    return Wanted(module[0], imported.module) if module else None
+    module = repository_of(imported.module)
+    following = imported.module[len(module) + 1 :].partition("/")[0]
+    return Wanted(f"{module}/{following}" if _is_major(following) else module, imported.module)
 
 
 def is_declared(wanted: Wanted, scope: Scope) -> bool:
@@ -29,9 +22,11 @@ def is_declared(wanted: Wanted, scope: Scope) -> bool:
 
 def is_among(wanted: Wanted, names: frozenset[str]) -> bool:
     """A later major version is another module, though its path begins with the first one's."""
-    path = wanted.path
-    ends = (slash.start() for slash in re.finditer("/|$", path))
-    return any(path[:end] in names and not re.match(_MAJOR, path[end:]) for end in ends)
+    parts = wanted.path.split("/")
+    return any(
+        "/".join(parts[:end]) in names and not _is_major(following)
+        for end, following in enumerate([*parts[1:], ""], 1)
+    )
 
 
 def known_as(wanted: Wanted) -> str | None:
@@ -40,3 +35,7 @@ def known_as(wanted: Wanted) -> str | None:
 
 def search_words(package: str) -> tuple[str, ...]:
     return (f'"{package}',)
+
+
+def _is_major(folder: str) -> bool:
+    return split_major(f"module/{folder}")[1] > 1

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
+from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import Scope
 from detectors.packages.known import popular
 from detectors.packages.names import canonical, letters
 from detectors.packages.providers import Wanted, is_brought
-from detectors.symbols.imports import Import
 
 SUFFIXES = (".rs",)
 _CARGO = Ecosystem.CARGO

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from detectors.needs import Ecosystem
-from detectors.packages.addresses import branch_of, is_stock_index
+from detectors.packages.addresses import beside, branch_of, is_stock_index
 from detectors.packages.records import Dependency, Manifest, Supply
 
 _COMMENT = re.compile(r"""("[^"]*+"|'[^']*+')|#.*""")
@@ -24,12 +24,13 @@ def read(path: str, text: str) -> Manifest:
     for number, line in _statements(text):
         options = blocks[-1]
         if gem := _GEM.match(line):
-            dependencies.append(_gem(gem[1], gem[2], number, options))
+            dependencies.append(_gem(path, gem[1], gem[2], number, options))
         elif (source := _SOURCE.match(line)) and not is_stock_index(source[2] or ""):
-            options = {source[1]: source[2] or "", **dict(_OPTION.findall(source[3]))}
+            options = options | {source[1]: source[2] or "", **dict(_OPTION.findall(source[3]))}
             own_index |= source[1] == "source" and not _OPENS.search(line)
         if _OPENS.search(line) and not line.endswith(" end"):
-            blocks.append(options)
+            is_branch = line.startswith(("if", "unless", "case"))
+            blocks.append(options | {"if": ""} if is_branch else options)
         elif line == "end" and len(blocks) > 1:
             blocks.pop()
     name = _OWN_NAME.search(text)
@@ -42,12 +43,15 @@ def read(path: str, text: str) -> Manifest:
     )
 
 
-def _gem(name: str, arguments: str, line: int, inherited: dict[str, str]) -> Dependency:
+def _gem(path: str, name: str, arguments: str, line: int, inherited: dict[str, str]) -> Dependency:
     options = inherited | dict(_OPTION.findall(arguments))
     if any(key in options for key in _GIT_OPTIONS):
         return Dependency(name, line, supply=Supply.GIT, branch=_branch(options))
     if "path" in options:
-        return Dependency(name, line, supply=Supply.LOCAL)
+        # A path that a condition chooses is one of several, and which one is not known.
+        is_chosen = "if" in options or " if " in arguments or not options["path"]
+        folder = None if is_chosen else beside(path, options["path"])
+        return Dependency(name, line, supply=Supply.LOCAL, folder=folder)
     if "source" in options:
         return Dependency(name, line, supply=Supply.ELSEWHERE)
     exact = _EXACT.match(arguments)

@@ -1,16 +1,19 @@
-"""`Cargo.toml`, and Cargo's own settings."""
+"""`Cargo.toml`."""
 
-import re
 from collections.abc import Iterator
 
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.readers.documents import Value, read_toml
 from detectors.packages.readers.tables import supplied
-from detectors.packages.records import Dependency, Manifest
+from detectors.packages.records import Dependency, Manifest, Purpose
+from detectors.packages.versions import exact_semantic
 
-_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
-_EXACT = re.compile(r"=\s*(\d+\.\d+\.\d+(?:-[\w.-]+)?)")
+_TABLES = {
+    "dependencies": Purpose.RUNTIME,
+    "dev-dependencies": Purpose.DEVELOPMENT,
+    "build-dependencies": Purpose.BUILD,
+}
 
 
 def read(path: str, text: str) -> Manifest:
@@ -18,9 +21,9 @@ def read(path: str, text: str) -> Manifest:
     document = read_toml(text)
     package, workspace = document.get("package"), document.get("workspace")
     installed = (
-        dependency
+        dependency._replace(purpose=purpose)
         for scope in (document, *document.get("target").entries().values())
-        for table in _TABLES
+        for table, purpose in _TABLES.items()
         for spelling in {table, table.replace("-", "_")}
         for dependency in _dependencies(path, scope.get(spelling))
     )
@@ -40,19 +43,16 @@ def read(path: str, text: str) -> Manifest:
         governs=package.exists,
         members=tuple(beside(path, pattern) for pattern in workspace.get("members").texts()),
         modules=(library.replace("-", "_"),) if library else (),
-        layout=document.only("lib", "bin", "test", "example", "bench"),
+        layout=document.only("lib", "bin", "test", "example", "bench")
+        | {"package": package.only("build")},
     )
-
-
-def read_config(path: str, text: str) -> Manifest:
-    is_replaced = read_toml(text).get("source", "crates-io", "replace-with").exists
-    return Manifest(path, Ecosystem.CARGO, governs=False, own_index=("*",) if is_replaced else ())
 
 
 def _dependencies(path: str, table: Value) -> Iterator[Dependency]:
     for key, spec in table.entries().items():
         # A bare version allows later ones, so only "=" asks for exactly one.
-        exact = _EXACT.fullmatch(spec.text or spec.get("version").text or "")
+        versions = spec.text or spec.get("version").text or ""
+        exact = exact_semantic(versions) if versions.startswith("=") else None
         package = spec.get("package").text
-        dependency = Dependency(package or key, spec.line, exact[1] if exact else None)
+        dependency = Dependency(package or key, spec.line, exact)
         yield supplied(path, dependency._replace(alias=key if package else None), spec)

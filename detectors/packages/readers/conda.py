@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_toml, read_yaml
-from detectors.packages.readers.requirements import exact_version, read_lines
+from detectors.packages.readers.requirements import read_lines
 from detectors.packages.readers.tables import supplied
 from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.versions import exact_python
 
 _NAME = re.compile(r"\w[\w.-]*")
 
@@ -37,7 +38,7 @@ def pixi_dependencies(path: str, table: Value) -> Iterator[Dependency]:
     for name, spec in table.get("dependencies").entries().items():
         yield Dependency(name, spec.line, supply=Supply.ELSEWHERE)
     for name, spec in table.get("pypi-dependencies").entries().items():
-        yield supplied(path, Dependency(name, spec.line, exact_version(spec.text or "")), spec)
+        yield supplied(path, Dependency(name, spec.line, exact_python(spec.text or "")), spec)
     for key in ("feature", "target"):
         for part in table.get(key).entries().values():
             yield from pixi_dependencies(path, part)

@@ -7,9 +7,9 @@ from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside, branch_of
 from detectors.packages.readers import Malformed
 from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.versions import exact_semantic
 
 _WORD = re.compile(r'"[^"]*"|`[^`]*`|=>|[()]|[^\s()]+')
-_VERSION = re.compile(r"v\d+\.\d+\.\d+")
 #: A pseudo-version names a commit, and no registry lists it.
 _PSEUDO = re.compile(r"\d{14}-[0-9a-f]{12}")
 
@@ -50,7 +50,7 @@ def read(path: str, text: str) -> Manifest:
 
 
 def _module(name: str, version: str, line: int) -> Dependency:
-    if _VERSION.match(version):
+    if version.startswith("v") and exact_semantic(version):
         return Dependency(name, line, None if _PSEUDO.search(version) else version)
     branch = branch_of(version)
     return Dependency(name, line, supply=Supply.GIT if branch else Supply.REGISTRY, branch=branch)

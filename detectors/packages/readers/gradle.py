@@ -10,10 +10,11 @@ from detectors.packages.records import Dependency, Manifest
 
 _COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _CALL = re.compile(r"""(?:^|[{;])\s*+["']?(\w++)["']?[\s(]++(?:(?:enforcedP|p)latform\s*+\()?""")
-_CONFIGURATION = re.compile(
-    r"(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|[pP]rocessor"
-    r"|[cC]lasspath|developmentOnly|kapt|ksp|Desugaring)$"
-)
+#: How the names of the configurations that take a dependency end, in lower case.
+_CONFIGURATIONS = (
+    "implementation", "api", "compile", "compileonly", "runtime", "runtimeonly", "processor",
+    "classpath", "developmentonly", "kapt", "ksp", "desugaring",
+)  # fmt: skip
 _NOTATION = re.compile(r"""["']([^"':\s]++:[^"':@\s]++)(?::([^"':@\s]*+))?""")
 _NAMED = re.compile(r"""\b(group|name|version)\s*+[:=]\s*+["']([^"']*+)""")
 _GROUP = re.compile(r"""^[ \t]*+group[ \t=]++["']([\w.-]++)""", re.MULTILINE)
@@ -45,7 +46,7 @@ def read_catalog(path: str, text: str) -> Manifest:
 
 def _declared(line: str, number: int) -> Iterator[Dependency | None]:
     for call in _CALL.finditer(line):
-        if not _CONFIGURATION.search(call[1]):
+        if not call[1].lower().endswith(_CONFIGURATIONS):
             continue
         if notation := _NOTATION.match(line, call.end()):
             yield artifact(notation[1], notation[2] or "", number)

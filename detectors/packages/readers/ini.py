@@ -1,12 +1,11 @@
-"""`setup.cfg`, `tox.ini` and pip's settings. `configparser` keeps no lines, so it is not used."""
+"""`setup.cfg`, `tox.ini` and their format. `configparser` keeps no lines, so it is not used."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.files.text import indent_of
-from detectors.needs import Ecosystem
-from detectors.packages.addresses import beside
+from detectors.packages.addresses import beside, is_stock_index
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.requirements import read_lines
 from detectors.packages.records import Manifest
@@ -15,6 +14,7 @@ _OPTION = re.compile(r"([^=:]++)[=:](.*)")
 _TOX_CONDITION = re.compile(r"^[\w!{},.\s-]++:\s")
 #: A list on one line is parted by semicolons, which otherwise begin a marker.
 _NEXT_REQUIREMENT = r";(?!\s*+(?:[(\"']|(?:python|sys|os|platform|implementation)[_.]|extra\b))"
+_INDEX_WORDS = ("index_url", "indexserver", "find_links", "no_index", "dependency_links")
 _SETUP_LISTS = ("install_requires", "setup_requires", "tests_require")
 
 
@@ -50,6 +50,7 @@ def read_setup(path: str, text: str) -> Manifest:
         name=next((line.text for line in metadata if line.option == "name"), None),
         private=any(line.text.startswith("Private ::") for line in metadata),
         governs=bool(listed),
+        own_index=own_index_of(text),
         includes=tuple(beside(path, name.strip()) for names in files for name in names),
     )
 
@@ -61,16 +62,18 @@ def read_tox(path: str, text: str) -> Manifest:
         if line.option == "deps"
     )
     plain = [(number, line) for number, line in listed if "{" not in line]
-    return read_lines(path, plain)._replace(governs=False)
+    manifest = read_lines(path, plain)._replace(governs=False)
+    return manifest._replace(own_index=manifest.own_index or own_index_of(text))
 
 
-def read_pip(path: str, text: str) -> Manifest:
-    options = (
-        (line.number, f"--{line.option.replace('_', '-')} {line.text}") for line in _lines(text)
-    )
-    return Manifest(
-        path, Ecosystem.PYPI, governs=False, own_index=read_lines(path, options).own_index
-    )
+def own_index_of(text: str) -> tuple[str, ...]:
+    """Whether an option, or a variable that an option sets, names an index for every package."""
+    for line in _lines(text):
+        setting = f"{line.option} {line.text}".lower().replace("-", "_")
+        is_index = any(word in setting for word in _INDEX_WORDS)
+        if is_index and not is_stock_index(line.text.split()[-1]):
+            return ("*",)
+    return ()
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -6,10 +6,10 @@ from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.readers.markup import Element, read_xml
 from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.versions import exact_plain
 
 _PROPERTY = re.compile(r"\$\{([\w.-]++)\}")
 _COORDINATES = re.compile(r"[\w.-]++:[\w.-]++")
-_VERSION = re.compile(r"\d[\w.-]*")
 
 
 def read(path: str, text: str) -> Manifest:
@@ -25,7 +25,9 @@ def read(path: str, text: str) -> Manifest:
     for element in project.find("dependency", "plugin"):
         name = f"{value(element, 'groupid')}:{value(element, 'artifactid')}"
         found = artifact(name, value(element, "version"), element.child("artifactid").line)
-        if found and value(element, "scope") != "system":
+        if found and (file := value(element, "systempath")):
+            found = Dependency(name, found.line, supply=Supply.LOCAL, folder=beside(path, file))
+        if found:
             dependencies.append(found)
     repositories = project.find("repositories", "pluginrepositories")
     return Manifest(
@@ -45,4 +47,4 @@ def artifact(name: str, version: str, line: int) -> Dependency | None:
         return None
     if version.endswith("-SNAPSHOT"):
         return Dependency(name, line, supply=Supply.ELSEWHERE)
-    return Dependency(name, line, version if _VERSION.fullmatch(version) else None)
+    return Dependency(name, line, exact_plain(version))

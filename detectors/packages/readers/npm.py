@@ -1,21 +1,20 @@
-"""`package.json`, and the files beside it that list workspaces or choose a registry."""
+"""`package.json`, and the files beside it that list workspaces or imports."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from detectors.needs import Ecosystem
-from detectors.packages.addresses import archived_branch, beside, branch_of
-from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
+from detectors.packages.addresses import archived_branch, beside, branch_of, without_file_scheme
+from detectors.packages.readers.documents import Value, read_json, read_yaml
 from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.versions import exact_semantic
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_EXACT = re.compile(r"=?v?(\d+\.\d+\.\d+(?:-[\w.-]+)?)(?:\+[\w.-]+)?")
 _NAME = re.compile(r"(?:@[\w.-]++/)?[\w.-]++")
 _GIT = re.compile(
     r"git[+:@]|(?:github|gitlab|bitbucket|gist):|[\w-]++/[\w.-]++(?:#|$)|[^#]*\.git(?:#|$)"
     r"|https://(?:github|gitlab)\.com/[\w.-]++/[\w.-]++/?(?:#|$)"
 )
-_REGISTRY = re.compile(r"""^[ \t"']*+(?:(@[\w.-]++):)?registry["']?[ \t=]""", re.MULTILINE)
 
 
 def read(path: str, text: str) -> Manifest:
@@ -36,6 +35,7 @@ def read(path: str, text: str) -> Manifest:
         dependencies=(*installed, *_limits(path, limits)),
         governs=name is not None or any(table.exists for table in tables),
         members=_members(path, workspaces.texts() or workspaces.get("packages").texts()),
+        own_index=_own_scope(name, document.get("publishConfig", "registry")),
         layout=document.only("exports", "imports", "main", "module", "types", "browser"),
     )
 
@@ -69,26 +69,10 @@ def read_deno(path: str, text: str) -> Manifest:
     )
 
 
-def read_npmrc(path: str, text: str) -> Manifest:
-    return _registries(path, _REGISTRY.findall(text))
-
-
-def read_yarnrc(path: str, text: str) -> Manifest:
-    document = read_yaml(text)
-    everything = [""] if document.get("npmRegistryServer").exists else []
-    return _registries(path, [*everything, *document.get("npmScopes").entries()])
-
-
-def read_bunfig(path: str, text: str) -> Manifest:
-    install = read_toml(text).get("install")
-    everything = [""] if install.get("registry").exists else []
-    return _registries(path, [*everything, *install.get("scopes").entries()])
-
-
-def _registries(path: str, scopes: Iterable[str]) -> Manifest:
-    """An empty scope stands for every package."""
-    patterns = tuple(f"@{scope.lstrip('@')}/*" if scope else "*" for scope in scopes)
-    return Manifest(path, Ecosystem.NPM, governs=False, own_index=patterns)
+def _own_scope(name: str | None, registry: Value) -> tuple[str, ...]:
+    """A scope that is published to a registry of its own is installed from there too."""
+    is_own = registry.text and "npmjs." not in registry.text
+    return (f"{name.partition('/')[0]}/*",) if is_own and name and name[0] == "@" else ()
 
 
 def _members(path: str, patterns: Iterable[str]) -> tuple[str, ...]:
@@ -114,18 +98,20 @@ def _dependencies(path: str, table: Value) -> Iterator[Dependency]:
 def _dependency(path: str, name: str, spec: str, line: int) -> Dependency:
     if spec.startswith("npm:") and (real := _NAME.match(spec, 4)):
         if real[0][0].isdigit() and "@" not in spec:
-            return Dependency(name, line, _exact(spec[4:]))
-        return Dependency(real[0], line, _exact(spec[real.end() + 1 :]), alias=name)
+            return Dependency(name, line, exact_semantic(spec[4:]))
+        return Dependency(real[0], line, exact_semantic(spec[real.end() + 1 :]), alias=name)
     if spec.startswith("workspace:"):
         return Dependency(name, line, supply=Supply.LOCAL)
     if spec.startswith(("file:", "link:", "portal:", ".", "/", "~/")):
-        folder = beside(path, spec.split(":")[-1])
+        folder = beside(
+            path, without_file_scheme(spec.removeprefix("link:").removeprefix("portal:"))
+        )
         return Dependency(name, line, supply=Supply.LOCAL, folder=folder)
     if _GIT.match(spec):
         return Dependency(name, line, supply=Supply.GIT, branch=_branch(spec.partition("#")[2]))
     if ":" in spec and not spec.startswith("catalog:"):
         return Dependency(name, line, supply=Supply.ELSEWHERE, branch=archived_branch(spec))
-    return Dependency(name, line, _exact(spec))
+    return Dependency(name, line, exact_semantic(spec))
 
 
 def _branch(fragment: str) -> str | None:
@@ -135,8 +121,3 @@ def _branch(fragment: str) -> str | None:
     if reference.startswith(("commit=", "tag=", "semver=")):
         return None
     return reference[5:] if reference.startswith("head=") else branch_of(reference)
-
-
-def _exact(spec: str) -> str | None:
-    exact = _EXACT.fullmatch(spec)
-    return exact[1] if exact else None

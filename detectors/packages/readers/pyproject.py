@@ -1,6 +1,5 @@
 """Python's TOML manifests: `pyproject.toml`, `Pipfile`, `uv.toml` and inline script metadata."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from detectors.needs import Ecosystem
@@ -9,12 +8,12 @@ from detectors.packages.names import canonical
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.conda import pixi_dependencies
 from detectors.packages.readers.documents import Value, read_toml
-from detectors.packages.readers.requirements import exact_version, requirement
+from detectors.packages.readers.requirements import requirement
 from detectors.packages.readers.tables import supplied
 from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.versions import exact_python
 
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
-_SCRIPT_START = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)
 
 
 def read(path: str, text: str) -> Manifest:
@@ -57,7 +56,7 @@ def read(path: str, text: str) -> Manifest:
 def read_pipfile(path: str, text: str) -> Manifest:
     document = read_toml(text)
     dependencies = (
-        supplied(path, Dependency(name, spec.line, exact_version(_versions(spec))), spec)
+        supplied(path, Dependency(name, spec.line, exact_python(_versions(spec))), spec)
         for category, table in document.entries().items()
         if category not in _PIPFILE_SETTINGS
         for name, spec in table.entries().items()
@@ -77,12 +76,12 @@ def read_uv(path: str, text: str) -> Manifest:
 
 def read_script(path: str, text: str) -> Manifest:
     """The `# /// script` block of PEP 723."""
-    start = _SCRIPT_START.search(text)
-    if start is None:
+    lines = [line.rstrip() for line in text.split("\n")]
+    if "# /// script" not in lines:
         return Manifest(path, Ecosystem.PYPI, governs=False)
-    block = [""] * (text.count("\n", 0, start.start()) + 1)
-    for line in text[start.end() + 1 :].split("\n"):
-        if line.rstrip() == "# ///":
+    block = [""] * (lines.index("# /// script") + 1)
+    for line in lines[len(block) :]:
+        if line == "# ///":
             break
         if not line.startswith("#"):
             raise Malformed("its script metadata is not closed")
@@ -105,6 +104,8 @@ def _lists(document: Value) -> Iterator[Value]:
     yield from tool.get("pdm", "dev-dependencies").entries().values()
     yield tool.get("flit", "metadata", "requires")
     yield from tool.get("flit", "metadata", "requires-extra").entries().values()
+    for app in tool.get("briefcase", "app").entries().values():
+        yield from (each.get("requires") for each in (app, *app.entries().values()))
     for environment in tool.get("hatch", "envs").entries().values():
         yield environment.get("dependencies")
         yield environment.get("extra-dependencies")
@@ -121,7 +122,7 @@ def _poetry_dependencies(path: str, poetry: Value) -> Iterator[Dependency]:
         for name, specs in table.entries().items():
             for spec in _alternatives(specs) if name != "python" else ():
                 # To Poetry, a bare version means exactly that one.
-                version = exact_version("==" + _versions(spec).lstrip("="))
+                version = exact_python("==" + _versions(spec).lstrip("="))
                 yield supplied(path, Dependency(name, spec.line, version), spec)
 
 
@@ -163,6 +164,11 @@ def _included_files(tool: Value) -> Iterator[str]:
 def _own_index(tool: Value) -> tuple[str, ...]:
     sources = (tool.get("poetry", "source"), tool.get("pdm", "source"), tool.get("rye", "sources"))
     addresses = [address for each in sources for address in _general_indexes(each)]
+    pixi = tool.get("pixi", "pypi-options")
+    addresses += (*pixi.get("index-url").texts(), *pixi.get("extra-index-urls").texts())
+    for environment in tool.get("hatch", "envs").entries().values():
+        variables = environment.get("env-vars").entries().items()
+        addresses += (value.text or "" for name, value in variables if "_INDEX" in name)
     return _everything_if_own([*addresses, *_uv_indexes(tool.get("uv"))])
 
 

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from urllib.parse import parse_qs
+
+from packaging.requirements import InvalidRequirement, Requirement
 
 from detectors.needs import Ecosystem
-from detectors.packages.addresses import archived_branch, beside, branch_of, is_stock_index
+from detectors.packages.addresses import (
+    archived_branch,
+    beside,
+    branch_of,
+    is_stock_index,
+    without_file_scheme,
+)
 from detectors.packages.readers import Malformed
 from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.versions import exact_python
 
-_NAMED = re.compile(r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+(.*)", re.ASCII | re.DOTALL)
-_EXACT = re.compile(r"\(?\s*+===?\s*+(\w[\w.!+-]*+)\s*+\)?")
-_RANGE = re.compile(r"\(?\s*+(?:[<>]|[=!~]=)|$")
 _OPTION = re.compile(r"(--[a-z-]++|-[a-zA-Z])[\s=]*+(.*)")
-_COMMENT = re.compile(r"(?:^|\s)#")
-_SCHEME = re.compile(r"[a-z][a-z+]*+://|git\+|git@|file:")
-_EGG = re.compile(r"[#&]egg=([A-Za-z0-9][\w.-]*)")
 _ARCHIVES = (".whl", ".zip", ".tar.gz", ".tgz", ".tar.bz2")
 _INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links", "--no-index")
 
@@ -51,49 +55,51 @@ def read_lines(path: str, lines: Iterable[tuple[int, str]]) -> Manifest:
 
 def requirement(path: str, text: str, line: int) -> Dependency:
     """One requirement: a name with versions, a name at an address, an address or a folder."""
-    text = text.strip().removeprefix("-e ").lstrip()
-    named = None if _SCHEME.match(text) else _NAMED.fullmatch(text)
-    if named and named[2].startswith("@"):
-        return _located(path, named[1], named[2][1:], line)
-    if named and not named[1].endswith(_ARCHIVES):
-        versions = named[2].partition(";")[0].partition(" --")[0].strip()
-        if _RANGE.match(versions):
-            extras = tuple(re.findall(r"[\w.-]+", text[named.end(1) : named.start(2)]))
-            return Dependency(named[1], line, exact_version(versions), extras=extras)
+    text = text.strip().removeprefix("-e ").partition(";")[0].partition(" --")[0].strip()
+    parsed = None if text.startswith("git@") else _parse(text)
+    if parsed and parsed.url:
+        return _located(path, parsed.name, parsed.url, line)
+    if parsed and not parsed.name.endswith(_ARCHIVES):
+        version = exact_python(str(parsed.specifier))
+        return Dependency(parsed.name, line, version, extras=tuple(sorted(parsed.extras)))
     word = text.partition(" ")[0]
     if word.startswith((".", "$", "{")) or "/" in word or "\\" in word or word.endswith(_ARCHIVES):
-        return _located(path, None, text, line)
+        return _located(path, None, word, line)
     raise Malformed(f"line {line} is not a requirement")
 
 
-def exact_version(versions: str) -> str | None:
-    exact = _EXACT.fullmatch(versions)
-    return exact[1] if exact else None
+def _parse(text: str) -> Requirement | None:
+    # pip fills in variables first, as in `kit==${VERSION}`.
+    for attempt in (text, text.partition("${")[0].rstrip("=<>~!, ")):
+        try:
+            return Requirement(attempt)
+        except InvalidRequirement:
+            continue
+    return None
 
 
 def _located(path: str, name: str | None, text: str, line: int) -> Dependency:
-    address = next(iter(text.split()), "").rstrip(";")
-    if name is None and (egg := _EGG.search(address)):
-        name = re.split(r"-\d", egg[1])[0]
-    address = address.partition("#")[0].partition("[")[0]
+    address, _, fragment = text.partition("#")
+    address = address.partition("[")[0]
+    name = name or _last_name(parse_qs(fragment).get("egg", [""])[0])
     if address.startswith(("git+", "git:", "git@")):
         # A login holds an "@" too, so the reference is looked for past the host.
         repository, _, reference = address.split("://")[-1].partition("/")[2].partition("@")
         found = Dependency(_last_name(repository), line, None, Supply.GIT)
         found = found._replace(branch=branch_of(reference))
-    elif address.endswith(_ARCHIVES) or ("://" in address and not address.startswith("file:")):
+    elif "://" in address and not address.startswith("file:"):
         stem = address.partition("/archive/")[0]
         found = Dependency(_last_name(stem), line, None, Supply.ELSEWHERE)
         found = found._replace(branch=archived_branch(address))
     else:
-        folder = beside(path, address.removeprefix("file:"))
+        folder = beside(path, without_file_scheme(address))
         found = Dependency(_last_name(folder), line, None, Supply.LOCAL, folder=folder)
     return found._replace(name=name) if name else found
 
 
 def _last_name(address: str) -> str:
     last = address.rstrip("/").rpartition("/")[2]
-    return re.split(r"-v?\d|\.(?:git|zip|tar|whl)\b|\?", last)[0]
+    return re.split(r"-v?\d|\.(?:git|zip|tar|whl)\b|[?\[]", last)[0]
 
 
 def _logical_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -102,7 +108,7 @@ def _logical_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]
     first = 0
     for number, line in (*lines, (0, "")):
         first = first if parts else number
-        code = _COMMENT.split(line, maxsplit=1)[0].strip()
+        code = f" {line}".replace("\t#", " #").partition(" #")[0].strip()
         parts.append(code.removesuffix("\\"))
         if not code.endswith("\\"):
             if whole := " ".join(parts).strip():

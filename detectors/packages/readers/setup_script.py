@@ -24,7 +24,7 @@ def read(path: str, text: str) -> Manifest:
     # Application code is often called `setup.py` too.
     if not any(word in text for word in ("setuptools", "distutils", "skbuild", "install_requires")):
         return Manifest(path, Ecosystem.PYPI, governs=False)
-    script = _Script(_parse(text))
+    script = _Script(parse_python(text))
     lines = [line for key in _LISTS for line in script.lines_of(key)]
     manifest = read_lines(path, lines)
     # What a script that mentions a requirements file computes is taken to be that file.
@@ -38,13 +38,14 @@ def read(path: str, text: str) -> Manifest:
         name=next((name for name in names if isinstance(name, str)), None),
         private=any(literal.startswith("Private ::") for literal in script.literals),
         governs=bool(lines) or computed or bool(script.arguments["name"]),
+        own_index=("*",) if "dependency_links" in text else (),
         defers=computed and bool(hints),
         computed=computed and not hints,
         includes=tuple(file for file in files if computed),
     )
 
 
-def _parse(text: str) -> ast.Module:
+def parse_python(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)

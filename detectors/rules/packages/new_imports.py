@@ -3,25 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from detectors.model import Found, Gap, Role, Side, Status, Unknown
-from detectors.needs import Ecosystem, Search
-from detectors.packages.first_party import is_generated, may_be_own
-from detectors.packages.governance import Scope, home_of, is_fixture, scope_of
-from detectors.packages.manifests import has_script_metadata, manifest_at, unverified_manifest
-from detectors.packages.names import canonical
+from detectors.names import Import
+from detectors.needs import Ecosystem
+from detectors.packages.governance import Scope, home_of, is_fixture
+from detectors.packages.inline import scope_of_file
 from detectors.packages.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
-from detectors.repo import PENDING, Repo, memo
-from detectors.symbols.imports import Import
-from detectors.symbols.resolution import Origin, origin_of
-from detectors.symbols.uses import Member
-
-#: A local search reads the whole tree, so many packages share a few.
-_SEARCHES = 6
-#: How many of a search's results are parsed, for each package, to tell imports from mentions.
-_CONFIRMATIONS = 12
+from detectors.packages.records import Purpose
+from detectors.repo import PENDING, Examination, Repo, memo
+from detectors.rules.packages.cargo_targets import wrong_purpose
+from detectors.rules.packages.first_party import is_generated, may_be_own
+from detectors.symbols.index import Origin, origin_of
+from detectors.symbols.summary import Summary
 
 
 class Use(NamedTuple):
@@ -29,10 +24,11 @@ class Use(NamedTuple):
     role: Role
     imported: Import
     wanted: Wanted
+    #: Set where it is declared, but only for other code than this.
+    declared_for: Purpose | None = None
 
 
-@dataclass(frozen=True)
-class Undeclared:
+class Undeclared(NamedTuple):
     """One package under one manifest, with the imports of it that the change adds."""
 
     ecosystem: Ecosystem
@@ -43,9 +39,8 @@ class Undeclared:
 
 def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
     found: dict[tuple[Ecosystem, str, str], list[Use]] = defaultdict(list)
-    misses = repo.misses
     for file in repo.files.values():
-        if repo.misses != misses and repo.paths(Side.HEAD) is PENDING:
+        if repo.waiting and repo.paths(Side.HEAD) is PENDING:
             return  # Every other file would wait for the listing too.
         ecosystem = ECOSYSTEM_OF_FAMILY.get(file.language.family)
         if ecosystem is None or file.change.status is Status.DELETED or is_fixture(file.path):
@@ -59,23 +54,55 @@ def undeclared(repo: Repo) -> Iterator[Undeclared | Gap]:
     yield from (Undeclared(*key, uses) for key, uses in found.items())
 
 
+def imports_in(summaries: Iterable[Summary]) -> list[Import]:
+    """With the crates that Rust's paths start from, which need no `use`."""
+    found = (
+        imported
+        for summary in summaries
+        for imported in (*summary.imports, *(each.source for each in summary.members))
+    )
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def packages_of(ecosystem: Ecosystem, path: str, imports: Iterable[Import]) -> set[str]:
+    wanted = (provider_of(ecosystem).wanted_by(imported, path) for imported in imports)
+    return {name for each in wanted if each for name in (each.package, each.core) if name}
+
+
+@memo
+def is_declared(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
+    return provider_of(scope.ecosystem).is_declared(wanted, scope)
+
+
 @memo
 def _undeclared_in(repo: Repo, path: str, ecosystem: Ecosystem) -> list[tuple[str, Use] | Gap]:
     """Each with the manifest that governs it. Remembered, since the rule runs once a round."""
     uses = _foreign_uses(repo, path, ecosystem)
     if not uses:
         return []
-    found: list[tuple[str, Use] | Gap] = []
     if isinstance(listing := repo.paths(Side.HEAD), Unknown):
-        found.append(Gap("", f"imports were not checked against manifests: {listing.reason}"))
+        return [Gap("", f"imports were not checked against manifests: {listing.reason}")]
     # Asked for even while an origin is pending, so that both come in one round.
-    scope = _file_scope(repo, ecosystem, path)
-    for use, origin in uses:
-        if origin is Origin.UNKNOWN or scope.manifest is None or is_generated(use.imported):
-            continue
-        if not (_is_declared(repo, scope, use.wanted) or may_be_own(repo, scope, use.wanted)):
-            found += scope.gaps or [(scope.manifest, use)]
-    return found
+    scope = scope_of_file(repo, ecosystem, path)
+    if scope.manifest is None or _is_left_out_of_builds(repo, path, scope.manifest):
+        return []
+    old = _needless(repo, path, ecosystem)
+    lacking = (_lack(repo, scope, use) for use, origin in uses if origin is not Origin.UNKNOWN)
+    found = [(scope.manifest, use) for use in lacking if use and use.wanted.package not in old]
+    return list(scope.gaps if found and scope.gaps else found)
+
+
+def _lack(repo: Repo, scope: Scope, use: Use) -> Use | None:
+    """The use, if it lacks a declaration, with the very thing that it lacks."""
+    if is_declared(repo, scope, use.wanted):
+        purpose = wrong_purpose(repo, scope, use.path, use.imported, use.wanted)
+        return use._replace(declared_for=purpose) if purpose else None
+    # Where even the core is missing, its plug-ins are not reported one by one.
+    core = Wanted(use.wanted.core or use.wanted.package)
+    if is_generated(use.imported) or may_be_own(repo, scope, core):
+        return None
+    lacks_core = use.wanted.core and not is_declared(repo, scope, core)
+    return use._replace(wanted=core) if lacks_core else use
 
 
 @memo
@@ -85,133 +112,45 @@ def _foreign_uses(repo: Repo, path: str, ecosystem: Ecosystem) -> list[tuple[Use
     return [each for each in uses if each[1] not in (Origin.STANDARD, Origin.FIRST_PARTY)]
 
 
-def earlier_importers(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:
-    """For each package, a file under the same manifest that imported it before the change."""
-    if repo.whole_tree:
-        return [None] * len(packages)
-    found: list[str | Unknown | None] = [_in_changed_files(repo, each) for each in packages]
-    open_places = [place for place, path in enumerate(found) if path is None]
-    for turn in range(_SEARCHES):
-        places = open_places[turn::_SEARCHES]
-        for place, path in zip(places, _search(repo, [packages[p] for p in places]), strict=True):
-            found[place] = path
-    return found
-
-
-def search_for(modules: Iterable[tuple[Ecosystem, str]]) -> Search:
-    """A search that finds at least every file which imports one of the modules."""
-    words: set[str] = set()
-    suffixes: set[str] = set()
-    for ecosystem, module in modules:
-        words.update(provider_of(ecosystem).search_words(module))
-        suffixes.update(provider_of(ecosystem).SUFFIXES)
-    return Search(tuple(sorted(words)), tuple(sorted(suffixes)))
-
-
 @memo
 def _new_uses(repo: Repo, path: str, ecosystem: Ecosystem) -> list[Use]:
-    """An import that is prepared to fail is an optional dependency, which needs no declaration."""
     file = repo.files[path]
-    imports = file.facts.get((Side.HEAD, Import), ())
-    if ecosystem is Ecosystem.CARGO:
-        imports += tuple(member.source for member in file.facts.get((Side.HEAD, Member), ()))
-    added = [each for each in imports if file.lines.first_added(each.span)]
-    if not added or (ecosystem is Ecosystem.GO and _is_left_out_of_builds(repo, path)):
-        return []
-    known = _packages(ecosystem, path, file.facts.get((Side.BASE, Import), ()))
-    known |= _packages(ecosystem, path, [each for each in imports if each.guarded])
-    known |= _skipped_without(repo, path) if file.role is Role.TEST else set()
-    provider = provider_of(ecosystem)
-    uses: dict[tuple[Wanted, bool], Use] = {}
+    uses: dict[tuple[Wanted, bool, bool], Use] = {}
+    added = [each for each in _imports(file, Side.HEAD) if file.lines.first_added(each.span)]
+    old = _needless(repo, path, ecosystem) if added else set()
     for imported in added:
-        wanted = provider.wanted_by(imported, path)
-        if wanted and wanted.package not in known and (wanted, imported.conditional) not in uses:
-            uses[wanted, imported.conditional] = Use(path, file.role, imported, wanted)
+        wanted = provider_of(ecosystem).wanted_by(imported, path)
+        if wanted and wanted.package not in old:
+            setting = wanted, imported.conditional, imported.in_function
+            uses.setdefault(setting, Use(path, file.role, imported, wanted))
     return list(uses.values())
 
 
-def _packages(ecosystem: Ecosystem, path: str, imports: Sequence[Import]) -> set[str]:
-    wanted = (provider_of(ecosystem).wanted_by(imported, path) for imported in imports)
-    return {each.package for each in wanted if each}
-
-
-def _skipped_without(repo: Repo, path: str) -> set[str]:
-    """The modules whose absence skips a pytest file."""
-    data = repo.read(Side.HEAD, path)
-    source = data.value if isinstance(data, Found) else b""
-    return {name.decode() for name in re.findall(rb"importorskip\(\s*[\"'](\w+)", source)}
-
-
-def _is_left_out_of_builds(repo: Repo, path: str) -> bool:
-    data = repo.read(Side.HEAD, path)
-    return isinstance(data, Found) and b"go:build ignore" in data.value[:4000]
-
-
 @memo
-def _file_scope(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
-    is_shipped = repo.files[path].role is Role.SOURCE and not path.startswith(".")
-    scope = scope_of(repo, ecosystem, path, with_ci=not is_shipped)
-    if ecosystem is not Ecosystem.PYPI or not has_script_metadata(repo, path):
-        return scope
-    # A script with metadata runs in an environment of its own.
-    script = manifest_at(repo, Side.HEAD, path)
-    if isinstance(script, Unknown):
-        return Scope(ecosystem, path, gaps=[unverified_manifest(path, script.reason)])
-    if isinstance(script, Found) and script.value.governs:
-        own = list(script.value.dependencies)
-        # One that depends on the project around it gets that project's dependencies too.
-        around = {canonical(ecosystem, each.name) for each in scope.local if each.name}
-        is_member = any(canonical(ecosystem, each.name) in around for each in own)
-        return Scope(ecosystem, path, [*own, *(scope.dependencies if is_member else ())])
-    return scope
+def _needless(repo: Repo, path: str, ecosystem: Ecosystem) -> set[str]:
+    """The packages that a file imported before, and those that it is prepared to do without."""
+    file = repo.files[path]
+    before = _imports(file, Side.BASE)
+    if ecosystem is Ecosystem.CARGO:  # What its tests may use, the rest of a file may not.
+        before = [each for each in before if not each.conditional]
+    optional = [each for each in _imports(file, Side.HEAD) if each.guarded]
+    skipped = re.findall(r"importorskip\(\s*[\"'](\w+)", _text(repo, path))
+    return packages_of(ecosystem, path, [*before, *optional]).union(skipped)
 
 
-@memo
-def _is_declared(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
-    return provider_of(scope.ecosystem).is_declared(wanted, scope)
+def _is_left_out_of_builds(repo: Repo, path: str, manifest: str) -> bool:
+    """Go's tools pass over some files, and `go mod tidy` drops what only those import."""
+    if not path.endswith(".go"):
+        return False
+    names = path.removeprefix(home_of(manifest)).split("/")
+    is_hidden = any(name.startswith(("_", ".")) for name in names)
+    return is_hidden or "go:build ignore" in _text(repo, path)
 
 
-def _in_changed_files(repo: Repo, package: Undeclared) -> str | None:
-    importers = _base_importers(repo, package.ecosystem).get(package.package, ())
-    return next((path for path in importers if _is_governed(repo, package, path)), None)
+def _imports(file: Examination, side: Side) -> list[Import]:
+    return imports_in(file.facts.get((side, Summary), ()))
 
 
-@memo
-def _base_importers(repo: Repo, ecosystem: Ecosystem) -> dict[str, list[str]]:
-    importers = defaultdict(list)
-    for file in repo.files.values():
-        if ECOSYSTEM_OF_FAMILY.get(file.language.family) is ecosystem:
-            for name in _packages(ecosystem, file.path, file.facts.get((Side.BASE, Import), ())):
-                importers[name].append(file.change.base_path)
-    return importers
-
-
-def _search(repo: Repo, packages: Sequence[Undeclared]) -> list[str | Unknown | None]:
-    if not packages:
-        return []
-    answer = repo.get(search_for((each.ecosystem, each.package) for each in packages))
-    if not isinstance(answer, Found):
-        return [answer if isinstance(answer, Unknown) else None] * len(packages)
-    changed = {path for path, file in repo.files.items() if (Side.HEAD, Import) in file.facts}
-    unchanged = [path for path in answer.value if path not in changed]
-    return [_confirm(repo, each, unchanged, _CONFIRMATIONS * len(packages)) for each in packages]
-
-
-def _confirm(repo: Repo, package: Undeclared, paths: Sequence[str], most: int) -> str | None:
-    home, suffixes = home_of(package.manifest), provider_of(package.ecosystem).SUFFIXES
-    below = [p for p in paths if p.endswith(suffixes) and (not home or p.startswith(f"{home}/"))]
-    answers = {
-        path: (repo.facts(Side.HEAD, path, Import), _is_governed(repo, package, path))
-        for path in below[:most]
-    }
-    for path, (imports, is_governed) in answers.items():
-        found = imports.value if is_governed and isinstance(imports, Found) else ()
-        if package.package in _packages(package.ecosystem, path, found):
-            return path
-    return None
-
-
-def _is_governed(repo: Repo, package: Undeclared, path: str) -> bool:
-    """Whether the file, wherever it lies, lacks the package's declaration too."""
-    scope = scope_of(repo, package.ecosystem, path)
-    return scope.manifest is not None and not _is_declared(repo, scope, package.uses[0].wanted)
+def _text(repo: Repo, path: str) -> str:
+    text = repo.text(Side.HEAD, path)
+    return text.value if isinstance(text, Found) else ""

@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from detectors.languages import language_of
 from detectors.model import Found, Gap, Side, Status, Unknown
+from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import home_of, is_fixture, scope_of
 from detectors.packages.kinds import kind_of
-from detectors.packages.known import modules_in
+from detectors.packages.known import conventions, modules_in
 from detectors.packages.manifests import manifest_at
 from detectors.packages.names import canonical
 from detectors.packages.providers import Wanted, provider_of
-from detectors.repo import Repo
-from detectors.rules.packages.new_imports import search_for
-from detectors.symbols.imports import Import
-from detectors.symbols.resolution import Origin, origin_of
-
-if TYPE_CHECKING:
-    from detectors.engine.examine import Examination
+from detectors.repo import Examination, Repo
+from detectors.rules.packages.importers import search_for
+from detectors.symbols.index import Origin, origin_of
+from detectors.symbols.summary import Summary
 
 #: Go's and Rust's builds refuse such a change, so it is not worth a search there.
 _ECOSYSTEMS = (Ecosystem.PYPI, Ecosystem.NPM)
@@ -38,7 +36,9 @@ class Removal(NamedTuple):
     def modules(self) -> Sequence[str]:
         if self.ecosystem is Ecosystem.NPM:
             return [self.name]
-        return list(modules_in(self.name) or [self.name.replace("-", "_")])
+        plugins = conventions(self.ecosystem)["plugins"].items()
+        cores = [namespace for namespace, start in plugins if self.name.startswith(start)]
+        return cores or modules_in(self.name) or [self.name.replace("-", "_")]
 
 
 class StillImported(NamedTuple):
@@ -48,9 +48,8 @@ class StillImported(NamedTuple):
 
 
 def still_imported(repo: Repo) -> Iterator[StillImported | Gap]:
-    misses = repo.misses
     removals = [each for file in repo.files.values() for each in _removals(repo, file)]
-    if not removals or repo.misses != misses:
+    if not removals or repo.waiting:
         return
     found = repo.get(search_for((r.ecosystem, module) for r in removals for module in r.modules))
     if isinstance(found, Unknown):
@@ -77,7 +76,7 @@ def _root(module: str) -> str:
     return module.partition(".")[0].lower()
 
 
-def _removals(repo: Repo, file: "Examination") -> Iterator[Removal]:
+def _removals(repo: Repo, file: Examination) -> Iterator[Removal]:
     kind = kind_of(file.path)
     if kind is None or kind.ecosystem not in _ECOSYSTEMS or is_fixture(file.path):
         return
@@ -116,10 +115,11 @@ def _is_stranded(repo: Repo, removal: Removal, path: str, imported: Import, want
 
 def _old_imports(repo: Repo, ecosystem: Ecosystem, path: str) -> list[tuple[Import, Wanted]]:
     """Imports that the change adds have a finding of their own, and optional ones need none."""
-    answer, file = repo.facts(Side.HEAD, path, Import), repo.files.get(path)
+    answer, file = repo.facts(Side.HEAD, path, Summary), repo.files.get(path)
     return [
         (imported, wanted)
-        for imported in (answer.value if isinstance(answer, Found) else ())
+        for summary in (answer.value if isinstance(answer, Found) else ())
+        for imported in summary.imports
         if not (imported.guarded or imported.conditional)
         and not (file and file.lines.first_added(imported.span))
         and (wanted := provider_of(ecosystem).wanted_by(imported, path))

@@ -1,19 +1,25 @@
 """Imports of packages that no governing manifest declares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from detectors.files.text import count, quote
 from detectors.model import Category, Gap, Role, Span, Tier, Unknown
 from detectors.needs import Ecosystem
 from detectors.packages.providers import ECOSYSTEM_OF_FAMILY, provider_of
+from detectors.packages.records import Purpose
 from detectors.repo import Repo
-from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.packages.excuses import excuse_for, excuse_for_dropping, is_aside
-from detectors.rules.packages.new_imports import Undeclared, earlier_importers, undeclared
+from detectors.rule import Doubt, Example, Hit, repo_rule
+from detectors.rules.packages import import_doubts as doubts
+from detectors.rules.packages.importers import imported_before
+from detectors.rules.packages.new_imports import Undeclared, undeclared
 from detectors.rules.packages.removed_dependencies import still_imported
-from detectors.symbols.imports import Import
-from detectors.symbols.uses import Member
+from detectors.symbols.summary import Summary
 
+_DECLARED_FOR = {
+    Purpose.RUNTIME: "only for the package, not for its build script",
+    Purpose.DEVELOPMENT: "only for tests, examples and benchmarks",
+    Purpose.BUILD: "only for the build script",
+}
 _PYTHON = {"requirements.txt": "PyYAML>=6\n"}
 _IMPORTER = {"load.py": "import yaml\n"}
 _NODE = {"package.json": '{"dependencies": {"zod": "^3.0.0"}}\n'}
@@ -29,8 +35,24 @@ _RUST = {"Cargo.toml": '[package]\nname = "app"\n\n[dependencies]\nmd-5 = "0.10"
     question="Is this the package that you meant, and which manifest should declare it?",
     why="It works only where the package happens to be installed. If the name is mistaken, "
     "installing it runs a stranger's code.",
-    requires=(Import, Member),
-    requires_base=(Import,),
+    doubts=(
+        doubts.ONLY_LOCKED,
+        doubts.TEST_RUNNER,
+        doubts.SIDE_CODE,
+        doubts.ON_DEMAND,
+        doubts.GENERATED,
+        doubts.IMPORTED_BEFORE,
+        doubts.NOT_SEARCHED,
+    ),
+    exceptions=(
+        "an import that the code is prepared to do without",
+        "a module that a host, a declared package or the repository supplies",
+        "a file that no manifest governs",
+        "test fixtures and project templates",
+    ),
+    requires=(Summary,),
+    requires_base=(Summary,),
+    reads_comments=True,
     where=lambda language: language.family in ECOSYSTEM_OF_FAMILY,
     flags=[
         Example("get.py", "import requests\n", [1], siblings=_PYTHON),
@@ -46,24 +68,30 @@ _RUST = {"Cargo.toml": '[package]\nname = "app"\n\n[dependencies]\nmd-5 = "0.10"
     ],
 )
 def undeclared_dependency(repo: Repo) -> Iterator[Hit | Gap]:
-    misses = repo.misses
     seen = list(undeclared(repo))
-    # Lock files and a search are dear, so they wait until the manifests have all been read.
-    if repo.misses != misses:
+    # Lock files and a search are dear, so each waits until what comes before it has been read.
+    if repo.waiting:
         return
     yield from (each for each in seen if isinstance(each, Gap))
-    packages = [each for each in seen if isinstance(each, Undeclared)]
-    excuses = [excuse_for(repo, package) for package in packages]
-    unexcused = [package for package, excuse in zip(packages, excuses, strict=True) if not excuse]
-    importers = iter(earlier_importers(repo, unexcused) if repo.misses == misses else ())
-    for package, excuse in zip(packages, excuses, strict=True):
-        importer = None if excuse else next(importers, None)
-        if isinstance(importer, Unknown):
-            yield Gap("", f"earlier imports of packages were not searched for: {importer.reason}")
-            excuse = "It may have been imported before this change."
-        elif importer:
-            excuse = f"{quote(importer)} already imported it before this change."
-        yield _hit(repo, package, excuse)
+    undoubted = []
+    for package in (each for each in seen if isinstance(each, Undeclared)):
+        if any(use.declared_for for use in package.uses):
+            yield _hit(repo, package)
+            continue
+        wanted = package.uses[0].wanted
+        found = list(doubts.about_package(repo, package.ecosystem, package.manifest, wanted))
+        if found := found + list(doubts.about_uses(repo, package)):
+            yield _hit(repo, package, found)
+        else:
+            undoubted.append(package)
+    if repo.waiting:
+        return
+    for package, is_old in zip(undoubted, imported_before(repo, undoubted), strict=True):
+        if isinstance(is_old, Unknown):
+            yield Gap("", f"earlier imports of packages were not searched for: {is_old.reason}")
+            yield _hit(repo, package, [doubts.NOT_SEARCHED])
+        else:
+            yield _hit(repo, package, [doubts.IMPORTED_BEFORE] if is_old else [])
 
 
 @repo_rule(
@@ -73,6 +101,8 @@ def undeclared_dependency(repo: Repo) -> Iterator[Hit | Gap]:
     summary="A dependency that is taken out of its manifest while a file still imports it.",
     question="Should the declaration stay, or should that import go too?",
     why="Machines that already have the package keep working, so only a clean install fails.",
+    doubts=(doubts.ONLY_LOCKED, doubts.TEST_RUNNER),
+    exceptions=("Go and Rust, whose builds refuse such a change", "optional imports"),
     flags=[Example("requirements.txt", "attrs\n", [1], "PyYAML\nattrs\n", _IMPORTER)],
     allows=[Example("requirements.txt", "PyYAML\n", (), "PyYAML\nattrs\n", _IMPORTER)],
 )
@@ -82,35 +112,29 @@ def dropped_dependency(repo: Repo) -> Iterator[Hit | Gap]:
             yield seen
             continue
         path, line, ecosystem, name = seen.removal
-        excuse = excuse_for_dropping(repo, ecosystem, path, seen.wanted)
         message = f"{quote(name)} is no longer declared, but {quote(seen.importer)} imports it."
-        yield Hit(
-            Span(line, line),
-            f"{message} {excuse}" if excuse else message,
-            tier=Tier.SIGNAL if excuse else None,
-            key=name,
-            path=path,
-        )
+        found = list(doubts.about_package(repo, ecosystem, path, seen.wanted))
+        yield Hit(Span(line, line), message, doubts=found, key=name, path=path)
 
 
-def _hit(repo: Repo, package: Undeclared, excuse: str | None) -> Hit:
-    use = min(package.uses, key=lambda use: (is_aside(use, package), use.role is not Role.SOURCE))
-    lines, imported = repo.files[use.path].lines, use.imported
+def _hit(repo: Repo, package: Undeclared, found: Sequence[Doubt] = ()) -> Hit:
+    use = min(package.uses, key=lambda u: (doubts.is_aside(u, package), u.role is not Role.SOURCE))
+    imported, is_go = use.imported, package.ecosystem is Ecosystem.GO
     # One Go statement lists many packages; elsewhere it lists many names from one.
-    place = imported.span if package.ecosystem is Ecosystem.GO else imported.statement
-    line = lines.first_added(place) or imported.span.line
+    place = imported.span if is_go else imported.statement
+    line = repo.files[use.path].lines.first_added(place) or imported.span.line
     # Where a Go module's path ends within an import's is known only to its own manifest.
-    shown = imported.module if package.ecosystem is Ecosystem.GO else package.package
-    message = f"{quote(shown)} is imported, but {quote(package.manifest)} does not declare it."
+    shown = imported.module if is_go else package.package
+    lack = (
+        f"declares it {_DECLARED_FOR[use.declared_for]}"
+        if use.declared_for
+        else "does not declare it"
+    )
+    message = f"{quote(shown)} is imported, but {quote(package.manifest)} {lack}."
     known = provider_of(package.ecosystem).known_as(use.wanted)
     if known and known.replace("-", "_") != package.package.replace("-", "_").lower():
         message += f" It usually comes from {quote(known)}."
     if others := len({each.path for each in package.uses}) - 1:
         message += f" It is newly imported in {count(others, 'other file')} too."
-    return Hit(
-        Span(line, line),
-        f"{message} {excuse}" if excuse else message,
-        tier=Tier.SIGNAL if excuse else None,
-        key=f"{package.manifest} {package.package}",
-        path=use.path,
-    )
+    key = f"{package.manifest} {package.package}"
+    return Hit(Span(line, line), message, doubts=found, key=key, path=use.path)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detectors.files.text import decode
+from detectors.needs import Ecosystem
 from detectors.packages.readers import read
 from detectors.packages.records import Supply
 
@@ -15,6 +16,8 @@ SETTINGS_FILES = {
     ".npmrc": "@acme:registry=https://npm.example.com\n",
     ".yarnrc.yml": "npmScopes:\n  acme:\n    npmRegistryServer: https://npm.example.com\n",
     "bunfig.toml": '[install.scopes]\nacme = "https://npm.example.com"\n',
+    ".mvn/settings.xml": "<settings><mirrors><mirror><id>a</id></mirror></mirrors></settings>",
+    "pdm.toml": '[pypi]\nurl = "https://index.example.com/simple"\n',
     "uv.toml": '[[index]]\nurl = "https://index.example.com/simple"\n',
     "pip.conf": "[global]\nindex-url = https://index.example.com/simple\n",
     ".cargo/config.toml": '[source.crates-io]\nreplace-with = "work"\n',
@@ -81,9 +84,10 @@ def test_a_lone_carriage_return_ends_an_entry_but_not_a_line():
 
 @pytest.mark.parametrize(
     ("address", "own_index"),
-    [("https://example.org/simple", ()), ("https://index.example.org/simple", ("*",))],
+    [("https://example.org/simple", ()), ("https://pkg.example.org/simple", ("*",))],
 )
-def test_only_a_stock_source_is_public(address, own_index):
+def test_only_a_stock_source_is_public(address, own_index, monkeypatch):
+    monkeypatch.setattr("detectors.packages.addresses.Ecosystem", ["example"])
     assert read("Pipfile", f'[[source]]\nurl = "{address}"\n').own_index == own_index
 
 

@@ -1,6 +1,4 @@
-"""What the rest of a repository shows about an import, a dependency or a dropped export."""
-
-import json
+"""What the rest of a repository shows about an import or a dependency."""
 
 import pytest
 
@@ -40,17 +38,19 @@ def test_not_every_rust_path_starts_with_a_crate(text, old, new):
     assert asked({"src/lib.rs": text.replace(old, new)}, base) == ["undeclared-dependency"]
 
 
-@pytest.mark.parametrize(
-    ("path", "text", "other"),
-    [
-        ("a.ts", 'import { A } from "kit";\nA();\n', 'import type { A } from "kit";\nlet a: A;\n'),
-        ("test_a.py", "import kit\nkit.a()\n", "def test_a():\n    import kit\n    kit.a()\n"),
-    ],
-)
-def test_an_import_that_something_else_may_supply(path, text, other):
-    base = {"package.json": '{"dependencies": {"zod": "*"}}', "requirements.txt": "attrs\n"}
-    assert asked({path: text}, base) == ["undeclared-dependency"]
-    assert asked({path: other}, base) == []
+def test_a_fixture_may_supply_what_only_a_tests_body_imports():
+    base = {"requirements.txt": "attrs\n"}
+    assert asked({"test_a.py": "import kit\nkit.a()\n"}, base) == ["undeclared-dependency"]
+    assert asked({"test_a.py": "def test_a():\n    import kit\n    kit.a()\n"}, base) == []
+
+
+def test_a_lock_file_may_hold_only_the_types():
+    head, base = (
+        {"a.ts": 'import type { A } from "kit";\nlet a: A;\n'},
+        {"package.json": '{"name": "a"}'},
+    )
+    assert asked(head, base) == ["undeclared-dependency"]
+    assert asked(head, base | {"yarn.lock": '"@types/kit@^1":\n'}) == []
 
 
 def test_a_script_that_depends_on_its_project_has_the_projects_dependencies():
@@ -58,59 +58,6 @@ def test_a_script_that_depends_on_its_project_has_the_projects_dependencies():
     script = '# /// script\n# dependencies = ["{}"]\n# ///\nimport rich\n\nrich.print()\n'
     assert asked({"a.py": script.format("app")}, base) == []
     assert asked({"a.py": script.format("attrs")}, base) == ["undeclared-dependency"]
-
-
-LIBRARY = {
-    "pyproject.toml": '[project]\nname = "app"\n',
-    "app/__init__.py": '__all__ = ["score"]\nscore = 1\n',
-}
-
-
-EMPTIED = {"app/__init__.py": "__all__ = []\n"}
-
-
-def test_a_removal_that_is_announced_needs_no_question():
-    assert asked(EMPTIED, LIBRARY, "Tidy up") == ["dropped-export"]
-    assert asked(EMPTIED, LIBRARY, "Remove score") == []
-    assert asked(EMPTIED, LIBRARY, "Tidy up", "This drops `score`, which never worked.") == []
-    assert asked(EMPTIED | {"CHANGELOG.md": "- Removed `score`.\n"}, LIBRARY) == []
-
-
-@pytest.mark.parametrize(
-    ("fields", "expected"), [({}, []), ({"repository": "a/b"}, ["dropped-export"])]
-)
-def test_a_workspace_member_is_a_library_only_if_it_is_published(fields, expected):
-    manifest = json.dumps({"name": "kit", "main": "src/index.ts", **fields})
-    base = {"package.json": "{}", "kit/package.json": manifest}
-    base["kit/src/index.ts"] = "export const score = 1;\n"
-    assert asked({"kit/src/index.ts": "export const rate = 1;\n"}, base) == expected
-
-
-def test_the_library_target_of_a_program_is_its_own():
-    base = {"Cargo.toml": '[package]\nname = "app"\n', "src/lib.rs": "pub fn score() {}\n"}
-    head = {"src/lib.rs": "pub fn rate() {}\n"}
-    assert asked(head, base) == ["dropped-export"]
-    assert asked(head, base | {"src/main.rs": "fn main() {}\n"}) == []
-
-
-def test_a_name_that_was_missing_before_is_not_newly_missing():
-    base = {"app/__init__.py": "", "app/kit.py": "", "app/text.py": ""}
-    text = "from app.{} import fake\n\nfake()\n"
-    assert asked({"a.py": text.format("text")}, base) == ["missing-name"]
-    assert asked({"a.py": text.format("text")}, base | {"a.py": text.format("kit")}) == []
-
-
-@pytest.mark.parametrize(
-    ("lines", "expected"),
-    [
-        ("log('tidy-kit')\n    import tidy_kit", ["undeclared-dependency"]),
-        ("check_installed('tidy-kit')\n    import tidy_kit", []),
-        ("import tidy_kit  # type: ignore[import-not-found]", []),
-    ],
-)
-def test_a_function_may_foresee_that_a_package_is_absent(lines, expected):
-    head = {"a.py": f"def f():\n    {lines}\n    tidy_kit.run()\n"}
-    assert asked(head, {"requirements.txt": "attrs\n"}) == expected
 
 
 @pytest.mark.parametrize(
@@ -162,24 +109,10 @@ def test_an_import_may_stand_in_for_a_definition_that_moved():
     assert asked(head, {"log.py": "N = 1\n"}) == ["unused-import"]
 
 
-def test_an_import_that_was_broken_is_not_blamed_on_its_new_prefix():
-    base = {"app/__init__.py": "", "app/kit/__init__.py": "", "a.py": "import app.gone\napp.gone\n"}
-    assert asked({"a.py": "import app.kit.gone\napp.kit.gone\n"}, base) == []
-    assert asked({"a.py": "import app.kit.fake\napp.kit.fake\n"}, base) == ["missing-module"]
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "declared"),
-    [
-        ("stores/redis.py", "def f():\n    import redis\n    redis.run()\n", "attrs"),
-        ("a.py", "import openai\nopenai.run()\n", "langchain-openai"),
-        ("a.py", "from made import order_pb2\norder_pb2.run()\n", "attrs"),
-    ],
-)
-def test_an_adapter_a_wrapper_or_a_build_may_account_for_a_package(path, text, declared):
-    assert asked({path: text}, {"requirements.txt": declared}) == []
-    plain = {"b.py": text.replace("_pb2", "")}
-    assert asked(plain, {"requirements.txt": "attrs"}) == ["undeclared-dependency"]
+def test_a_build_may_write_a_protobuf_module():
+    text, base = "from made import order_pb2\norder_pb2.run()\n", {"requirements.txt": "attrs"}
+    assert asked({"a.py": text}, base) == []
+    assert asked({"a.py": text.replace("_pb2", "")}, base) == ["undeclared-dependency"]
 
 
 def test_one_stranded_import_is_blamed_on_its_nearest_manifest():
@@ -195,17 +128,12 @@ def test_naming_the_default_branch_follows_nothing_new():
     assert asked({"requirements.txt": line}, {"requirements.txt": f"{line}@main"}) == []
 
 
-def test_a_broken_reference_that_only_moves_is_old():
-    text = "from app import kit\n\nkit.gone()\n"
-    base = {"app/__init__.py": "", "app/kit.py": "", "a.py": text}
-    assert asked({"b.py": text}, base) == ["missing-name"]
-    assert asked({"a.py": "run()\n", "b.py": text}, base) == []
-
-
-def test_a_package_that_users_are_told_to_install_is_a_signal():
-    head, base = {"a.py": "import tidy_kit\ntidy_kit.run()\n"}, {"requirements.txt": "attrs"}
-    assert asked(head | {"README.md": "Run `pip install tidy-kit`.\n"}, base) == []
-    assert asked(head | {"README.md": "Run `pip install tidy-kits`.\n"}, base) != []
+@pytest.mark.parametrize(
+    "excuse", [{"README.md": "Run `pip install wit-world`.\n"}, {".gitignore": "wit_world/\n"}]
+)
+def test_a_change_cannot_excuse_its_own_import(excuse):
+    head = {"a.py": "import wit_world\nwit_world.run()\n"} | excuse
+    assert asked(head, {"requirements.txt": "attrs"}) == ["undeclared-dependency"]
 
 
 def test_a_branch_that_the_change_locks_is_a_signal():

@@ -4,7 +4,7 @@ import pytest
 
 from detectors.model import Category, Config
 from detectors.needs import Ecosystem, Package, PackageRecord
-from detectors.packages.near_names import slip_of
+from detectors.rules.packages.near_names import slip_of
 from tests.support import KnownPackages, places, scan_change, unverified
 
 ABSENT = PackageRecord("deps.dev", exists=False)
@@ -150,7 +150,7 @@ def test_a_near_name_gives_one_finding_unless_it_is_established(answer, rules):
         ("cargo", "tokoi reqwset serd rustdecimal", "serde_json sha3 time"),
         ("go", "github.com/sirupsen/logurs", "github.com/go-chi/chi/v5"),
         ("pypi", "huggingface-hb stramlit pytesz", "identity isolated"),
-        ("npm", "tailwindcsz chokidir", "flattened"),
+        ("npm", "tailwindcsz chokidir", "flattened args-parser"),
         ("rubygems", "nokogirl rubocob", "rake"),
         ("nuget", "Newtonsoft.Jsno", "newtonsoft.json"),
         ("maven", "com.google.guava:gauva", "org.apache.commons:commons-lang"),

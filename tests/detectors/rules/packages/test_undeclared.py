@@ -171,7 +171,7 @@ def test_a_package_is_reported_once_for_each_manifest():
         ({"a.py": "from torch import nn\n"}, []),
         ({"old.py": "# import torch\nimport torchvision\n"}, ["a.py:1"]),
         ({"x/old.py": "import torch\n", "x/requirements.txt": "torch"}, ["a.py:1"]),
-        ({".github/requirements-test.txt": "torch"}, ["a.py:1 signal"]),
+        ({".github/requirements-test.txt": "torch"}, []),
         ({"uv.lock": '[[package]]\nname = "torch"\n'}, ["a.py:1 signal"]),
     ],
 )
@@ -228,6 +228,28 @@ def test_an_npm_member_sees_the_top_but_not_its_siblings():
 def test_only_in_an_npm_lock_file(name, text):
     report = scan_change({"a.js": 'import "@x/ky";\n'}, {"package.json": npm("a"), name: text})
     assert found(report) == ["a.js:1 signal"]
+
+
+@pytest.mark.parametrize(
+    ("path", "module", "count"),
+    [("_tools/a.go", "go.mod", 0), ("_a.go", "go.mod", 0), ("_tools/a.go", "_tools/go.mod", 1)],
+)
+def test_go_passes_over_names_that_start_with_an_underscore(path, module, count):
+    head = {path: 'package a\n\nimport _ "github.com/pkg/errors"\n'}
+    assert len(found(scan_change(head, {module: "module example.com/a\n"}))) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", 'import type { A } from "kit";\n'),
+        ("a.js", '/** @type {import("kit").A} */\nlet a;\n'),
+        ("a.astro", '---\nimport "kit";\n---\n'),
+    ],
+)
+def test_types_and_page_scripts_use_packages(path, text):
+    assert len(found(scan_change({path: text}, {"package.json": npm("zod")}))) == 1
+    assert found(scan_change({path: text}, {"package.json": npm("kit")})) == []
 
 
 def test_go_modules_end_at_a_slash_and_at_a_major_version():

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from detectors.files.text import quote
 from detectors.model import Answer, Found, Gap, Side, Unknown
-from detectors.needs import Ecosystem, PackageRecord
+from detectors.needs import Ecosystem, Package, PackageRecord
 from detectors.packages.additions import Addition, additions
+from detectors.packages.environment import own_index_around
 from detectors.packages.governance import is_test_input, paths_above
+from detectors.packages.kinds import kind_of
 from detectors.packages.manifests import fetch_manifest, manifest_paths
 from detectors.packages.names import canonical, matches
 from detectors.packages.records import Manifest, Supply
@@ -42,7 +44,6 @@ class _Setting(NamedTuple):
 
 @memo
 def candidates(repo: Repo) -> list[Candidate]:
-    misses = repo.misses
     wanted = [
         (addition, _setting(repo, addition.ecosystem, addition.path))
         for addition in additions(repo).entries
@@ -51,13 +52,23 @@ def candidates(repo: Repo) -> list[Candidate]:
         and not matches(addition.ecosystem, addition.dependency.name, repo.config.private_packages)
     ]
     # A manifest that is still to come could be the one that keeps a name at home.
-    if repo.misses != misses:
+    if repo.waiting:
         return []
     return [
         Candidate(addition, _refusal(addition, setting) or repo.get(addition.package))
         for addition, setting in wanted
         if addition.name not in setting.kept
     ]
+
+
+def look_up_sibling(repo: Repo, addition: Addition, name: str) -> Answer[PackageRecord]:
+    """Ask about another name beside a candidate's, under the same promises."""
+    kept = (
+        *repo.config.private_packages,
+        *_setting(repo, addition.ecosystem, addition.path).own_index,
+    )
+    is_kept = matches(addition.ecosystem, name, kept)
+    return _OWN_INDEX if is_kept else repo.get(Package(addition.ecosystem, name))
 
 
 def unanswered(found: Iterable[Candidate]) -> Iterator[Gap]:
@@ -99,9 +110,13 @@ def _setting(repo: Repo, ecosystem: Ecosystem, path: str) -> _Setting:
         if each.supply is not Supply.REGISTRY and not each.installs
     )
     broken = next((manifest for manifest in around if manifest.problem), None)
+    in_builds = own_index_around(repo, ecosystem, path)
+    if not isinstance(in_builds, Found):
+        return _Setting(unknown=in_builds if isinstance(in_builds, Unknown) else None)
+    own_index = (*in_builds.value, *(each for manifest in around for each in manifest.own_index))
     return _Setting(
         _own_names(repo, ecosystem).union(redirected),
-        tuple({pattern: None for manifest in around for pattern in manifest.own_index}),
+        tuple(dict.fromkeys(own_index)),
         Unknown(f"{broken.path} may set an index, but {broken.problem}") if broken else None,
     )
 
@@ -111,9 +126,8 @@ def _around(
 ) -> list[Manifest]:
     """The manifests whose choice of an index can hold for this one's dependencies."""
     # Shared build files, such as a parent, a catalogue or settings, reach modules in any folder.
-    shared = [
-        p for p, each in everything.items() if ecosystem is Ecosystem.MAVEN and not each.governs
-    ]
+    builds = everything.values() if ecosystem is Ecosystem.MAVEN else ()
+    shared = [each.path for each in builds if each.problem or not each.governs]
     if ecosystem is Ecosystem.NUGET or path in shared:
         return list(everything.values())
     including = [each.path for each in everything.values() if path in each.includes]
@@ -130,6 +144,11 @@ def _around(
     return found
 
 
+def _may_name_a_package(path: str) -> bool:
+    kind = kind_of(path)
+    return not (is_test_input(path) or (kind and kind.is_platform))
+
+
 @memo
 def _own_names(repo: Repo, ecosystem: Ecosystem) -> frozenset[str]:
     everything = _all_manifests(repo, ecosystem)
@@ -142,7 +161,7 @@ def _all_manifests(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Mani
     listed = manifest_paths(repo, ecosystem)
     if not isinstance(listed, Found):
         return listed
-    paths = [path for each in listed.value.values() for path in each if not is_test_input(path)]
+    paths = [path for each in listed.value.values() for path in each if _may_name_a_package(path)]
     if len(paths) > _MOST_MANIFESTS:
         return Unknown(f"the repository has more than {_MOST_MANIFESTS:,} manifests")
     answers = {path: fetch_manifest(repo, Side.HEAD, path) for path in paths}

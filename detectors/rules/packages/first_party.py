@@ -4,12 +4,12 @@ import re
 
 from detectors.files.paths import folders_above
 from detectors.model import Found, Side
+from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import Scope, home_of
 from detectors.packages.known import popular
 from detectors.packages.providers import Wanted, provider_of
 from detectors.repo import Repo, memo
-from detectors.symbols.imports import Import
 
 #: A rank among Python's most used distributions.
 _FAMOUS = 1_500
@@ -19,7 +19,7 @@ _FROM_PROTOBUF = ("_pb2", "_pb2_grpc")
 _DECLARATION_FILES = 20
 _AMBIENT = r"""declare module ["']([^"'*\n]++)"""
 #: Tables of aliases that tools keep in `package.json`.
-_ALIASES = r'"(?:moduleNameMapper|_moduleAliases|alias|browser)"\s*+:\s*+\{([^{}]*+)\}'
+_ALIAS_TABLES = r'"(?:moduleNameMapper|_moduleAliases|alias|browser)"\s*+:\s*+\{([^{}]*+)\}'
 _ALIAS = r'"\^?([@\w][\w@.-]*+)[^"]{0,200}+"\s*+:'
 _IMPORT_MAPS = (
     "importmap.rb", "importmap.php", "importmap.json", "import_map.json", "import-map.json",
@@ -36,17 +36,16 @@ def may_be_own(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
     if scope.ecosystem is Ecosystem.NPM and scope.manifest and not provider.known_as(wanted):
         names = _javascript_names(repo, scope.manifest)
         return wanted.package in names or wanted.package.partition("/")[0] in names
-    if scope.ecosystem is not Ecosystem.PYPI:
+    if scope.ecosystem is not Ecosystem.PYPI or wanted.package not in _python_names(repo):
         return False
-    if wanted.package not in _python_names(repo):
-        return wanted.package.endswith(_FROM_PROTOBUF)
     known = provider.known_as(wanted)
     return known is None or popular(scope.ecosystem)[known] >= _FAMOUS
 
 
 def is_generated(imported: Import) -> bool:
-    """Whether it takes a protobuf module straight from a package, as from a build's own output."""
-    return "." not in imported.module and (imported.name or "").endswith(_FROM_PROTOBUF)
+    """Whether it takes a protobuf module, alone or straight from a package, as a build writes."""
+    names = imported.module, imported.name or ""
+    return "." not in imported.module and any(name.endswith(_FROM_PROTOBUF) for name in names)
 
 
 @memo
@@ -61,7 +60,7 @@ def _javascript_names(repo: Repo, manifest: str) -> frozenset[str]:
     """The modules that a package's type declarations, or its manifest's aliases, bring about."""
     declarations = _declarations_below(repo).get(home_of(manifest), [])
     own, *texts = (_text(repo, path) for path in (manifest, *declarations))
-    names = {name for table in re.findall(_ALIASES, own) for name in re.findall(_ALIAS, table)}
+    names = {name for table in re.findall(_ALIAS_TABLES, own) for name in re.findall(_ALIAS, table)}
     return frozenset(names.union(map(_package_of, re.findall(_AMBIENT, "\n".join(texts)))))
 
 

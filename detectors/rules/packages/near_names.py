@@ -90,7 +90,7 @@ def _judge(name: str, target: str, rank: int) -> bool | None:
     if rank < _WELL_KNOWN and len(target) > _SHORTEST:
         written = name[word.start() : word.end() + len(typed) - len(meant)]
         is_word = written in _words_in_use()
-        if is_word and written == name:
+        if is_word and (written == name or (start == 0 and not typed)):
             return False
         # Another first letter is how many real names are made: `grequests`, `bpython`.
         if not is_word and start > word.start():

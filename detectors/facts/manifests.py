@@ -1,5 +1,0 @@
-"""The former home of the records in `detectors.packages.records`."""
-
-from detectors.packages.records import Manifest, Supply
-
-__all__ = ["Manifest", "Supply"]

@@ -1,0 +1,54 @@
+"""The actions and reusable workflows that GitHub Actions files use."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detectors.facts import Facts, fact
+from detectors.packages.readers import Malformed
+from detectors.packages.readers.documents import Value, read_yaml
+
+
+class Action(NamedTuple):
+    #: The line of its `uses`, and the line that spells it out: another one, for a YAML alias.
+    line: int
+    written: int
+    #: `owner/repository`, with any path inside that.
+    name: str
+    reference: str
+
+    @property
+    def repository(self) -> str:
+        return "/".join(self.name.split("/")[:2])
+
+
+class Workflow(NamedTuple):
+    actions: tuple[Action, ...] = ()
+    #: Why it could not be read.
+    problem: str | None = None
+
+
+@fact(Workflow, where=lambda language: language.name == "yaml")
+def _workflows(file: Facts) -> Iterator[Workflow]:
+    name = file.path.rpartition("/")[2]
+    if "uses" in file.text and (".github/" in file.path or name in ("action.yml", "action.yaml")):
+        try:
+            yield Workflow(tuple(sorted(_actions(read_yaml(file.text)))))
+        except Malformed as error:
+            yield Workflow(problem=str(error))
+
+
+def _actions(document: Value) -> Iterator[Action]:
+    waiting, seen = [document], set()
+    for value in waiting:
+        # Aliases share their anchor's data, which is therefore visited once.
+        if not isinstance(value.data, dict | list) or id(value.data) in seen:
+            continue
+        seen.add(id(value.data))
+        uses = value.get("uses")
+        name, _, reference = (uses.text or "").strip().partition("@")
+        if reference and "/" in name and not name.startswith((".", "docker:")):
+            yield Action(uses.line, uses.written, name, reference)
+        if isinstance(value.data, list):
+            waiting += value.data
+        else:
+            waiting += (inner for key, inner in value.data.items() if key not in ("with", "env"))
