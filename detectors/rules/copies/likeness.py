@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from detectors.facts.bodies import INCIDENTAL, SHORTEST_BODY, Body
-from detectors.files.paths import folder_of
-from detectors.model import Tier
+from detectors.files.paths import PathKind, folder_of, is_kind
+from detectors.rule import Doubt
 
 _TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
 _ANNOTATION = r"(?m)^([ \t]*+(?:(?:let|const|var|val|mut) )*+[\w.]++)(: [^=\n]++)(?==)"
@@ -26,7 +26,7 @@ _MOST_VALUES = 3
 _MOST_MESSAGES = 4
 #: A body with no control flow is logic only if it uses this many names.
 _MANY_NAMES = 6
-_FACTORY = r"[Nn]ew[A-Z_]"
+_ASSEMBLER = r"[Nn]ew[A-Z_]|_?[Mm]ain$"
 _TABLE_SHARE = 0.6
 #: A near copy may differ in one line, and in one more for every so many.
 _LINES_PER_CHANGE = 12
@@ -46,16 +46,26 @@ _VARIANT = r"""(?x)(?<![a-z])(?:
   | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|asyncio|aio
   | firefox|chrome|safari|legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
-#: Nobody wants to share a function with one of these.
-_BACKUP = r"(?i)(?:[._-](?:bac?k|orig|old)|\.backup| copy(?: \d)?)\.\w+$"
-#: A body that is one list declares, and does not compute.
 _DECLARES = r"\s*+\{?\s*+return \["
-_ENTRY_POINT = r"_?[Mm]ain"
 _MEMBER = r"(?:packages|apps|crates|plugins|extensions|integrations|libs|services)/[^/]+(?=/)"
 #: Each of these files stands alone by design.
 _SELF_CONTAINED = (
-    r"(?i)(?:^|/)(?:migrat\w+|versions|templates?|bench\w*|recipes?|skills|locales?|i18n)/"
+    PathKind.MIGRATION
+    | PathKind.TEMPLATE
+    | PathKind.BENCHMARK
+    | PathKind.TRANSLATION
+    | PathKind.AGENT_INSTRUCTIONS
 )
+
+_DIFFERENT = Doubt(
+    "different-work", "They differ in enough steps, values or text to do other work."
+)
+_NO_LOGIC = Doubt("little-logic", "They hold little logic to share.")
+_APART = Doubt("ship-apart", "They are in different packages, or in one class for each backend.")
+_TYPES = Doubt("other-types", "They take different types.")
+_INTERFACE = Doubt("one-interface", "They may be two classes' versions of one method.")
+_WRAPPERS = Doubt("wrappers", "They are short, and each passes its own values.")
+DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _TYPES, _INTERFACE, _WRAPPERS)
 
 
 class Reading(NamedTuple):
@@ -133,11 +143,13 @@ def is_substantial(place: Place, reading: Reading) -> bool:
         return False
     commonest = max((n for row, n in rows_of(place.body).items() if row.strip(b"{}")), default=0)
     is_table = commonest > _TABLE_SHARE * length_of(place.body)
-    return not is_table and not re.search(_SELF_CONTAINED, place.path)
+    return not is_table and not is_kind(place.path, _SELF_CONTAINED)
 
 
-def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tier | None:
-    """How strongly to report one body as a repeat of another, if at all."""
+def doubts_about(
+    copy: Place, original: Place, ours: Reading, theirs: Reading
+) -> list[Doubt] | None:
+    """Why one body's repeating another may be meant. None if it is no repeat worth reporting."""
     if copy.path != original.path:
         ours, theirs = (_unnamed(each, copy.body, original.body) for each in (ours, theirs))
     difference = _difference(ours, theirs)
@@ -145,13 +157,22 @@ def tier_of(copy: Place, original: Place, ours: Reading, theirs: Reading) -> Tie
         return None
     has_logic = not _CONTROL.isdisjoint(ours.outline)
     if difference.in_steps:
-        is_plain = difference.values <= 1 and has_logic and _is_mostly_shared(ours, theirs)
         # Under another name and with another step, it is other work in the same scaffolding.
-        is_plain &= copy.body.name == original.body.name or _only_adds(ours, theirs)
+        is_akin = copy.body.name == original.body.name or _only_adds(ours, theirs)
+        is_akin &= copy.path != original.path
+        is_same = is_akin and difference.values <= 1 and _is_mostly_shared(ours, theirs)
     else:
-        is_plain = difference.values <= 2 and (has_logic or len(set(ours.names)) >= _MANY_NAMES)
-    is_plain = is_plain and not _are_parallel(copy, original, difference)
-    return Tier.PROMPT if is_plain else Tier.SIGNAL
+        is_same = difference.values <= 2
+        has_logic |= len(set(ours.names)) >= _MANY_NAMES
+    applies = {
+        _DIFFERENT: not is_same or difference.messages > _MOST_MESSAGES,
+        _NO_LOGIC: not has_logic or _only_assembles(copy.body),
+        _APART: _stand_apart(copy, original.path),
+        _TYPES: difference.in_types and not copy.path.endswith(_UNTYPED),
+        _INTERFACE: _fill_one_interface(copy.body, original.body, difference),
+        _WRAPPERS: _are_wrappers(copy, original, difference),
+    }
+    return [doubt for doubt, holds in applies.items() if holds]
 
 
 def _difference(ours: Reading, theirs: Reading) -> _Difference | None:
@@ -171,27 +192,31 @@ def _difference(ours: Reading, theirs: Reading) -> _Difference | None:
     return _Difference(in_steps, in_types, len(literals) - messages, messages) if is_near else None
 
 
-def _are_parallel(copy: Place, original: Place, difference: _Difference) -> bool:
-    """Whether two bodies are likely to be alike on purpose."""
-    body = copy.body
-    if difference.messages > _MOST_MESSAGES or re.match(_FACTORY, body.name):
-        return True
-    if _stand_apart(copy, original.path) or re.fullmatch(_ENTRY_POINT, body.name):
-        return True
-    if difference.in_types and not copy.path.endswith(_UNTYPED):
-        return True
-    if re.match(_DECLARES, body.code):
-        return True
-    is_short = length_of(body) < 2 * SHORTEST_BODY
-    # Sibling classes often fill in one interface alike; only a long, exact repeat is worth asking.
-    if body.may_override and body.name == original.body.name:
-        return is_short or difference.in_steps or difference.values > 0
-    # A few lines with other literals are one wrapper for each endpoint or column.
-    is_wrapper = length_of(body) < _WRAPPER_LINES and difference.values + difference.messages > 0
-    if copy.path == original.path:
-        return is_wrapper or difference.in_steps
-    is_reworded = difference.values == 0 and difference.messages == 1
-    return is_wrapper and body.name != original.body.name and not is_reworded
+def _only_assembles(body: Body) -> bool:
+    """A factory, an entry point or one list puts parts together, and does not compute."""
+    return bool(re.match(_ASSEMBLER, body.name) or re.match(_DECLARES, body.code))
+
+
+def _are_namesakes(body: Body, other: Body) -> bool:
+    return body.may_override and body.name == other.name
+
+
+def _fill_one_interface(body: Body, other: Body, difference: _Difference) -> bool:
+    """Sibling classes often fill in one interface alike. Only a long, exact repeat is asked."""
+    is_exact = not difference.in_steps and not difference.values
+    return _are_namesakes(body, other) and not (is_exact and length_of(body) >= 2 * SHORTEST_BODY)
+
+
+def _are_wrappers(copy: Place, original: Place, difference: _Difference) -> bool:
+    """A few lines with other literals are one wrapper for each endpoint or column."""
+    body, literals = copy.body, (difference.values, difference.messages)
+    if (
+        length_of(body) >= _WRAPPER_LINES
+        or not any(literals)
+        or _are_namesakes(body, original.body)
+    ):
+        return False
+    return copy.path == original.path or (body.name != original.body.name and literals != (0, 1))
 
 
 def _stand_apart(copy: Place, other: str) -> bool:
@@ -213,7 +238,7 @@ def _is_meant(copy: Place, original: Place) -> bool:
     body = copy.body
     if body.name in (*_CONSTRUCTORS, body.owner) or re.fullmatch(_PROTOCOL, body.name):
         return True
-    if re.search(_BACKUP, original.path):
+    if is_kind(original.path, PathKind.BACKUP):
         return True
     return _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source) is not None
 

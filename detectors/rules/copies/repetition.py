@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from detectors.facts.bodies import Body, LongDoc
 from detectors.files.text import count, quote
 from detectors.model import Category, Context, Gap, Span, Tier
-from detectors.repo import Repo
-from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.copies.likeness import length_of
-from detectors.rules.copies.search import copies, doc_places
+from detectors.repo import FileSide, Repo
+from detectors.rule import Example, Hit, repo_rule, side_rule
+from detectors.rules.copies.likeness import DOUBTS, length_of
+from detectors.rules.copies.search import copies, doc_places, docs_in
 
 _FILES_FOR_A_DOC = 3
 _PARSER = """\
@@ -35,9 +35,15 @@ with their keys and left where they are."""
     category=Category.CROSS_FILE_REPETITION,
     tier=Tier.PROMPT,
     requires=(Body,),
-    summary="A new function of 8 or more lines that repeats one in the change or in its folder. "
-    "It is a signal where the two may be alike on purpose, as in different packages or top-level "
-    "folders, or in one class for each backend.",
+    summary="A new function of 8 or more lines that repeats one in the change or in its folder.",
+    exceptions=[
+        "a function that only moved",
+        "tests, examples, migrations, templates, benchmarks and translations",
+        "constructors, tables, and methods such as `equals` that every type writes alike",
+        "versions of one function for different platforms or releases",
+        "a copy whose comment says that it is one",
+    ],
+    doubts=DOUBTS,
     question="Could the two share one function, or are they meant to grow apart?",
     why="A fix made to one copy is easily missed in the other.",
     flags=[
@@ -59,10 +65,12 @@ def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
             f"{quote(body.name)} {verb} the {length_of(original)} lines of {quote(original.name)} "
             f"at {quote(f'{origin}:{original.span.line}', 200)}."
         )
-        yield Hit(Span(line, body.span.end_line), message, tier=copy.tier, key=body.name, path=path)
+        yield Hit(
+            Span(line, body.span.end_line), message, doubts=copy.doubts, key=body.name, path=path
+        )
 
 
-@repo_rule(
+@side_rule(
     id="repeated-docstring",
     category=Category.CROSS_FILE_REPETITION,
     tier=Tier.SIGNAL,
@@ -74,14 +82,11 @@ def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
     flags=[Example("a.py", _DOC, [1], siblings={"b.py": _DOC, "c.py": _DOC})],
     allows=[Example("a.py", _DOC)],
 )
-def repeated_docstring(repo: Repo) -> Iterator[Hit]:
-    for spans in (spans for spans in doc_places(repo) if len(spans) >= _FILES_FOR_A_DOC):
-        changed = ((repo.files[path], span) for path, span in spans.items() if path in repo.files)
-        added = ((file.path, file.lines.first_added(span)) for file, span in changed)
-        path, line = next(((path, line) for path, line in added if line), ("", None))
-        if line:
-            other = next(other for other in spans if other != path)
-            message = (
-                f"This docstring stands in {count(len(spans), 'file')}, such as {quote(other)}."
-            )
-            yield Hit(Span(line, spans[path].end_line), message, Context.COMMENT, path=path)
+def repeated_docstring(repo: Repo, file: FileSide) -> Iterator[Hit]:
+    edited = [doc for doc in docs_in(repo, file) if file.touched(doc.span)]
+    for doc in {doc.checksum: doc for doc in reversed(edited)}.values():
+        first, *others = doc_places(repo, file.side)[doc.checksum]
+        if first == file.path and 1 + len(others) >= _FILES_FOR_A_DOC:
+            files = count(1 + len(others), "file")
+            message = f"This docstring stands in {files}, such as {quote(others[0])}."
+            yield Hit(doc.span, message, Context.COMMENT)

@@ -5,15 +5,23 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from detectors.engine.examine import Examination
+from detectors.facts import exists_in
 from detectors.facts.bodies import Body, LongDoc
 from detectors.files.paths import folder_of, role_of
 from detectors.files.skips import skip_by_header, skip_by_path
 from detectors.files.text import count
 from detectors.languages import language_of
-from detectors.model import Found, Gap, Role, Side, Span, Status, Tier
-from detectors.repo import Repo, memo
-from detectors.rules.copies.likeness import Place, Reading, is_substantial, read, rows_of, tier_of
+from detectors.model import Found, Gap, Role, Side, Status
+from detectors.repo import Examination, FileSide, Repo, memo
+from detectors.rule import Doubt
+from detectors.rules.copies.likeness import (
+    Place,
+    Reading,
+    doubts_about,
+    is_substantial,
+    read,
+    rows_of,
+)
 
 #: What one scan reads of the files beside the changed ones, and how many new bodies it seeks there.
 _NEIGHBOURS = 300
@@ -36,7 +44,7 @@ _Key: TypeAlias = tuple[str, object]
 class Copy(NamedTuple):
     place: Place
     original: Place
-    tier: Tier
+    doubts: list[Doubt]
 
 
 def copies(repo: Repo) -> Iterator[Copy | Gap]:
@@ -98,10 +106,10 @@ def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
         return None
     weaker = None
     for original in earlier[:_COMPARISONS]:
-        tier = tier_of(place, original, ours, _reading(repo, original.body))
-        if tier is Tier.PROMPT:
-            return Copy(place, original, tier)
-        weaker = weaker or (Copy(place, original, tier) if tier else None)
+        doubts = doubts_about(place, original, ours, _reading(repo, original.body))
+        if doubts == []:
+            return Copy(place, original, doubts)
+        weaker = weaker or (Copy(place, original, doubts) if doubts else None)
     return weaker
 
 
@@ -146,19 +154,26 @@ def _census(path: str, bodies: Iterable[Body]) -> Counter[_Key]:
     return Counter(key for shape, name in shapes for key in (shape, (shape[0], name)))
 
 
-def doc_places(repo: Repo) -> Iterable[dict[str, Span]]:
-    """For each long docstring, where it stands in the changed files and beside the new ones."""
-    docs: list[tuple[str, LongDoc]] = []
+def docs_in(repo: Repo, file: FileSide) -> tuple[LongDoc, ...]:
+    docs = repo.facts(file.side, file.path, LongDoc)
+    return docs.value if isinstance(docs, Found) else ()
+
+
+@memo
+def doc_places(repo: Repo, side: Side) -> dict[int, list[str]]:
+    """For each long docstring, the files that hold it: those that edit it, then the others."""
+    edited: list[tuple[str, LongDoc]] = []
+    standing: list[tuple[str, LongDoc]] = []
     sought: _Sought = defaultdict(list)
-    for file in repo.files.values():
-        for doc in file.facts.get((Side.HEAD, LongDoc), ()):
-            docs.append((file.path, doc))
-            if file.lines.first_added(doc.span):
+    for file in (repo.file_side(side, path) for path in repo.files):
+        for doc in docs_in(repo, file) if exists_in(LongDoc, file.language) else ():
+            (edited if file.touched(doc.span) else standing).append((file.path, doc))
+            if file.touched(doc.span):
                 sought[folder_of(file.path), file.language.family].append([doc.longest_line])
-    places: dict[int, dict[str, Span]] = defaultdict(dict)
-    for path, doc in (*docs, *_beside(repo, sought, LongDoc)[0]):
-        places[doc.checksum].setdefault(path, doc.span)
-    return places.values()
+    places: dict[int, dict[str, None]] = defaultdict(dict)
+    for path, doc in (*edited, *standing, *_beside(repo, sought, LongDoc)[0]):
+        places[doc.checksum][path] = None
+    return {checksum: list(paths) for checksum, paths in places.items()}
 
 
 @memo
