@@ -7,6 +7,7 @@ from tests.support import places, scan_change
 
 LARGE = {"limits.py": "".join(f"LIMIT_{n} = load({n})\n" for n in range(60))}
 FORM = "## What\n\nGive a one-line overview of what this aims to achieve.\n\n- [ ] Tests added\n"
+FOOTER = "🤖 Generated with [Claude Code](https://claude.com/claude-code)"
 BEFORE = {"doctor.py": "def check(a):\n    if a:\n        mend()\n    report()\n"}
 AFTER = {"doctor.py": "def check(a):\n    if a:\n        mend()\n        report()\n"}
 
@@ -28,6 +29,20 @@ def is_asked(head, base, *proposal):
         (FORM + "Operators can now raise limits without a release.", False),
         ("## Operators can now raise limits", False),
         ("Fixes #12", False),
+        ("https://example.com/issues/12", False),
+        (FOOTER, True),
+        (FORM + FOOTER, True),
+        (f"{FOOTER}\n\nhttps://claude.ai/code/session_01AB\nCo-Authored-By: C <c@a.dev>", True),
+        ("------\n[Codex Task](https://chatgpt.com/codex/tasks/task_e_68)", True),
+        ("Link to Devin run: https://app.devin.ai/sessions/1\nRequested by: @someone", True),
+        ("*PR created automatically by Jules for task [12](https://jules.google.com/t/12)*", True),
+        ("Made with [Cursor](https://cursor.com)", True),
+        ('<a href="https://cursor.com/agents?id=1"><img alt="Open in Web"></a>&nbsp;', True),
+        ("💡 You can make Copilot smarter by setting up [this](https://gh.io/tips).", True),
+        (f"Operators can now raise limits.\n\n{FOOTER}", False),
+        (f"Fixes #12\n\n{FOOTER}", False),
+        ("Generated with the new protoc, which keeps enum order", False),
+        ("Claude now gets its limits from the settings", False),
     ],
 )
 def test_a_description_needs_words_of_its_own(description, asked):
@@ -45,6 +60,8 @@ def test_a_description_needs_words_of_its_own(description, asked):
         ("docs: explain checks and add examples", True),
         ("docs: explain checks and fix reporting", False),
         ("Add docs search endpoint", False),
+        ("chore(docs): explain checks", True),
+        ("fix(docs): report less", False),
         ("docker: report less", False),
     ],
 )
@@ -64,3 +81,9 @@ def test_a_docs_title_over_a_line_that_changed_blocks(title, asked):
 )
 def test_wording_and_tooling_may_change_under_a_docs_title(path, before, after):
     assert not is_asked({path: after}, {path: before}, "docs: tidy")
+
+
+@pytest.mark.parametrize(("settings", "asked"), [("pages/mkdocs.yml", False), ("mkdocs.yml", True)])
+def test_the_code_of_a_documentation_site_is_docs(settings, asked):
+    base = {settings: "site_name: Tool\n", "pages/links.py": "link(1)\n"}
+    assert is_asked({"pages/links.py": "link(2)\n"}, base, "docs: mend links") is asked
