@@ -90,9 +90,9 @@ def as_rule(custom: CustomRule) -> Rule:
         tier=custom.tier,
         severity=custom.severity,
         vectors=() if custom.vector is Vector.REVIEW_EFFORT else (custom.vector,),
-        summary=custom.message or _summary(custom),
+        summary=_summary(custom),
         question=custom.question,
-        why="This repository's configuration asks for it.",
+        why=custom.message or "This repository's configuration asks for it.",
         flags=(),
         allows=(),
         reach=Reach.FILE,
@@ -102,10 +102,13 @@ def as_rule(custom: CustomRule) -> Rule:
 
 
 def _summary(rule: CustomRule) -> str:
-    if rule.phrase is not None:
-        return f"The phrase {quote(rule.phrase)}."
-    kind = "regular expression" if rule.query is None else "query"
-    return f"A match of the {kind} {quote(rule.regex or rule.query or '')}."
+    kind = "phrase" if rule.phrase else "regular expression" if rule.regex else "query"
+    words = [f"The {kind} {quote(rule.phrase or rule.regex or rule.query or '', _LONGEST_PATTERN)}"]
+    if rule.contexts:
+        words.append(f"in {' or '.join(context.lower() for context in rule.contexts)} text")
+    if rule.paths:
+        words.append(f"under {', '.join(map(quote, rule.paths))}")
+    return f"{', '.join(words)}."
 
 
 def custom_drafts(repo: Repo) -> Iterator[Draft | Gap]:

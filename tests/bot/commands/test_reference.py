@@ -28,7 +28,7 @@ def inside(tmp_path, monkeypatch):
 def test_explain_knows_the_repositorys_rules_from_any_of_its_folders(inside, capsys):
     assert main(["explain", "no-sleep"]) == 0
     text = " ".join(capsys.readouterr().out.split())
-    for part in ("high-severity prompt", "wait on an event?", r"sleep\(\d+\)", "Python"):
+    for part in ("high-severity prompt", "wait on an event?", r"sleep\(\d+\)", "Python", "src/"):
         assert part in text
 
 
