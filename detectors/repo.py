@@ -106,7 +106,7 @@ class Repo:
         #: What this round was asked for in vain, in order.
         self.wanted: dict[Need[Any], None] = {}
         #: Grows with each answer that is, or rests on, `PENDING`.
-        self.misses = 0
+        self._misses = 0
         self._misses_at_start = 0
         self._settled: dict[Hashable, Any] = {}
         self._provisional: dict[Hashable, Any] = {}
@@ -124,11 +124,11 @@ class Repo:
 
         Stop on it where a provisional result would lead to costly or private questions.
         """
-        return self.misses != self._misses_at_start
+        return self._misses != self._misses_at_start
 
     def attempt(self, work: Callable[[], T]) -> tuple[T, bool]:
         """Do some work, and say whether its result is final."""
-        outer, self._misses_at_start = self._misses_at_start, self.misses
+        outer, self._misses_at_start = self._misses_at_start, self._misses
         try:
             return work(), not self.waiting
         finally:
@@ -138,7 +138,7 @@ class Repo:
         answer = self.snapshot.get(need)
         if answer is None:
             self.wanted[need] = None
-            self.misses += 1
+            self._misses += 1
             return PENDING
         return answer
 
@@ -228,7 +228,7 @@ def memo(function: Callable[Concatenate[Repo, P], T]) -> Callable[Concatenate[Re
         if key in repo._settled:
             value = repo._settled[key]
         elif key in repo._provisional:
-            repo.misses += 1
+            repo._misses += 1
             value = repo._provisional[key]
         else:
             value, is_final = repo.attempt(lambda: function(repo, *args, **kwargs))

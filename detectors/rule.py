@@ -130,12 +130,12 @@ class Rule:
     indirect: bool = False
     #: The fault travels with its lines, so lines that were only moved are not reported again.
     movable: bool = True
+    #: An edit that keeps most of a faulty line's words keeps its fault, even if the key changes.
+    rewordable: bool = True
     #: With this many hits in the file already, one more follows its custom, and is a signal.
     habit: int | None = None
     #: With this many prompts in one change, they are one sweep, and only the first is asked.
     crowd: int | None = None
-    #: Has no effect.
-    announced_by: str | None = None
 
     @property
     def looks_across(self) -> bool:
@@ -179,9 +179,9 @@ class Declaration(TypedDict, total=False):
     fault: str
     indirect: bool
     movable: bool
+    rewordable: bool
     habit: int
     crowd: int
-    announced_by: str
 
 
 def rule(**fields: Unpack[Declaration]) -> Callable[[Callable[[Facts], Iterable[Hit | Gap]]], Rule]:

@@ -9,8 +9,10 @@ from bot.scan.pipeline import scan
 from bot.scan.pool import InProcess
 from bot.sources import Comparison
 from bot.sources.local import LocalSource, whole_tree
+from detectors.engine.doubts import doubts_of
 from detectors.model import Absent, Change, Config, Found, GapKind, Proposal, Status, Tier, Unknown
 from detectors.needs import Entry
+from detectors.rules import rules
 
 HUNKWISE = str(Path(sys.executable).parent / "hunkwise")
 
@@ -60,7 +62,19 @@ def scan_change(head, base=None, delete=(), renames=None, config=None, pool=None
     report = scan(source, pool or InProcess(), config or Config(), **options)
     if pool is None:
         assert not [gap for gap in report.analysis.gaps if "crashed" in gap.reason]
+    assert not undeclared_doubts(report)
     return report
+
+
+def undeclared_doubts(report):
+    """Every scan in the tests holds that `explain` lists each doubt which a finding can carry."""
+    findings = (finding for finding in report.analysis.findings if finding.rule in rules())
+    return [
+        (finding.rule, name)
+        for finding in findings
+        for name in finding.doubts
+        if name not in [doubt.name for doubt in doubts_of(rules()[finding.rule])]
+    ]
 
 
 def scan_tree(files, config=None):

@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 
-from detectors.engine.select import settled_text
 from detectors.files.ignores import matcher
 from detectors.files.text import split_lines
-from detectors.repo import Repo
+from detectors.repo import Repo, settled_text
 
 #: GitHub reads the first of these that exists.
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")

@@ -1,8 +1,11 @@
 import re
+import sys
 
 import pytest
 
+from detectors.engine.doubts import doubts_of
 from detectors.model import Config
+from detectors.rule import Doubt
 from detectors.rules import rules
 from tests.support import KnownPackages, scan_change
 
@@ -36,3 +39,13 @@ def test_declaration(rule):
     assert rule.question.endswith("?")
     assert rule.flags and all(example.lines for example in rule.flags)
     assert rule.allows and not any(example.lines for example in rule.allows)
+    names = [doubt.name for doubt in doubts_of(rule)]
+    assert len(set(names)) == len(names)
+    assert all(doubt.sentence.endswith(".") for doubt in rule.doubts)
+
+
+def test_every_doubt_is_declared_by_a_rule():
+    declared = {doubt for rule in rules().values() for doubt in rule.doubts}
+    modules = [each for name, each in sys.modules.items() if name.startswith("detectors.rules.")]
+    values = (value for module in modules for value in vars(module).values())
+    assert {value for value in values if isinstance(value, Doubt)} <= declared

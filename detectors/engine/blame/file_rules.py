@@ -20,7 +20,7 @@ from detectors.facts import ChangedFile, Facts
 from detectors.facts.comments import comment_at, has_comments
 from detectors.facts.functions import symbol_at
 from detectors.files.text import squash
-from detectors.model import Category, Context
+from detectors.model import Context
 from detectors.rule import Hit, Rule
 
 #: An edited line still holds its old fault if it keeps this share of the words of both.
@@ -38,9 +38,7 @@ def brought_by_change(rule: Rule, hits: Sequence[Hit], file: ChangedFile) -> Ite
     vacated = sorted(each.hit.span.line for each in gone)
     habit = [HABIT] if rule.habit and len(old) >= rule.habit else []
     for hit, key, symbol in new:
-        # Another address is another source, however like the old one it is spelt.
-        may_be_old = rule.category is not Category.UNPINNED_SOURCE
-        if (may_be_old and _takes_over(hit, file, vacated)) or is_excused(hit, lines):
+        if (rule.rewordable and _takes_over(hit, file, vacated)) or is_excused(hit, lines):
             continue
         if base is None and not edit_within(hit.span, lines):
             continue

@@ -76,6 +76,7 @@ def dependency_outside_repository(repo: Repo) -> Iterator[Hit]:
 @rule(
     id="module-on-branch",
     category=Category.UNPINNED_SOURCE,
+    rewordable=False,  # Another address is another source, however like the old one.
     tier=Tier.PROMPT,
     summary="A pre-commit hook, or a Terraform, CMake, Swift, CocoaPods or Mix dependency, that "
     "follows a git branch.",
@@ -93,6 +94,7 @@ def module_on_branch(file: Facts) -> Iterator[Hit]:
 @rule(
     id="install-from-branch",
     category=Category.UNPINNED_SOURCE,
+    rewordable=False,  # Another address is another source, however like the old one.
     tier=Tier.SIGNAL,
     summary="A script that installs a package from a git branch.",
     question="Is following this branch deliberate, or can it be pinned to a commit?",
