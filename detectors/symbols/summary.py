@@ -65,13 +65,15 @@ class Summary:
 def summaries(file: Facts) -> Iterator[Summary]:
     binder = binder_of(file)
     dialect, definitions = binder.dialect, Definitions(binder)
+    open_scopes = set(definitions.open_scopes())
+    if file.language.embedded:
+        open_scopes.add("")  # A compiler adds to a component.
     yield Summary(
         definitions=tuple(definitions.all),
         imports=tuple(binder.imports),
         exports=dialect.exports(),
         references=tuple(references_of(file)),
-        # A compiler adds to a component.
-        open_scopes=frozenset((*definitions.open_scopes(), *[""] * bool(file.language.embedded))),
+        open_scopes=frozenset(open_scopes),
         package=dialect.package(),
         redirects=dialect.redirects(),
         vocabulary=b" ".join(file.lexicon.words),

@@ -48,8 +48,12 @@ def unused_imports(file: Facts) -> Iterator[UnusedImport]:
     mentions = _mentions(binder, {each.binding or "" for each in unread})
     for imported in unread:
         name, own = imported.binding or "", imported.statement
-        if all(own.start <= offset < own.end for offset in mentions[name]):
-            is_submodule = dialect.meaning(imported) != imported
+        is_submodule = dialect.meaning(imported) != imported
+        # Beside other imports of its package, a submodule is used only where it is named in full.
+        is_shared = is_submodule and len(binder.bindings_of(name, imported.span.start)) > 1
+        spelling = (imported.module if is_shared else name).encode()
+        uses = (at for at in mentions[name] if binder.source.startswith(spelling, at))
+        if all(own.start <= at < own.end for at in uses):
             yield UnusedImport(
                 imported, is_submodule, _removal(file, imported), file.could_hide(name)
             )

@@ -3,8 +3,8 @@
 [(statement_block) (for_statement) (for_in_statement) (switch_body) (catch_clause)] @scope.block
 [(class_declaration) (class) (object)] @scope.class
 
-[(lexical_declaration) (formal_parameters) (catch_clause) (arrow_function)
- (function_expression) (generator_function) (class)] @bind
+[(lexical_declaration) (formal_parameters) (catch_clause) (generator_function) (class)] @bind
+[(arrow_function parameter: (_)) (function_expression name: (_))] @bind
 (variable_declaration) @bind.hoisted
 (class_declaration) @bind.outside
 [(function_declaration) (generator_function_declaration)] @bind.function

@@ -4,6 +4,9 @@ from tests.detectors.rules.symbols.scans import CARGO, UNUSED, lines_found, mess
 from tests.support import places
 
 UNUSED_IMPORTS = [
+    ("a.py", "import a\nimport a.b\nimport a.c\nx: 'a.c.T' = a.f()\n", [2]),
+    ("a.astro", '---\nimport A from "a";\nimport B from "b";\n---\n<A />\n', [3]),
+    ("a.js", 'import { A } from "m";\n/** Makes A thing. */\nexport const x = 1;\n', [1]),
     ("a.py", "import os\nx = [os for os in y]\n", [1]),
     ("a.js", 'import e from "m";\ntry {} catch (e) { f(e); }\nfor (const e of x) f(e);\n', [1]),
     ("a.ts", 'import { T } from "m";\nexport function f<T>(x: T) {}\n', [1]),
