@@ -23,6 +23,9 @@ inputs:
   lookups:
     description: Whether to ask if new packages exist. By default, only in public repositories.
     default: ${{ github.event.repository.visibility == 'public' }}
+  python:
+    description: A Python of 3.11 or later on the runner. By default, setup-python installs one.
+    default: ""
   sarif-file:
     description: Also write SARIF to this path.
     default: ""
@@ -37,17 +40,24 @@ runs:
   using: composite
   steps:
     - id: python
+      if: inputs.python == ''
       uses: actions/setup-python@v5
       with:
         python-version: "3.12"
+        # The job's later steps keep their own Python.
         update-environment: false
 
     - name: Install hunkwise
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        PYTHON: ${{ inputs.python || steps.python.outputs.python-path }}
+        INSTALLED_PYTHON: ${{ steps.python.outputs.python-path }}
       # -I keeps the checked-out code, which is not trusted, off Python's import path.
       run: |
+        # Off GitHub's own runners, setup-python's build cannot find its shared library unaided.
+        if [[ -n "$INSTALLED_PYTHON" ]]; then
+          export LD_LIBRARY_PATH="${INSTALLED_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
         "$PYTHON" -I -m venv "$RUNNER_TEMP/hunkwise"
         "$RUNNER_TEMP/hunkwise/bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
 
@@ -55,10 +65,14 @@ runs:
       shell: bash
       # A pull request's author chooses some of these, so they reach the script only as variables.
       env:
+        INSTALLED_PYTHON: ${{ steps.python.outputs.python-path }}
         REPOSITORY: ${{ inputs.path }}
         BASE: ${{ inputs.base }}
         HEAD: ${{ inputs.head }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        BEFORE: ${{ github.event.before }}
+        FORCED: ${{ github.event.forced }}
+        FIRST_PUSHED: ${{ github.event.commits[0].id }}
         TITLE: ${{ github.event.pull_request.title }}
         FAIL_ON: ${{ inputs.fail-on }}
         CONFIG: ${{ inputs.config }}
@@ -67,9 +81,27 @@ runs:
         HTML_FILE: ${{ inputs.html-file }}
         JSON_FILE: ${{ inputs.json-file }}
       run: |
-        # The first push of a branch has a base of zeros.
-        if [[ "$BASE" =~ ^0*$ ]]; then BASE="origin/$DEFAULT_BRANCH"; fi
-        options=("--base=$BASE" "--head=$HEAD")
+        if [[ -n "$INSTALLED_PYTHON" ]]; then
+          export LD_LIBRARY_PATH="${INSTALLED_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        has() { git -C "$REPOSITORY" cat-file -e "$1^{commit}" 2> /dev/null; }
+        default="origin/$DEFAULT_BRANCH"
+        from="--base=$BASE"
+        if [[ "$BASE" =~ ^0*$ ]]; then
+          # The first push of a branch has a base of zeros.
+          from="--base=$default"
+        elif [[ "$BASE" == "$BEFORE" ]] && { [[ "$FORCED" == true ]] || ! has "$BASE"; }; then
+          # A force-push dropped the old tip. The default branch can only go by what was pushed.
+          parent="${FIRST_PUSHED:-$HEAD}^"
+          if ! git -C "$REPOSITORY" merge-base --is-ancestor "$HEAD" "$default" 2> /dev/null; then
+            from="--base=$default"
+          elif has "$parent" || [[ "$(git -C "$REPOSITORY" rev-parse --is-shallow-repository)" == true ]]; then
+            from="--base=$parent"
+          else
+            from=--all
+          fi
+        fi
+        options=("$from" "--head=$HEAD")
         if [[ -n "$FAIL_ON" ]]; then options+=("--fail-on=$FAIL_ON"); fi
         if [[ -n "$CONFIG" ]]; then options+=("--config=$CONFIG"); fi
         if [[ "$LOOKUPS" == true ]]; then options+=(--lookups); fi

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from pre_commit.clientlib import load_manifest
 
-from tests.support import HUNKWISE, commit, git, write
+from tests.support import HUNKWISE, commit, git, swallow, write
 
 ROOT = Path(__file__).parents[2]
 STEPS = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))["runs"]["steps"]
@@ -69,6 +69,45 @@ def test_the_first_push_of_a_branch_is_compared_with_the_default_branch(repo):
     commit(repo, LEAK)
     done = run_scan_step(repo, BASE="0" * 40, DEFAULT_BRANCH="main")
     assert (done.returncode, done.stdout[:19]) == (0, "::warning file=a.py"), done.stderr
+
+
+@pytest.mark.parametrize("forced", ["true", ""])
+def test_a_force_pushed_branch_is_compared_with_the_default_branch(repo, forced):
+    dropped = git(repo, "rev-parse", "HEAD") if forced else "1" * 40
+    git(repo, "update-ref", "refs/remotes/origin/main", commit(repo, {"main.py": swallow()}))
+    commit(repo, LEAK)
+    commit(repo, {"b.txt": "More.\n"})
+    done = run_scan_step(repo, BASE=dropped, BEFORE=dropped, FORCED=forced, DEFAULT_BRANCH="main")
+    assert (done.returncode, done.stdout[:19]) == (0, "::warning file=a.py"), done.stderr
+    assert "main.py" not in done.stdout
+
+
+@pytest.mark.parametrize("from_the_root", [False, True])
+def test_a_force_pushed_default_branch_is_scanned_from_what_was_pushed(repo, from_the_root):
+    root = git(repo, "rev-parse", "HEAD")
+    commit(repo, {"old.py": swallow()})
+    leak = commit(repo, LEAK)
+    git(repo, "update-ref", "refs/remotes/origin/main", commit(repo, {"b.txt": "More.\n"}))
+    push = dict.fromkeys(["BASE", "BEFORE"], "1" * 40) | {"DEFAULT_BRANCH": "main"}
+    done = run_scan_step(repo, FIRST_PUSHED=root if from_the_root else leak, **push)
+    assert (done.returncode, "file=a.py" in done.stdout) == (0, True), done.stderr
+    assert ("file=old.py" in done.stdout) == from_the_root
+
+
+@pytest.mark.parametrize("step", STEPS[1:], ids=lambda step: step["name"])
+def test_the_installed_python_is_told_where_its_library_is(repo, step):
+    """Off GitHub's own runners, it does not start otherwise."""
+    tools = repo.parent / "tools"
+    programs = ["bin/python", "hunkwise/bin/python", "hunkwise/bin/hunkwise"]
+    needs_library = f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = "{tools}/lib:/theirs" ]  || exit 127\n'
+    write(tools, dict.fromkeys(programs, needs_library))
+    for program in programs:
+        (tools / program).chmod(0o755)
+    env = os.environ | dict.fromkeys(step["env"], "")
+    env |= dict.fromkeys(["PYTHON", "INSTALLED_PYTHON"], str(tools / "bin/python"))
+    env |= {"RUNNER_TEMP": str(tools), "GITHUB_STEP_SUMMARY": os.devnull}
+    env["LD_LIBRARY_PATH"] = "/theirs"
+    assert subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=env).returncode == 0
 
 
 def test_the_action_stops_on_bad_input(repo):
