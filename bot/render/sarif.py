@@ -20,6 +20,10 @@ _LEVELS = {
     Severity.HIGH: "error",
     Severity.CRITICAL: "error",
 }
+#: Code scanning refuses a run with more.
+_MOST_RESULTS = 25_000
+#: The only fingerprint that code scanning reads.
+_LINE_HASH = "primaryLocationLineHash"
 # Even a plain SARIF message has markup: "[text](target)" is a link, and "{0}" a placeholder.
 _BRACES = str.maketrans({"{": "{{", "}": "}}"})
 _LITERAL = _BRACES | str.maketrans({"\\": "\\\\", "[": r"\[", "]": r"\]"})
@@ -32,12 +36,16 @@ def render(report: Report) -> str:
         for finding in report.analysis.findings
         if finding.line and (report.config.strict or finding.tier is Tier.PROMPT)
     ]
+    findings.sort(key=lambda finding: (finding.tier is Tier.SIGNAL, -finding.severity.rank))
+    left_out = len(findings[_MOST_RESULTS:])
+    findings = sorted(findings[:_MOST_RESULTS], key=lambda f: (f.path, f.line, f.rule))
     descriptors = {finding.rule: _descriptor(finding) for finding in findings}
     indexes = {rule: index for index, rule in enumerate(descriptors)}
     driver = {"name": "hunkwise", "version": __version__, "rules": list(descriptors.values())}
     invocation = {
-        "executionSuccessful": not report.verdict.lost,
-        "toolExecutionNotifications": list(_notifications(report)),
+        # Code scanning refuses the whole file otherwise. What was not scanned is a notification.
+        "executionSuccessful": True,
+        "toolExecutionNotifications": list(_notifications(report, left_out)),
         "toolConfigurationNotifications": [
             _notification("warning", problem) for problem in report.config_problems
         ],
@@ -75,18 +83,21 @@ def _result(finding: Finding, rule_index: int) -> Json:
         "level": _level(finding.tier, finding.severity),
         "message": _message(_said(finding)),
         "locations": [{"physicalLocation": _artifact(finding.path) | {"region": region}}],
-        "partialFingerprints": {"hunkwiseId/v1": finding.id},
+        "partialFingerprints": {"hunkwiseId/v1": finding.id, _LINE_HASH: f"{finding.id}:1"},
         "properties": {"severity": finding.severity, "tier": finding.tier},
     }
 
 
-def _notifications(report: Report) -> Iterator[Json]:
+def _notifications(report: Report, left_out: int) -> Iterator[Json]:
+    if left_out:
+        text = f"Left out: the {left_out:,} mildest results, past the limit of {_MOST_RESULTS:,}."
+        yield _notification("warning", text)
     for finding in report.analysis.findings:
         # Code scanning refuses a whole file if one of its results has no location.
         if not finding.line:
             yield _notification(_level(finding.tier, finding.severity), _said(finding))
     for gap in report.analysis.gaps:
-        level = "error" if gap.kind is GapKind.LOST else "note"
+        level = "warning" if gap.kind is GapKind.LOST else "note"
         yield _notification(level, f"{wording.GAP_LABELS[gap.kind]}: {gap.reason}", gap.path)
 
 

@@ -89,9 +89,19 @@ def test_sarif_keeps_links_and_placeholders_out_of_its_messages():
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%20b%23.py"
 
 
-def test_sarif_does_not_call_an_incomplete_scan_successful():
-    run = sarif_run(report(gaps=(Gap("a.py", "crashed", GapKind.LOST),)))
-    assert run["invocations"][0]["executionSuccessful"] is False
+def test_sarif_names_an_unscanned_file_in_a_form_that_code_scanning_accepts():
+    run = sarif_run(report(finding(), gaps=(Gap("a.py", "crashed", GapKind.LOST),)))
+    (invocation,) = run["invocations"]
+    assert invocation["executionSuccessful"] is True
+    assert invocation["toolExecutionNotifications"][0]["message"]["text"] == "Not scanned: crashed"
+    assert run["results"][0]["partialFingerprints"]["primaryLocationLineHash"]
+
+
+def test_sarif_keeps_the_worst_results_that_code_scanning_has_room_for(monkeypatch):
+    monkeypatch.setattr("bot.render.sarif._MOST_RESULTS", 1)
+    run = sarif_run(report(finding("a.py"), finding("b.py", severity=Severity.CRITICAL)))
+    assert [result["properties"]["severity"] for result in run["results"]] == ["CRITICAL"]
+    assert "Left out" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 
 def test_workflow_annotations_escape_their_properties_and_message():
