@@ -63,11 +63,11 @@ async def compare(gh: Installation, span: Range, trees: Trees) -> tuple[Comparis
     changes = await asyncio.to_thread(list, map(_change_of, described.values()))
     if not complete:
         old = await trees.of(merge_base) if merge_base else None
-        new = await trees.of(span.head) if old is not None else None
-        if old is None or new is None:
-            gaps.append(_INCOMPLETE)
-        else:
+        new = await trees.of(span.head) if isinstance(old, dict) else None
+        if isinstance(old, dict) and isinstance(new, dict):
             changes += _undescribed(old, new, changes)
+        else:
+            gaps.append(_INCOMPLETE)
     base = merge_base or span.base
     changes = [
         await _with_modes(change, trees, base, span.head)
@@ -182,7 +182,8 @@ def _may_be_opaque(row: Row | None) -> bool:
 
 async def _with_modes(change: Change, trees: Trees, base: str, head: str) -> Change:
     async def opaque_at(commit: str) -> str | None:
-        leaf = (await trees.of(commit) or {}).get(change.path)
+        tree = await trees.of(commit)
+        leaf = tree.get(change.path) if isinstance(tree, dict) else None
         return leaf.opaque if leaf else None
 
     opaque = await opaque_at(base if change.status is Status.DELETED else head)

@@ -20,7 +20,6 @@ T = TypeVar("T")
 
 #: A tarball takes two requests, so up to here reading the files themselves costs no more.
 _WORTH_A_TARBALL = 2 * blobs.PER_QUERY
-_TOO_MANY_PATHS = Unknown("the repository has more files than GitHub will list")
 _BAD_PATCH = Unknown("GitHub gave neither the merge base nor a readable patch")
 
 
@@ -59,8 +58,8 @@ class GitHubSource:
 
     def paths(self, listing: Listing) -> Answer[Mapping[str, Entry]]:
         tree = self._tree(listing.side)
-        if tree is None:
-            return _TOO_MANY_PATHS
+        if isinstance(tree, Unknown):
+            return tree
         return Found({path: Entry(leaf.size, bool(leaf.opaque)) for path, leaf in tree.items()})
 
     def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
@@ -70,8 +69,8 @@ class GitHubSource:
 
     def search(self, search: Search) -> Answer[tuple[str, ...]]:
         tree = self._tree(Side.HEAD)
-        if tree is None:
-            return _TOO_MANY_PATHS
+        if isinstance(tree, Unknown):
+            return tree
         files = [
             File(Side.HEAD, path)
             for path, leaf in sorted(tree.items())
@@ -114,7 +113,7 @@ class GitHubSource:
             future.cancel()
         return future.result()
 
-    def _tree(self, side: Side) -> Tree | None:
+    def _tree(self, side: Side) -> Tree | Unknown:
         return self._wait(self._trees.of(self._commits[side]))
 
     def _source_of(self, file: File) -> File:
