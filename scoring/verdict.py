@@ -33,27 +33,30 @@ class Verdict:
     annotated: tuple[Group, ...]
     #: How many more annotations there would be without `max_annotations`.
     omitted: int
+    #: `fail_on` could not be established, which fails the run whatever was found.
+    gate_unknown: bool = False
 
 
-def judge(analysis: Analysis, config: Config) -> Verdict:
+def judge(analysis: Analysis, config: Config, gate_unknown: bool = False) -> Verdict:
     prompts = [finding for finding in analysis.findings if finding.tier is Tier.PROMPT]
     threshold = config.fail_on
     reached = threshold is not None and any(f.severity.rank >= threshold.rank for f in prompts)
     lost = tuple(gap for gap in analysis.gaps if gap.kind is GapKind.LOST)
     inline = _fold(f for f in (analysis.findings if config.strict else prompts) if f.line)
-    if reached:
+    if reached or gate_unknown:
         conclusion = Conclusion.FAILURE
     elif lost:
         conclusion = unfinished(config)
     else:
         conclusion = Conclusion.NEUTRAL if prompts else Conclusion.SUCCESS
     shown = inline[: config.max_annotations]
-    return Verdict(conclusion, reached, lost, _fold(prompts), shown, len(inline) - len(shown))
+    omitted = len(inline) - len(shown)
+    return Verdict(conclusion, reached, lost, _fold(prompts), shown, omitted, gate_unknown)
 
 
-def unfinished(config: Config) -> Conclusion:
+def unfinished(config: Config, gate_unknown: bool = False) -> Conclusion:
     """A neutral run satisfies a required check, so a team that gates on hunkwise gets a failure."""
-    return Conclusion.NEUTRAL if config.fail_on is None else Conclusion.FAILURE
+    return Conclusion.FAILURE if config.fail_on or gate_unknown else Conclusion.NEUTRAL
 
 
 def _fold(findings: Iterable[Finding]) -> tuple[Group, ...]:

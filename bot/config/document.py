@@ -5,7 +5,10 @@ package as well as switch something off, and no YAML tag ever builds an object.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from typing import Any
 
 import yaml
 
@@ -31,8 +34,20 @@ class Invalid(Exception):
 
 @dataclass(slots=True)
 class Document:
-    value: object = None
-    lines: dict[Location, int] = field(default_factory=dict)
+    """A value that cannot be read stands in `keys` as its `Invalid`, which no schema accepts."""
+
+    keys: dict[str, object]
+    lines: dict[Location, int]
+    #: The keys that are set again. The first setting counts.
+    repeats: list[Invalid]
+
+    def value_at(self, location: Location) -> object:
+        """None where the file has nothing."""
+        value: Any = self.keys
+        try:
+            return reduce(getitem, location, value)
+        except (LookupError, TypeError):
+            return None
 
     def line_of(self, location: Location) -> int:
         """The line of the key, or of the nearest one around it."""
@@ -42,6 +57,7 @@ class Document:
 
 
 def parse(content: bytes) -> Document:
+    """Raises `Invalid` where no key at all can be trusted."""
     if len(content) > limits.CONFIG_BYTES:
         raise Invalid(f"the file is larger than the limit of {limits.CONFIG_BYTES:,} bytes")
     text = decode(content)
@@ -49,7 +65,10 @@ def parse(content: bytes) -> Document:
         raise Invalid("the file is not text")
     root = _compose(text)
     reader = _Reader()
-    return Document(root and reader.value(root, ()), reader.lines)
+    keys = root and reader.value(root, ())
+    if not isinstance(keys, dict | None):
+        raise Invalid("the file must be keys with values")
+    return Document(keys or {}, reader.lines, reader.repeats)
 
 
 def _compose(text: str) -> yaml.Node | None:
@@ -95,11 +114,14 @@ class _Reader:
 
     def __init__(self) -> None:
         self.lines: dict[Location, int] = {}
+        self.repeats: list[Invalid] = []
         self.nodes = 0
         self.characters = 0
 
     def value(self, node: yaml.Node, location: Location, depth: int = 0) -> object:
         self.admit(node, location, depth)
+        if node.tag.startswith("!"):
+            return Invalid(_NEEDS_QUOTES.format("`!`"), location, _line(node))
         if isinstance(node, yaml.MappingNode):
             return self.mapping(node, location, depth)
         if isinstance(node, yaml.SequenceNode):
@@ -109,7 +131,7 @@ class _Reader:
         if isinstance(node, yaml.ScalarNode) and node.style is not None:
             return node.value
         if node.value[:1] + node.value[-1:] in _CURLY_QUOTES:
-            raise Invalid(
+            return Invalid(
                 "curly quotes would be part of the value; use straight ones", location, _line(node)
             )
         return None if node.value in _NULLS else node.value
@@ -127,7 +149,7 @@ class _Reader:
                     inherited = merged | inherited
             elif key in own:
                 reason = f"already set on line {self.lines[*location, key]}"
-                raise Invalid(reason, (*location, key), _line(key_node))
+                self.repeats.append(Invalid(reason, (*location, key), _line(key_node)))
             else:
                 self.lines[*location, key] = _line(key_node)
                 own[key] = self.value(item, (*location, key), depth + 1)
@@ -151,8 +173,6 @@ class _Reader:
             reason = f"aliases expand the file past the limit of {limits.CONFIG_BYTES:,} bytes"
         elif depth > _DEPTH:
             reason = "nested too deeply, or an alias refers to itself"
-        elif node.tag.startswith("!"):
-            reason = _NEEDS_QUOTES.format("`!`")
         else:
             return
         raise Invalid(reason, location[:1], _line(node))

@@ -30,11 +30,16 @@ def spelling(word: str) -> str:
     return word.strip().lower().replace("_", "-").replace(" ", "-")
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """Such as "; did you mean `exclude`?", or nothing when no known name is near."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
     names = {spelling(name): name for name in known}
     near = get_close_matches(spelling(word[:100]), names, n=1)
-    return f"; did you mean {quote(names[near[0]])}?" if near else ""
+    return names[near[0]] if near else None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Such as "; did you mean `exclude`?", or nothing when no known name is near."""
+    near = nearest(word, known)
+    return f"; did you mean {quote(near)}?" if near else ""
 
 
 def either(names: Collection[str]) -> str:

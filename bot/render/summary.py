@@ -72,7 +72,7 @@ def _warnings(report: Report, blob_url: str | None) -> Iterator[Section]:
     yield Section(
         "the configuration's problems",
         _first([f"> - {prose(problem)}" for problem in report.config_problems], "> - "),
-        "> **A configuration file is invalid,** so the scan went on without it:\n",
+        "> **The configuration has problems.** What is sound in it still applies:\n",
     )
 
 

@@ -107,7 +107,7 @@ class _Page:
 
     def notes(self) -> Iterator[str]:
         for problem in self.report.config_problems:
-            yield self.paint(f"Configuration ignored: {problem}", _YELLOW)
+            yield self.paint(f"Configuration: {problem}", _YELLOW)
         if self.analysis.suppressions_added:
             yield wording.suppressions(self.analysis.suppressions_added)
         if self.analysis.hidden:

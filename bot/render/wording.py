@@ -44,6 +44,8 @@ def headline(report: Report) -> str:
     text = f"{count(asked, 'question')} for the reviewer" if asked else "No questions"
     if verdict.reached:
         text += f" (fails at {report.config.fail_on} or above)".lower()
+    if verdict.gate_unknown:
+        return f"The configuration could not be read: {text.lower()}"
     if verdict.lost:
         return f"Incomplete scan: {text.lower()} so far"
     if asked:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from bot.config import faults_in
 from bot.scan.pool import OUT_OF_TIME, Task
 from bot.sources import Comparison, Source
 from detectors import limits
+from detectors.config_faults import CONFIG_PATH, ConfigCheck
 from detectors.engine.blame.moves import BaseHits
 from detectors.engine.custom import Match, match_title
 from detectors.engine.examine import base_hits, examine, extract, match_custom
@@ -90,11 +92,13 @@ class Fetcher:
             [file for need in examinations for file in sides_of(need.change)]
             + of(File)
             + [File(need.side, need.path) for need in extracts]
+            + [File(need.side, CONFIG_PATH) for need in of(ConfigCheck)]
         )
         self._examine(examinations)
         self._extract(extracts)
         self._match(of(Match), of(TitleMatch))
         self._trace(of(BaseHits))
+        self._check_config(of(ConfigCheck))
         self._look_up(of(Package))
 
     def _read(self, files: Iterable[File]) -> None:
@@ -174,6 +178,15 @@ class Fetcher:
             assert isinstance(data, Found)  # Lines move only out of examined files.
             tasks[need] = Task(base_hits, (need, data.value), len(data.value))
         self.snapshot.update(self._run("Tracing moved code", tasks))
+
+    def _check_config(self, needs: Sequence[ConfigCheck]) -> None:
+        inherited = tuple(rule.id for rule in self._config.custom_rules)
+        tasks: dict[Need[Any], Task] = {}
+        for need in needs:
+            content = self.snapshot[need] = self.snapshot[File(need.side, CONFIG_PATH)]
+            if isinstance(content, Found):
+                tasks[need] = Task(faults_in, (content.value, inherited))
+        self.snapshot.update(self._run("Checking the configuration", tasks))
 
     def _look_up(self, packages: Sequence[Package]) -> None:
         if isinstance(self._lookups, Unknown):

@@ -1,15 +1,22 @@
 """The only pipeline: the App and the command line both scan through `scan`."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from bot.scan.fetch import Fetcher, Progress, Registry, Runner
+from bot.scan.mending import only_mends
 from bot.scan.report import Report
 from bot.sources import Source
 from detectors.engine.rounds import Engine
 from detectors.model import Config, Proposal, Unknown
+from scoring.verdict import judge
 
 _OFFLINE = Unknown("this scan is offline")
 _SWITCHED_OFF = Unknown("package look-ups are off; `package_lookups` or `--lookups` turns them on")
+_GATE_UNKNOWN = (
+    "`fail_on` is not known, so this run fails. Mend the file in a pull request of its own, "
+    "which will pass, and then scan this one again."
+)
 
 
 def scan(
@@ -18,13 +25,17 @@ def scan(
     config: Config,
     *,
     config_problems: Iterable[str] = (),
+    gate_unknown: bool = False,
     proposal: Proposal | None = None,
     dismissed: Mapping[str, str] | None = None,
     registries: Registry | None = None,
     public: bool = False,
     progress: Progress | None = None,
 ) -> Report:
-    """Scan a source. `dismissed` holds reasons by finding id; no `registries` means offline."""
+    """Scan a source. `dismissed` holds reasons by finding id; no `registries` means offline.
+
+    With `gate_unknown`, `fail_on` could not be read, and only a change that mends that passes.
+    """
     comparison = source.compare()
     allowed = public if config.package_lookups is None else config.package_lookups
     lookups = _OFFLINE if registries is None else registries if allowed else _SWITCHED_OFF
@@ -33,4 +44,7 @@ def scan(
     while wanted := engine.needs(fetcher.snapshot):
         fetcher.fetch(wanted)
     analysis = engine.run(dismissed or {}, comparison.gaps)
-    return Report.of(analysis, comparison, config, config_problems)
+    if not gate_unknown or only_mends(source, comparison, pool):
+        return Report.of(analysis, comparison, config, config_problems)
+    report = Report.of(analysis, comparison, config, (_GATE_UNKNOWN, *config_problems))
+    return replace(report, verdict=judge(analysis, config, gate_unknown=True))

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from detectors.model import Answer, Change, Gap
+from detectors.model import Answer, Change, Gap, Unknown
 from detectors.needs import Entry, File, Listing, Search
+
+#: The answer about any other file, where a patch is scanned away from its repository.
+NO_REPOSITORY = Unknown("only the patch is at hand; scan it in its repository for the rest")
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.errors import InputError
 from bot.sources import Comparison
-from bot.sources.git_command import Git, GitError
+from bot.sources.git_command import Git, GitError, NoRepository
 from bot.sources.local import LocalSource, added, whole_tree
 from bot.sources.trees import (
     OPAQUE_MODES,
@@ -16,6 +16,7 @@ from bot.sources.trees import (
     FolderTree,
     IndexTree,
     Tree,
+    WorkTree,
     records,
 )
 from detectors.files.diff import edits_of
@@ -38,44 +39,58 @@ _DEFAULT_BRANCHES = (
 )
 
 
-def repository(folder: Path) -> Git:
+def repository(folder: Path, offline: bool = False) -> Git:
     """The repository that holds a folder, addressed at its top."""
-    git = Git(folder)
+    git = Git(folder, offline)
     try:
         bare, *up = git.run("rev-parse", "--is-bare-repository", "--show-cdup").decode().split()
     except GitError as error:
         if "not a git repository" not in str(error):
             raise
-        raise InputError(f"{folder} is not a git repository; use --all to scan a folder") from None
-    return git if bare == "true" or not up else Git((folder / up[0]).resolve())
+        remedy = "use --all to scan a folder"
+        raise NoRepository(f"{folder} is not a git repository; {remedy}") from None
+    return git if bare == "true" or not up else Git((folder / up[0]).resolve(), offline)
 
 
 def commit_range(git: Git, base: str, head: str) -> LocalSource:
     """What `head` changed since it left `base`."""
     head_id = commit_id(git, head)
-    base_id = _merge_base(git, base, head_id, head)
+    base_id = _merge_base(git, base, [head_id], head)
     before, after = CommitTree(git, base_id), CommitTree(git, head_id)
     changes = tuple(_diff(git, [base_id, head_id], before, after))
     return LocalSource(Comparison(changes, base_id, head_id, _date(git, head_id)), before, after)
 
 
-def staged(git: Git) -> LocalSource:
+def staged(git: Git) -> list[LocalSource]:
+    """The index against each parent of the next commit: `HEAD`, then any that is being merged.
+
+    A file that is the same as in one parent is that parent's work, and in none of the changes.
+    """
     _require_work_tree(git)
-    base_id = git.line("rev-parse", "--verify", "--quiet", "HEAD")
-    before: Tree = CommitTree(git, base_id) if base_id else EmptyTree()
-    changes = tuple(_diff(git, ["--cached"], before, None))
-    return LocalSource(Comparison(changes, base_id), before, IndexTree(git))
+    index = IndexTree(git)
+    head_id = git.line("rev-parse", "--verify", "--quiet", "HEAD")
+    if head_id is None:
+        changes = tuple(_diff(git, ["--cached"], EmptyTree(), None))
+        return [LocalSource(Comparison(changes), EmptyTree(), index)]
+    parents = {commit: CommitTree(git, commit) for commit in (head_id, *_being_merged(git))}
+    diffs = {c: _diff(git, ["--cached", c], tree, None) for c, tree in parents.items()}
+    own = set.intersection(*({change.path for change in diff} for diff in diffs.values()))
+    sources = []
+    for commit, diff in diffs.items():
+        changes = tuple(change for change in diff if change.path in own)
+        sources.append(LocalSource(Comparison(changes, commit), parents[commit], index))
+    return sources
 
 
 def work_in_progress(git: Git) -> LocalSource:
     """All work since the default branch, with uncommitted and untracked files."""
     _require_work_tree(git)
-    folder = FolderTree(git.folder, git)
+    folder = WorkTree(git)
     head_id = git.line("rev-parse", "--verify", "--quiet", "HEAD")
     if head_id is None:
         changes = [added(path, entry) for path, entry in folder.entries.items()]
         return LocalSource(Comparison(tuple(changes)), EmptyTree(), folder)
-    base_id = _merge_base(git, default_branch(git), head_id, "HEAD")
+    base_id = _merge_base(git, default_branch(git), [head_id, *_being_merged(git)], "HEAD")
     before = CommitTree(git, base_id)
     by_path = {change.path: change for change in _diff(git, [base_id], before, None)}
     for path in records(git.run("ls-files", "-z", "--others", "--exclude-standard")):
@@ -86,23 +101,27 @@ def work_in_progress(git: Git) -> LocalSource:
     return LocalSource(Comparison(tuple(by_path.values()), base_id), before, folder)
 
 
-def everything(folder: Path, head: str | None) -> LocalSource:
+def everything(folder: Path, head: str | None, offline: bool = False) -> LocalSource:
     """Every line of a commit, or of a folder, which need not be in a repository."""
-    if head is None:
-        git = Git(folder)
-        try:
-            in_work_tree = git.line("rev-parse", "--is-inside-work-tree")
-        except InputError:
-            in_work_tree = None
-        if in_work_tree != "false":
-            is_ignored = in_work_tree and git.line("check-ignore", ".") is not None
-            is_tracked = in_work_tree and not is_ignored
-            has_commit = is_tracked and git.line("rev-parse", "--verify", "--quiet", "HEAD")
-            date = _date(git, "HEAD") if has_commit else None
-            return whole_tree(FolderTree(folder, git if is_tracked else None), date=date)
-    git = repository(folder)
-    commit = commit_id(git, head or "HEAD")
-    return whole_tree(CommitTree(git, commit), commit, _date(git, commit))
+    try:
+        git = repository(folder, offline)
+    except NoRepository:
+        if head is not None:
+            raise
+        return whole_tree(FolderTree(folder))
+    here = Git(folder, offline)
+    if head is not None or not _has_work_tree(here):
+        commit = commit_id(git, head or "HEAD")
+        return whole_tree(CommitTree(git, commit), commit, _date(git, commit))
+    if here.line("check-ignore", ".") is not None:
+        return whole_tree(FolderTree(folder))
+    has_commit = git.line("rev-parse", "--verify", "--quiet", "HEAD")
+    return whole_tree(WorkTree(here), date=_date(git, "HEAD") if has_commit else None)
+
+
+def has_uncommitted_work(git: Git) -> bool:
+    options = ("--porcelain", "--no-renames", "--untracked-files=normal", "--ignore-submodules")
+    return _has_work_tree(git) and bool(git.line("status", *options))
 
 
 def default_branch(git: Git) -> str:
@@ -125,8 +144,15 @@ def commit_id(git: Git, revision: str) -> str:
     return found
 
 
-def _merge_base(git: Git, base: str, head_id: str, head: str) -> str:
-    found = git.line("merge-base", commit_id(git, base), head_id)
+def _being_merged(git: Git) -> list[str]:
+    """The other parents of a merge that is not yet committed. Only the file lists them all."""
+    file = git.folder / (git.line("rev-parse", "--git-path", "MERGE_HEAD") or "")
+    return file.read_text().split() if file.is_file() else []
+
+
+def _merge_base(git: Git, base: str, head_ids: list[str], head: str) -> str:
+    """Several heads stand for their merge."""
+    found = git.line("merge-base", commit_id(git, base), *head_ids)
     if found is not None:
         return found
     if _is_shallow(git):
@@ -141,13 +167,18 @@ def _is_shallow(git: Git) -> bool:
     return git.line("rev-parse", "--is-shallow-repository") == "true"
 
 
+def _has_work_tree(git: Git) -> bool:
+    return git.line("rev-parse", "--is-inside-work-tree") == "true"
+
+
 def _require_work_tree(git: Git) -> None:
-    if git.line("rev-parse", "--is-inside-work-tree") != "true":
+    if not _has_work_tree(git):
         raise InputError(f"{git.folder} has no work tree; give --base, or --all")
 
 
 def _date(git: Git, commit: str) -> datetime:
-    shown = git.run("log", "-1", "--no-show-signature", "--format=%cI", commit, "--")
+    options = ("-1", "--no-show-signature", "--no-mailmap", "--format=%cI")
+    shown = git.run("log", *options, commit, "--")
     return datetime.fromisoformat(shown.decode().strip())
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.errors import InputError
-from bot.sources import Comparison, Source
+from bot.sources import NO_REPOSITORY, Comparison, Source
 from bot.sources.git import repository
-from bot.sources.git_command import Git
+from bot.sources.git_command import Git, NoRepository
 from bot.sources.local import LocalSource
 from bot.sources.patch_text import FilePatch, Hunk, split_patch
-from bot.sources.trees import OPAQUE_MODES, EmptyTree, FolderTree, Tree
+from bot.sources.trees import OPAQUE_MODES, EmptyTree, FolderTree, Tree, WorkTree
 from detectors import limits
 from detectors.files.diff import edits_of
 from detectors.files.paths import folder_of
@@ -18,7 +18,6 @@ from detectors.files.text import decode, split_lines
 from detectors.model import Absent, Answer, Change, Found, Gap, Status, Unknown
 from detectors.needs import Entry, File, Listing, Search
 
-_BARE = Unknown("only the patch is at hand; scan it in its repository for the rest")
 _FRAGMENT = "the patch does not fit a file here, so only its added lines were read, as plain text"
 
 
@@ -51,28 +50,28 @@ class _BareSource(LocalSource):
     """The patch belongs to some other folder, so nothing beyond it is known."""
 
     def paths(self, listing: Listing) -> Answer[Mapping[str, Entry]]:
-        return _BARE
+        return NO_REPOSITORY
 
     def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
         answers = super().read(files)
-        return {f: _BARE if isinstance(a, Absent) else a for f, a in answers.items()}
+        return {f: NO_REPOSITORY if isinstance(a, Absent) else a for f, a in answers.items()}
 
     def search(self, search: Search) -> Answer[tuple[str, ...]]:
-        return _BARE
+        return NO_REPOSITORY
 
 
-def from_patch(data: bytes, folder: Path) -> Source:
+def from_patch(data: bytes, folder: Path, offline: bool = False) -> Source:
     files = split_patch(data)
     try:
-        git: Git | None = repository(folder)
-    except InputError:
+        git: Git | None = repository(folder, offline)
+    except NoRepository:
         git = None
     top = git.folder if git else folder
     edited = [file.old_path for file in files if file.old_path]
     # `diff -u` and `git diff --relative` name files from the folder, not the repository's top.
     if git and edited and all(_holds(folder, path) and not _holds(top, path) for path in edited):
         git, top = None, folder
-    series = _Series(FolderTree(top, git), git)
+    series = _Series(WorkTree(git) if git else FolderTree(top), git)
     for file in files:
         series.apply(file)
     changes = tuple(series.changes.values())
@@ -94,7 +93,7 @@ def _holds(folder: Path, path: str) -> bool:
 class _Series:
     """Both sides of every file, built up patch by patch: a series may touch one file twice."""
 
-    def __init__(self, folder: FolderTree, git: Git | None) -> None:
+    def __init__(self, folder: Tree, git: Git | None) -> None:
         self._folder, self._git = folder, git
         self.base, self.head = _Overlay(folder), _Overlay(folder)
         self.changes: dict[str, Change] = {}

@@ -5,14 +5,16 @@ import stat
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from bot.sources.git_command import Git
 from detectors import limits
+from detectors.files.text import quote
 from detectors.model import Absent, Answer, Found, Unknown
 from detectors.needs import Entry, Search
 
-OPAQUE_MODES = {"120000": "a symbolic link", "160000": "a submodule"}
+_SUBMODULE = "160000"
+OPAQUE_MODES = {"120000": "a symbolic link", _SUBMODULE: "a submodule"}
 
 
 class Tree(Protocol):
@@ -31,18 +33,30 @@ class CommitTree:
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
-        entries = {}
-        for row in records(self._git.run("ls-tree", "-r", "-z", "-l", "--full-tree", self._commit)):
-            about, _, path = row.partition("\t")
-            mode, kind, self.ids[path], size = about.split()
-            if kind != "blob":
-                del self.ids[path]
-            entries[path] = Entry(int(size) if size.isdigit() else 0, mode in OPAQUE_MODES)
-        return entries
+        # To print a blob's size, git would fetch it.
+        options = ["-r", "-z", "--full-tree", *([] if self._git.promisor else ["-l"])]
+        listed = records(self._git.run("ls-tree", *options, self._commit))
+        rows = {path: about.split() for about, _, path in (row.partition("\t") for row in listed)}
+        self.ids |= {path: row[2] for path, row in rows.items() if row[1] == "blob"}
+        if self._git.promisor:
+            self._git.survey(self._commit)
+            sizes = self._git.sizes(self.ids.values())
+        else:
+            sizes = {row[2]: int(row[3]) for row in rows.values() if row[3].isdigit()}
+        return {p: Entry(sizes.get(row[2], 0), row[0] in OPAQUE_MODES) for p, row in rows.items()}
 
     def read(self, paths: Sequence[str]) -> list[Answer[bytes]]:
-        names = [self.ids.get(path) or f"{self._commit}:{path}" for path in paths]
-        return list(self._git.blobs(names))
+        if self._git.promisor and paths:  # Only by its id can a blob be told to be lacking.
+            ids = {p: self.ids[p] for p in paths if p in self.entries and p in self.ids}
+            return _blobs(self._git, ids, paths)
+        return self._git.blobs([self.ids.get(path) or f"{self._commit}:{path}" for path in paths])
+
+
+class _Staged(NamedTuple):
+    #: A sparse checkout keeps the file off the disk.
+    is_sparse: bool
+    mode: str
+    id: str
 
 
 class IndexTree:
@@ -52,21 +66,52 @@ class IndexTree:
         self._git = git
 
     @cached_property
-    def _rows(self) -> dict[str, tuple[str, str]]:
-        rows = (row.partition("\t") for row in records(self._git.run("ls-files", "-s", "-z")))
-        return {path: (about.split()[0], about.split()[1]) for about, _, path in rows}
+    def _rows(self) -> dict[str, _Staged]:
+        rows = {}
+        for row in records(self._git.run("ls-files", "-t", "-s", "-z")):
+            about, _, path = row.partition("\t")
+            tag, mode, blob, _ = about.split()
+            rows[path] = _Staged(tag == "S", mode, blob)
+        if self._git.promisor and self._git.line("rev-parse", "--verify", "--quiet", "HEAD"):
+            self._git.survey("HEAD")
+        return rows
+
+    @cached_property
+    def off_disk(self) -> Mapping[str, Entry]:
+        """The files that a sparse checkout leaves out."""
+        folder = self._git.folder
+        rows = {p: row for p, row in self._rows.items() if row.is_sparse and not _entry(folder / p)}
+        sizes = self._git.sizes(row.id for row in rows.values() if row.mode not in OPAQUE_MODES)
+        return {p: Entry(sizes.get(row.id, 0), row.mode in OPAQUE_MODES) for p, row in rows.items()}
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
         return {
-            path: Entry((_entry(self._git.folder / path) or Entry(0)).size, mode in OPAQUE_MODES)
-            for path, (mode, _) in self._rows.items()
+            path: self.off_disk.get(path)
+            or Entry((_entry(self._git.folder / path) or Entry(0)).size, row.mode in OPAQUE_MODES)
+            for path, row in self._rows.items()
         }
 
     def read(self, paths: Sequence[str]) -> list[Answer[bytes]]:
-        staged = [path for path in paths if path in self._rows]
-        blobs = dict(zip(staged, self._git.blobs([self._rows[p][1] for p in staged]), strict=True))
-        return [blobs.get(path, Absent()) for path in paths]
+        ids = {p: row.id for p in paths if (row := self._rows.get(p)) and row.mode != _SUBMODULE}
+        return _blobs(self._git, ids, paths)
+
+
+class WorkTree:
+    """The files on disk that git does not ignore, and those that a sparse checkout leaves out."""
+
+    def __init__(self, git: Git) -> None:
+        self._on_disk = FolderTree(git.folder, git)
+        self._index = IndexTree(git)
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        return {**self._on_disk.entries, **self._index.off_disk}
+
+    def read(self, paths: Sequence[str]) -> list[Answer[bytes]]:
+        sparse = [path for path in paths if path in self._index.off_disk]
+        staged = dict(zip(sparse, self._index.read(sparse), strict=True))
+        return [staged.get(path) or self._on_disk.read([path])[0] for path in paths]
 
 
 class FolderTree:
@@ -129,13 +174,19 @@ def search_tree(tree: Tree, search: Search) -> Answer[tuple[str, ...]]:
         return Unknown(limits.SEARCH_TOO_LARGE)
     words = [word.encode(errors="surrogateescape") for word in search.words]
     paths = sorted(sizes)
-    return Found(
-        tuple(
-            path
-            for path, answer in zip(paths, tree.read(paths), strict=True)
-            if isinstance(answer, Found) and any(word in answer.value for word in words)
-        )
-    )
+    found = []
+    for path, answer in zip(paths, tree.read(paths), strict=True):
+        if isinstance(answer, Found) and any(word in answer.value for word in words):
+            found.append(path)
+        elif isinstance(answer, Unknown) and answer.reason != limits.TOO_LARGE:
+            return Unknown(f"{quote(path)} could not be searched: {answer.reason}")
+    return Found(tuple(found))
+
+
+def _blobs(git: Git, ids: Mapping[str, str], paths: Sequence[str]) -> list[Answer[bytes]]:
+    """A path without an id does not exist."""
+    blobs = dict(zip(ids, git.blobs(list(ids.values())), strict=True))
+    return [blobs.get(path, Absent()) for path in paths]
 
 
 def records(output: bytes) -> list[str]:

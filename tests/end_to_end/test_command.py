@@ -78,15 +78,25 @@ def test_the_configuration_comes_from_the_base(repo):
     assert [f["file"] for f in scan_payload(repo, "--base", base)["findings"]] == ["c.py"]
 
 
-def test_a_bad_file_on_the_base_is_named_and_the_scan_goes_on(repo):
-    base = commit(repo, {CONFIG: "fail_onn: high\n"})
+def test_a_bad_key_on_the_base_is_named_and_the_others_apply(repo):
+    base = commit(repo, {CONFIG: "fail_on: high\nexclud: b.py\n"})
     commit(repo, {"b.py": swallow("b")})
     done = hunkwise("scan", repo, "--base", base)
-    assert done.returncode == 0
-    assert "fail_onn" in done.stdout
+    assert done.returncode == 1
+    assert "line 2: `exclud`" in done.stdout
     assert "b.py:4" in done.stdout
-    assert_refused(hunkwise("config", "check", cwd=repo), "fail_onn", "fail_on")
-    assert_refused(hunkwise("scan", repo, "--config", repo / CONFIG), "fail_onn")
+    assert_refused(hunkwise("config", "check", cwd=repo), "exclud", "exclude")
+    assert_refused(hunkwise("scan", repo, "--config", repo / CONFIG), "exclud")
+
+
+@pytest.mark.parametrize("text", ["a:\n\tb: c\n", "\nfail_on: hihg\n", "\nfail-on: high\n"])
+def test_a_file_that_gives_no_fail_on_stops_every_scan_but_that_of_its_mending(repo, text):
+    base = commit(repo, {CONFIG: text})
+    assert_refused(hunkwise("scan", repo, "--all"), "line 2")
+    commit(repo, {CONFIG: "fail_on: high\n"})
+    assert hunkwise("scan", repo, "--base", base).returncode == 0
+    commit(repo, {"b.txt": "More.\n"})
+    assert_refused(hunkwise("scan", repo, "--base", base), "line 2", "a change of its own")
 
 
 def test_config_check_accepts_a_good_file(repo):

@@ -156,7 +156,7 @@ def test_a_blob_that_the_clone_lacks_costs_only_its_file(repo):
     (repo / ".git/objects" / blob[:2] / blob[2:]).unlink()
     payload = scan_payload(repo, "--base", "main")
     assert found(payload) == EXPECTED[1:]
-    assert [(gap["path"], gap["kind"]) for gap in payload["skipped"]] == [("a.py", "lost")]
+    assert [gap["path"] for gap in payload["skipped"] if gap["kind"] == "lost"] == ["a.py"]
 
 
 def test_a_move_is_still_one_where_the_clone_lacks_another_blob(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot import config
 from bot.config.schema import CustomRuleKeys, FileKeys
-from detectors.model import Config, Context, CustomRule, Severity, Tier, Vector
+from detectors.model import Config, Context, CustomRule, Severity, Tier, Unknown, Vector
 
 DOCS = Path(__file__).parents[3] / "docs"
 FULL = """\
@@ -94,12 +94,12 @@ def shouted(text):
     ids=["plain", "crlf", "cr", "bom", "utf-16", "latin-1", "upper", "markers", "json"],
 )
 def test_every_key_is_read_however_the_file_was_saved(content):
-    assert load(content) == (EXPECTED, ())
+    assert load(content) == config.Loaded(EXPECTED)
 
 
 @pytest.mark.parametrize("text", ["", "# nothing yet\n", "---\n", "exclude:\nrules:\n  # a: off\n"])
 def test_an_empty_file_or_key_sets_nothing(text):
-    assert load(text) == (Config(), ())
+    assert load(text) == config.Loaded(Config())
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_an_empty_file_or_key_sets_nothing(text):
     ],
 )
 def test_natural_spellings_are_understood(text, expected):
-    assert load(text) == (expected, ())
+    assert load(text) == config.Loaded(expected)
 
 
 def test_custom_rules_can_share_keys_through_an_anchor():
@@ -130,20 +130,72 @@ def test_a_repository_merges_over_its_owner_key_by_key():
     )
     repository = "exclude: [b]\nfail_on: never\nrules: {chat-reply: on}"
     merged = Config(exclude=("b",), strict=True, rules_off=frozenset({"tool-credit"}))
-    assert load(owner, repository) == (merged, ())
+    assert load(owner, repository) == config.Loaded(merged)
 
 
 def test_a_repository_can_switch_off_its_owners_custom_rule():
     assert load(f"{RULE}    phrase: x", "rules: {mine: off}").config.rules_off == {"mine"}
 
 
-def test_a_bad_file_is_left_out_whole_and_the_other_still_applies():
+def test_a_bad_value_leaves_the_other_keys_and_the_other_file():
     loaded = load("exclude: [a]", "profile: strict\nfail_on: sometimes")
-    assert loaded.config == Config(exclude=("a",))
+    assert loaded.config == Config(exclude=("a",), strict=True)
     assert loaded.problems == (
         "file2, line 2: `fail_on`: must be `never`, `low`, `medium`, `high` or `critical`, "
         "not `sometimes`",
     )
+
+
+MINE = CustomRule("mine", "Why?", phrase="x")
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("max_annotation: 5", {}),
+        ("title_pattern: '('", {}),
+        ("exclude: 'a\\'", {}),
+        ("exclude: [a, {b: c}, “d”, !e , f]", {"exclude": ("a", "f")}),
+        ("rules: {nope: off, tool-credit: loud, chat-reply: off}", {"rules_off": {"chat-reply"}}),
+        ("profile: strict\nprofile: default", {"strict": True}),
+        (f"{RULE}    phrase: x\n    severty: high", {"custom_rules": (MINE,)}),
+        (f"{RULE}    phrase: x\n  - {{id: b, question: c, regex: (}}", {"custom_rules": (MINE,)}),
+        ("custom_rules: [3, {id: mine, question: 'Why?', phrase: x}]", {"custom_rules": (MINE,)}),
+    ],
+)
+def test_only_what_is_bad_is_left_out(text, kept):
+    loaded = load(f"fail_on: high\n{text}")
+    assert loaded.config == Config(fail_on=Severity.HIGH, **kept)
+    assert loaded.problems and loaded.gate_problem is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fail_on: high\nrules:\n\tchat-reply: off",
+        "fail_on: sometimes",
+        "fail_on: “high”",
+        "fail_on: [high]",
+        "fail_on:high",
+        "fail-on: high",
+        "failOn: high",
+        "fail_on: never\nfail_on: high",
+        "rules:\n  chat-reply: off\n  fail_on: high",
+        "hunkwise:\n  fail_on: high",
+        "exclude:\n  - a\n  - fail_on: high",
+        Unknown("GitHub answered 502"),
+    ],
+)
+def test_a_doubt_about_fail_on_stands_until_a_later_file_sets_it(text):
+    assert load(text).gate_problem.startswith("file1")
+    assert load("fail_on: low", text).gate_problem.startswith("file2")
+    assert load(text, "profile: strict").gate_problem.startswith("file1")
+    assert load(text, "fail_on: never").gate_problem is None
+
+
+@pytest.mark.parametrize("text", ["private_package: [a]", "package_lookups: nope", "a:\n\tb"])
+def test_no_name_is_looked_up_while_the_private_ones_are_in_doubt(text):
+    assert load("package_lookups: true", text).config.package_lookups is False
 
 
 @pytest.mark.parametrize(
@@ -161,7 +213,7 @@ def test_a_bad_file_is_left_out_whole_and_the_other_still_applies():
         ("exclude:\n  - a\n  - {b: c}", "line 3: `exclude[1]`: must be text"),
         ("exclude: ['a\\']", "is not a gitignore-style pattern"),
         ("exclude:\n  - *.py", "put quotes around a value that starts with `*`"),
-        ("exclude:\n  - !keep.py", "line 2: `exclude`: put quotes around a value that starts"),
+        ("exclude:\n  - !keep.py", "line 2: `exclude[0]`: put quotes around a value that"),
         ("private_packages: [@acme/x]", "put quotes around a value that starts with `@`"),
         ("rules:\n\tchat-reply: off", "indent with spaces, not tabs"),
         ('title_pattern: "\\d+"', "use single quotes"),
@@ -194,7 +246,6 @@ def test_a_bad_file_is_left_out_whole_and_the_other_still_applies():
 )
 def test_a_problem_is_named_with_its_key_and_line(text, problem):
     loaded = load(text)
-    assert loaded.config == Config()
     assert [problem in found for found in loaded.problems] == [True], loaded.problems
 
 
@@ -219,7 +270,7 @@ def damaged(draw):
 @given(damaged() | st.dictionaries(scalars, trees, max_size=3).map(json.dumps) | st.binary())
 def test_any_file_either_applies_or_is_named(content):
     loaded = load(content)
-    assert not loaded.problems or loaded.config == Config()
+    assert not loaded.unread or loaded.gate_problem
     assert all(problem.startswith("file1, line ") for problem in loaded.problems)
 
 

@@ -1,0 +1,1 @@
+"""Rules about hunkwise's own configuration file."""
