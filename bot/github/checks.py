@@ -17,7 +17,7 @@ SUMMARY_BYTES = 65_535
 _ANNOTATIONS_PER_REQUEST = 50
 _TITLE_CHARACTERS = 255
 _MESSAGE_BYTES = 64_000
-_UNDER_WAY = {"title": "Scanning", "summary": "hunkwise is reading this change."}
+_UNDER_WAY = Output("Scanning", "hunkwise is reading this change.")
 
 
 async def runs_on(gh: Installation, repository: RepositoryName, commit: str) -> list[Json]:
@@ -35,6 +35,8 @@ class CheckRun:
 
     GitHub is the record of what has been sent. After any write whose outcome is unknown, the
     next thing done is to read it back: a second run, like a second annotation, cannot be deleted.
+
+    A run belongs to a commit, which pull requests can share, so each summary ends with `subject`.
     """
 
     def __init__(
@@ -54,6 +56,8 @@ class CheckRun:
         self._before_write = before_write
         self._in_doubt = may_exist
         self._sent: Counter[tuple[object, ...]] = Counter()
+        #: Markdown that names what is scanned, and against what.
+        self.subject = ""
         self.id: int | None = None
         self.completed = False
 
@@ -81,10 +85,6 @@ class CheckRun:
         ending = {"status": "completed", "conclusion": conclusion}
         if details_url:
             ending["details_url"] = details_url
-        words = {
-            "title": output.title[:_TITLE_CHARACTERS],
-            "summary": _cut(output.summary, SUMMARY_BYTES),
-        }
 
         async def send_next() -> None:
             await self._open()
@@ -94,13 +94,22 @@ class CheckRun:
             batch = missing[:_ANNOTATIONS_PER_REQUEST]
             last = len(batch) == len(missing)
             body: dict[str, Any] = ending | {"completed_at": _now()} if last else {}
-            body["output"] = (words if last else _UNDER_WAY) | {"annotations": batch}
+            body["output"] = self._words(output if last else _UNDER_WAY) | {"annotations": batch}
             await self._write(lambda: self._gh.patch(f"{self._url}/{self.id}", data=body))
             self._sent.update(map(_identity, batch))
             self.completed = last
 
         while not self.completed:
             await persist(send_next)
+
+    @property
+    def room(self) -> int:
+        """The bytes that a summary may take."""
+        return SUMMARY_BYTES - len(f"\n\n{self.subject}".encode())
+
+    def _words(self, output: Output) -> dict[str, Any]:
+        summary = f"{_cut(output.summary, self.room).rstrip()}\n\n{self.subject}"
+        return {"title": output.title[:_TITLE_CHARACTERS], "summary": summary}
 
     @property
     def _url(self) -> str:
@@ -115,7 +124,7 @@ class CheckRun:
                 "external_id": self._external_id,
                 "status": "in_progress",
                 "started_at": _now(),
-                "output": _UNDER_WAY,
+                "output": self._words(_UNDER_WAY),
             }
             self.id = (await self._write(lambda: self._gh.post(self._url, data=body)))["id"]
 

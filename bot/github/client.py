@@ -96,7 +96,8 @@ class Client(GitHubAPI):
         if "RATE_LIMITED" in kinds or any(names_a_limit(e.get("message", "")) for e in errors):
             raise RateLimited(wait_in(headers))
         # Any other error leaves nulls behind, which would read as files that do not exist.
-        if kinds - {"NOT_FOUND", "FORBIDDEN"} or not answer.get("data"):
+        within_repository = any(len(error.get("path") or ()) > 1 for error in errors)
+        if kinds - {"NOT_FOUND"} or within_repository or not answer.get("data"):
             raise Unavailable("GitHub could not finish a GraphQL query")
         return dict(answer["data"])
 

@@ -58,6 +58,8 @@ class Repository(RepositoryName):
 
 class Tip(Model):
     sha: Sha
+    #: The branch's name.
+    ref: Text = ""
 
 
 class PullRequest(Model):

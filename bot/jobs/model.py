@@ -4,14 +4,19 @@ A job outlives the release that stored it. So a `kind` or a field is never renam
 field has a default. A job holds no token and no file contents.
 """
 
+import re
 import time
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field, TypeAdapter
 
 from bot.github.models import Identified, Model, Repository, RepositoryName
 from bot.server.comments import Command
 from bot.store import Pull
+
+#: An edit waits this many seconds for the next one.
+_EDIT_PAUSE = 4.0
+_EXTERNAL_ID = re.compile(r"(?:group:(?P<base>[0-9a-f]{40,64}):)?(?P<number>\d{1,15}):.+")
 
 
 class Job(Model):
@@ -32,6 +37,10 @@ class Job(Model):
     def id(self) -> str:
         return f"{self.key}+{self.retries}" if self.retries else self.key
 
+    @staticmethod
+    def is_retry(job_id: str) -> bool:
+        return "+" in job_id
+
     @property
     def scope(self) -> str:
         """The start of the key, by which related jobs are found."""
@@ -40,6 +49,11 @@ class Job(Model):
     @property
     def in_backlog(self) -> bool:
         return False
+
+    @property
+    def delay(self) -> float:
+        """The seconds for which a new delivery waits before its first try."""
+        return 0
 
 
 def scope_of(installation: int, repository_id: int | None = None) -> str:
@@ -79,6 +93,22 @@ class ScanPull(RepositoryJob):
     updated_at: AwareDatetime | None = None
     #: For a new installation: it waits behind live work, and yields to a run that is there.
     backfill: bool = False
+    #: Only the title or the description changed. Of a burst of these, the last is scanned.
+    edited: bool = False
+    #: Somebody asked for it, so it runs even if the pull request is closed.
+    requested: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.edits_scope if self.edited else self.scope}{self.delivery}"
+
+    @property
+    def edits_scope(self) -> str:
+        return f"{self.scope}edit/{self.head}/"
+
+    @property
+    def delay(self) -> float:
+        return _EDIT_PAUSE if self.edited else 0
 
     @property
     def scope(self) -> str:
@@ -92,9 +122,6 @@ class ScanPull(RepositoryJob):
     def external_id(self) -> str:
         """Its check run's own name. A Re-run event gives no other clue to a fork's number."""
         return f"{self.number}:{self.delivery}"
-
-    def is_of_same_pull(self, external_id: str) -> bool:
-        return external_id.startswith(f"{self.number}:")
 
 
 class ScanMergeGroup(RepositoryJob):
@@ -111,6 +138,20 @@ class ScanMergeGroup(RepositoryJob):
     @property
     def external_id(self) -> str:
         return f"group:{self.base}:{self.number}:{self.delivery}"
+
+
+class Target(NamedTuple):
+    """What a check run scanned."""
+
+    number: int
+    #: Set for a merge group.
+    base: str | None = None
+
+
+def target_of(external_id: str | None) -> Target | None:
+    """The inverse of the scan jobs' `external_id`."""
+    match = _EXTERNAL_ID.fullmatch(external_id or "")
+    return Target(int(match["number"]), match["base"]) if match else None
 
 
 class Rerun(RepositoryJob):

@@ -81,6 +81,7 @@ class Queue:
 
     async def put(self, job: Job, delay: float = 0) -> None:
         """Store a job for good. If it is already there, finished or not, nothing changes."""
+        delay = delay or job.delay
         name = BACKLOG if job.in_backlog else LIVE
         options = EnqueueOptions(
             workflow_name=WORKFLOW,

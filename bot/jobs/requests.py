@@ -2,32 +2,28 @@
 
 import asyncio
 import logging
-import re
 
 from bot.github.checks import runs_on
 from bot.github.errors import Refused
 from bot.github.pulls import Reaction, comment_once, get_pull, may_write, open_pulls_at, react
 from bot.jobs.attempt import Attempt
-from bot.jobs.model import Obey, RepositoryJob, Rerun, ScanMergeGroup, ScanPull
+from bot.jobs.model import Obey, RepositoryJob, Rerun, ScanMergeGroup, ScanPull, Target, target_of
 from bot.server.comments import HELP, Command
 
 log = logging.getLogger(__name__)
 
-#: The inverse of the scan jobs' `external_id`.
-_EXTERNAL_ID = re.compile(r"(?:group:(?P<base>[0-9a-f]{40,64}):)?(?P<number>\d{1,15}):.+")
 _HELP_REMEMBERED_SECONDS = 30 * 86_400
 
 
 async def rerun(attempt: Attempt[Rerun]) -> None:
     job, gh = attempt.job, attempt.gh
     names = [job.external_id]
-    if not _EXTERNAL_ID.fullmatch(job.external_id):
-        names = [run["external_id"] or "" for run in await runs_on(gh, job.repository, job.head)]
-    found = filter(None, map(_EXTERNAL_ID.fullmatch, names))
-    targets = {(match["base"], int(match["number"])) for match in found}
+    if target_of(job.external_id) is None:
+        names = [run["external_id"] for run in await runs_on(gh, job.repository, job.head)]
+    targets = set(filter(None, map(target_of, names)))
     if not targets:
-        targets = {(None, number) for number in await open_pulls_at(gh, job.repository, job.head)}
-    for base, number in targets:
+        targets = set(map(Target, await open_pulls_at(gh, job.repository, job.head)))
+    for number, base in targets:
         if base is None:
             await _scan_current_head(attempt, number)
         else:
@@ -64,9 +60,10 @@ async def _scan_current_head(attempt: Attempt[RepositoryJob], number: int) -> No
     """The head is fixed here, so that a scan that is run again finds its own check run."""
     job = attempt.job
     pull = await get_pull(attempt.gh, job.repository, number)
-    await attempt.queue.put(
-        ScanPull(**job.origin, number=number, head=pull.head.sha, updated_at=pull.updated_at)
+    scan = ScanPull(
+        **job.origin, number=number, head=pull.head.sha, updated_at=pull.updated_at, requested=True
     )
+    await attempt.queue.put(scan)
 
 
 async def _dismiss(attempt: Attempt[Obey], command: Command) -> bool:

@@ -3,128 +3,114 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import replace
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.config import Loaded
 from bot.github.changes import Range
-from bot.github.checks import SUMMARY_BYTES, CheckRun, runs_on
-from bot.github.config_files import load_config
-from bot.github.errors import RateLimited, Unavailable
+from bot.github.checks import CheckRun, runs_on
+from bot.github.errors import GitHubError, Refused, Unavailable
 from bot.github.models import PullRequest
 from bot.github.pulls import get_pull
 from bot.github.suggestions import suggest
+from bot.jobs import retries
 from bot.jobs.attempt import Attempt
-from bot.jobs.model import ScanMergeGroup, ScanPull
+from bot.jobs.configuration import load_config
+from bot.jobs.current import Current, Superseded, has_later_edit
+from bot.jobs.model import ScanMergeGroup, ScanPull, Target, target_of
+from bot.jobs.scanning import Scanned, Scanner
+from bot.jobs.shared_head import failing_twin
 from bot.pages.links import report_url
 from bot.render import check_run
 from bot.render.check_run import Output
 from bot.render.payload import payload
-from bot.scan.pipeline import scan
 from bot.scan.report import Report
 from bot.server import metrics
-from bot.sources.github import GitHubSource
 from detectors.model import Config
-from scoring.verdict import unfinished
+from scoring.verdict import Conclusion, unfinished
 
 log = logging.getLogger(__name__)
 
 KINDS = (ScanPull, ScanMergeGroup)
 ScanAttempt = Attempt[ScanPull | ScanMergeGroup]
 
-#: How often a scan under way asks whether it is still wanted.
-_WATCH_SECONDS = 1.0
-_SUPERSEDED = Output("Superseded", "A newer push replaced this commit, and has a run of its own.")
 _CUT_OFF = Output("Interrupted", "The App lost its access during this scan, and has started again.")
 _SKIPPED = Output("Skipped", "The author is listed under `skip_authors` in the configuration.")
-
-
-class _Superseded(Exception):
-    """The pull request has another head now."""
+_NO_CONFIG = "The configuration could not be loaded, so `fail_on` is not known"
 
 
 async def scan_pull(attempt: Attempt[ScanPull]) -> None:
-    job, gh = attempt.job, attempt.gh
+    job = attempt.job
+    if await has_later_edit(attempt):
+        log.info("left to a later edit")
+        return
     run = _run_of(attempt, may_exist=not attempt.is_first)
     await run.catch_up()
     if job.backfill and run.id is None and not await _make_way_for_backfill(attempt):
         return
-    head = _Head(attempt)
+    current = Current(attempt)
     try:
-        pull = await head.pull()
+        pull = await current.pull()
+        run.subject = _subject(pull)
         await run.open()
-        loaded = await load_config(gh, job.repository)
-        if _is_skipped(pull, loaded.config):
-            await _end(run, "skipped", _SKIPPED)
-        elif not run.completed or loaded.config.suggestions:
+        scanner = Scanner(attempt, await _configuration(attempt), current.check)
+        suggests = scanner.loaded.config.suggestions
+        if scanner.skips(pull):
+            await _conclude(scanner, run, pull, "skipped", _SKIPPED)
+        elif not run.completed or suggests:
             span = Range(job.repository, pull.base.sha, job.head, pull)
-            report, patches = await _scan_and_publish(attempt, run, span, loaded, head.check)
-            if loaded.config.suggestions:
+            scanned = await _scan_and_publish(attempt, scanner, run, span)
+            if suggests:
                 await attempt.hold()
-                await suggest(gh, attempt.store, job.pull(job.number), job.key, report, patches)
-    except _Superseded:
-        log.info("superseded")
+                await suggest(attempt.gh, attempt.store, job.pull(job.number), job.key, *scanned)
+    except Superseded as reason:
+        log.info("superseded", extra={"reason": str(reason)})
         if run.id is not None:
-            await _end(run, "cancelled", _SUPERSEDED)
+            await _end(run, "cancelled", reason.output)
 
 
 async def scan_merge_group(attempt: Attempt[ScanMergeGroup]) -> None:
     """What let the pull request into the queue, such as a dismissal, lets it through here."""
-    job, gh = attempt.job, attempt.gh
+    job = attempt.job
     run = _run_of(attempt, may_exist=not attempt.is_first)
     await run.open()
     if run.completed:
         return
-    loaded = await load_config(gh, job.repository)
-    names_authors = job.number and loaded.config.skip_authors
-    if names_authors and _is_skipped(await get_pull(gh, job.repository, job.number), loaded.config):
+    scanner = Scanner(attempt, await _configuration(attempt), attempt.hold)
+    names_authors = job.number and scanner.loaded.config.skip_authors
+    if names_authors and scanner.skips(await get_pull(attempt.gh, job.repository, job.number)):
         await _end(run, "skipped", _SKIPPED)
     else:
-        span = Range(job.repository, job.base, job.head)
-        await _scan_and_publish(attempt, run, span, loaded, attempt.hold)
+        await _scan_and_publish(attempt, scanner, run, Range(job.repository, job.base, job.head))
 
 
 async def end_unfinished(attempt: ScanAttempt, reason: str) -> None:
+    job = attempt.job
     try:
-        config = (await load_config(attempt.gh, attempt.job.repository)).config
-    except RateLimited:
+        loaded = await load_config(attempt, must_read=False)
+    except (GitHubError, SQLAlchemyError):  # These pass, and the job is tried again.
         raise
     except Exception:  # This may be the very failure that is being reported.
-        config = Config()
+        loaded = Loaded(Config(), (_NO_CONFIG,), _NO_CONFIG)
     run = _run_of(attempt, may_exist=True)
+    if isinstance(job, ScanPull):
+        with suppress(Refused, Unavailable):
+            run.subject = _subject(await get_pull(attempt.gh, job.repository, job.number))
     await run.catch_up()
-    await _end(run, unfinished(config), check_run.unfinished(reason))
+    conclusion = unfinished(loaded.config, gate_unknown=loaded.gate_problem is not None)
+    await _end(run, conclusion, check_run.unfinished(reason, loaded.problems))
 
 
-class _Head:
-    """Deliveries come late and out of order, so only GitHub can say which head is current."""
-
-    def __init__(self, attempt: Attempt[ScanPull]) -> None:
-        self._attempt = attempt
-        self._newest_job: str | None = attempt.job.id
-
-    async def pull(self) -> PullRequest:
-        job = self._attempt.job
-        pull = await get_pull(self._attempt.gh, job.repository, job.number)
-        if pull.head.sha == job.head:
-            return pull
-        if pull.updated_at and job.updated_at and pull.updated_at < job.updated_at:
-            raise Unavailable("GitHub's API did not yet show the push that it had announced")
-        raise _Superseded
-
-    async def check(self) -> None:
-        """Asking costs a request, so it waits until another job for this pull request shows up."""
-        await self._attempt.hold()
-        newest = await self._attempt.queue.newest_in(self._attempt.job.scope)
-        if newest != self._newest_job:
-            self._newest_job = newest
-            await self.pull()
+async def _configuration(attempt: ScanAttempt) -> Loaded:
+    """Only the job's last try makes do with the files that were read before."""
+    return await load_config(attempt, must_read=attempt.job.failures + 1 < retries.FAILURES)
 
 
 def _run_of(attempt: ScanAttempt, may_exist: bool, external_id: str = "") -> CheckRun:
     job = attempt.job
-    return CheckRun(
+    run = CheckRun(
         attempt.gh,
         job.repository,
         job.head,
@@ -132,81 +118,73 @@ def _run_of(attempt: ScanAttempt, may_exist: bool, external_id: str = "") -> Che
         may_exist=may_exist,
         before_write=attempt.hold,
     )
+    if isinstance(job, ScanMergeGroup):
+        run.subject = check_run.subject(job.number, base=job.base, queued=True)
+    else:
+        run.subject = check_run.subject(job.number)
+    return run
+
+
+def _subject(pull: PullRequest) -> str:
+    return check_run.subject(pull.number, pull.base.ref, pull.base.sha)
 
 
 async def _make_way_for_backfill(attempt: Attempt[ScanPull]) -> bool:
-    """False where the head has a result, or another job is to give it one.
+    """False where the pull request has a result on this head, or another job is to give it one.
 
     A run that is open with no job behind it was cut off from GitHub, and is closed here.
     """
     job = attempt.job
     if await attempt.queue.first_in_line(job.scope) != job.id:
         return False
-    runs = await runs_on(attempt.gh, job.repository, job.head)
+    on_head = await runs_on(attempt.gh, job.repository, job.head)
+    runs = [run for run in on_head if target_of(run["external_id"]) == Target(job.number)]
     if await attempt.queue.first_in_line(job.scope) != job.id:  # One came in meanwhile.
         return False
     for run in runs:
-        if run["status"] != "completed" and job.is_of_same_pull(run["external_id"] or ""):
+        if run["status"] != "completed":
             orphan = _run_of(attempt, may_exist=True, external_id=run["external_id"])
             await _end(orphan, "cancelled", _CUT_OFF)
     return not runs or runs[0]["status"] != "completed"
 
 
-def _is_skipped(pull: PullRequest, config: Config) -> bool:
-    login = pull.user.login.lower() if pull.user else ""
-    return not {login, login.removesuffix("[bot]")}.isdisjoint(config.skip_authors)
-
-
 async def _scan_and_publish(
-    attempt: ScanAttempt,
-    run: CheckRun,
-    span: Range,
-    loaded: Loaded,
-    check: Callable[[], Awaitable[None]],
-) -> tuple[Report, dict[str, str]]:
-    """`check` raises once the scan is no longer wanted."""
+    attempt: ScanAttempt, scanner: Scanner, run: CheckRun, span: Range
+) -> Scanned:
     started = time.perf_counter()
-    source = GitHubSource(attempt.gh, span)
-    scanning = asyncio.create_task(asyncio.to_thread(_scan, attempt, source, span, loaded))
-    try:
-        while not scanning.done():
-            await asyncio.wait([scanning], timeout=_WATCH_SECONDS)
-            await check()
-    finally:
-        source.abandon()
-        scanning.cancel()
-    report, output = await asyncio.to_thread(_record, attempt, span, scanning.result())
+    report, patches = await scanner.scan(span, attempt.job.number)
+    report, output = await asyncio.to_thread(_record, attempt, span, report, run.room)
     services = attempt.tools.services
     public_url = services.settings.public_url
     link = report_url(public_url, services.link_secret, attempt.job.key) if public_url else None
-    await _end(run, report.verdict.conclusion, output, link)
+    await _conclude(scanner, run, span.pull, report.verdict.conclusion, output, link)
     metrics.SCAN_SECONDS.observe(time.perf_counter() - started)
-    return report, source.patches
+    return Scanned(report, patches)
 
 
-def _scan(attempt: ScanAttempt, source: GitHubSource, span: Range, loaded: Loaded) -> Report:
-    job = attempt.job
-    with closing(source):
-        return scan(
-            source,
-            attempt.tools.pool,
-            loaded.config,
-            config_problems=loaded.problems,
-            proposal=span.pull.proposal if span.pull else None,
-            dismissed=attempt.store.dismissals.of(job.pull(job.number)),
-            registries=attempt.tools.registries,
-            public=not job.repository.private,
-        )
-
-
-def _record(attempt: ScanAttempt, span: Range, report: Report) -> tuple[Report, Output]:
+def _record(attempt: ScanAttempt, span: Range, report: Report, room: int) -> tuple[Report, Output]:
     """Stored before the run is completed, so that its link and its finding ids work at once."""
     job, scans = attempt.job, attempt.store.scans
     pull = job.pull(span.pull.number if span.pull else 0)
     report = replace(report, since=scans.since(pull, job.key, report))
     scans.record(pull, job.key, payload(report), job.accepted_at)
     blob_url = f"{job.repository.html_url}/blob/{job.head}"
-    return report, check_run.output(report, blob_url, SUMMARY_BYTES)
+    return report, check_run.output(report, blob_url, room - check_run.NOTE_BYTES)
+
+
+async def _conclude(
+    scanner: Scanner,
+    run: CheckRun,
+    pull: PullRequest | None,
+    conclusion: str,
+    output: Output,
+    link: str | None = None,
+) -> None:
+    """End a run with its own result, unless that would pass over another's failure."""
+    passes = conclusion != Conclusion.FAILURE and not run.completed
+    if passes and pull and (twin := await failing_twin(scanner, pull)):
+        conclusion, output = Conclusion.FAILURE, check_run.failing_for(twin, output)
+    await _end(run, conclusion, output, link)
 
 
 async def _end(run: CheckRun, conclusion: str, output: Output, link: str | None = None) -> None:

@@ -1,10 +1,11 @@
 """What a check run shows: its title, its summary and its annotations."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.render import wording
-from bot.render.markdown import prose
+from bot.render.markdown import code, prose
 from bot.render.plain import clip, printable, well_formed
 from bot.render.summary import RETRY, summary
 from bot.scan.report import Report
@@ -14,6 +15,11 @@ from scoring.verdict import Group
 # A folded group lists about 20 lines, so this keeps any message far below GitHub's 64 KB.
 _LINE_WIDTH = 600
 _REASON_WIDTH = 2000
+_BRANCH_WIDTH = 200
+#: What `failing_for` may add to a summary.
+NOTE_BYTES = 500
+#: How the title of a run starts when it fails only for another pull request. Runs are read back.
+FAILS_FOR_ANOTHER = "Same commit as failing pull request"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +35,32 @@ def output(report: Report, blob_url: str | None, max_bytes: int) -> Output:
     return Output(wording.headline(report), summary(report, blob_url, max_bytes), annotations)
 
 
-def unfinished(reason: str) -> Output:
-    """For a scan that gave no report. The reason is plain text."""
-    why = prose(wording.sentence(clip(reason, _REASON_WIDTH)))
-    text = f"**This change was not checked.** The reason: {why}\n\n{RETRY}\n"
-    return Output("The scan could not finish", text)
+def unfinished(reason: str, config_problems: Sequence[str] = ()) -> Output:
+    """For a scan that gave no report. The reason and the problems are plain text."""
+    why, *problems = (
+        prose(wording.sentence(clip(text, _REASON_WIDTH))) for text in (reason, *config_problems)
+    )
+    parts = [f"**This change was not checked.** The reason: {why}", *problems, RETRY]
+    return Output("The scan could not finish", "\n\n".join(parts))
+
+
+def failing_for(number: int, own: Output) -> Output:
+    """In place of a passing run, which would hide the failure of another pull request."""
+    note = (
+        f"> **Pull request #{number} has the same head commit, and fails.** GitHub counts only a "
+        f"commit's newest run, so this one fails too. Mend or close #{number}, then comment "
+        f"`/rescan` here. This pull request's own result: {own.title}."
+    )
+    return replace(own, title=f"{FAILS_FOR_ANOTHER} #{number}", summary=f"{note}\n\n{own.summary}")
+
+
+def subject(number: int, branch: str = "", base: str = "", queued: bool = False) -> str:
+    """What a run scanned. 0 and the empty text stand for what is not known."""
+    pull = f"pull request #{number}" if number else "a pull request"
+    what = f"the merge queue's commit for {pull}" if queued else pull
+    names = [code(name) for name in (clip(branch, _BRANCH_WIDTH), base[:7]) if name]
+    against = f", against {' at '.join(names)}" if names else ""
+    return f"<sub>This run is of {what}{against}.</sub>"
 
 
 def level(finding: Finding, fail_on: Severity | None) -> str:

@@ -110,6 +110,7 @@ def _pull_request(event: _PullRequestEvent, delivery: Delivery) -> ScanPull | No
         number=pull.number,
         head=pull.head.sha,
         updated_at=pull.updated_at,
+        edited=event.action == "edited" and "base" not in (event.changes or ()),
     )
 
 

@@ -4,6 +4,7 @@ Every method blocks, and every write may safely be repeated, as an interrupted j
 """
 
 from bot.store import cleanup, migrations, tables
+from bot.store.configs import Configs
 from bot.store.coordination import Claims, Rescans, Workers
 from bot.store.database import Database
 from bot.store.deliveries import Deliveries
@@ -20,6 +21,7 @@ class Store:
         self._database = database = Database(url, connections)
         self.engine = database.engine
         self.scans = Scans(database)
+        self.configs = Configs(database)
         self.trends = Trends(database)
         self.dismissals = Dismissals(database, self.scans)
         self.suggestions = Suggestions(database)

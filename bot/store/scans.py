@@ -59,7 +59,7 @@ class Scans:
             "payload": encode(payload),
         }
         with self._database.write(removal_lock(pull.installation)) as connection:
-            if not _removed_after(connection, pull, requested_at):
+            if not removed_after(connection, pull, requested_at):
                 self._database.put(connection, scans, **row)
 
     def payload(self, public_id: str) -> dict[str, Any] | None:
@@ -113,7 +113,7 @@ class Scans:
         return str(rows[-1].id)
 
 
-def _removed_after(connection: Connection, pull: Pull, moment: float) -> bool:
+def removed_after(connection: Connection, pull: Pull, moment: float) -> bool:
     query = select(removals.c.at).where(
         removals.c.installation == pull.installation,
         removals.c.repository_id.in_((0, pull.repository_id)),

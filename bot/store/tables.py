@@ -74,6 +74,17 @@ suggestions = _of_pull("hunkwise_suggestions")
 #: `item` names one request for a rescan. `full_at` is when its bucket will have refilled.
 rescans = _of_pull("hunkwise_rescans", _required("full_at", Double), _required("wait", Double))
 
+#: The last configuration files that could be read: the owner's, and the repository's own.
+configs = Table(
+    "hunkwise_configs",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    _required("installation", BigInteger),
+    _required("at", Double),
+    Column("shared", LargeBinary),
+    Column("own", LargeBinary),
+)
+
 #: Keeps a scan that was under way from storing its result. `repository_id` 0 means all.
 removals = Table(
     "hunkwise_removals",
@@ -118,4 +129,4 @@ marks = Table(
 )
 
 #: All that is stored about a repository.
-OF_REPOSITORY = (scans, dismissals, suggestions, rescans)
+OF_REPOSITORY = (scans, dismissals, suggestions, rescans, configs)

@@ -1,11 +1,13 @@
 """From a pull request to its check run, through a running server."""
 
+import asyncio
 import json
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.end_to_end.harness import event_in, swallow
+from tests.fake_github import Fault
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 CONFIG = ".github/hunkwise.yml"
@@ -73,11 +75,57 @@ async def test_configuration_comes_from_the_default_branches(w, pull):
     inherits = pull(FAULTY | {CONFIG: "exclude: ['**']\n"}, name="inherits")
     gated = pull(FAULTY, {CONFIG: "fail_on: HIGH\r\n".encode("utf-16")}, name="gated")
     broken = pull(FAULTY, {CONFIG: "fail_on: sometimes\n"}, name="broken")
-    for repo, conclusion in [(inherits, "neutral"), (gated, "failure"), (broken, "neutral")]:
+    for repo, conclusion in [(inherits, "neutral"), (gated, "failure"), (broken, "failure")]:
         await w.opened(repo)
         run = await w.completed(repo)
         assert (run.places, run.conclusion) == ([("b.py", 4)], conclusion)
     assert "sometimes" in run.summary
+
+
+async def test_a_run_names_its_pull_request_and_base(w, pull):
+    repo = pull()
+    await w.opened(repo)
+    base = repo.pulls[1]["base"]["sha"][:7]
+    assert f"pull request #1, against `main` at `{base}`" in (await w.completed(repo)).summary
+
+
+async def test_a_burst_of_edits_gets_one_run(w, pull):
+    repo = pull()
+    edits = [w.opened(repo, action="edited", changes={"body": {}}) for _ in range(30)]
+    for delivery in await asyncio.gather(*edits):
+        await w.done(delivery)
+    assert (await w.completed(repo)).places == [("a.py", 4)]
+
+
+async def test_a_late_edit_of_an_old_head_does_not_replace_a_current_one(w, pull):
+    repo = pull()
+    old, new = repo.pulls[1], repo.push({"b.py": swallow("b")})
+    await w.opened(repo, action="edited", changes={"title": {}})
+    await w.done(await w.opened(repo, action="edited", changes={"body": {}}, pull_request=old))
+    assert (await w.completed(repo)).head_sha == new["head"]["sha"]
+
+
+async def test_a_pull_request_closed_meanwhile_is_scanned_only_on_request(w, pull):
+    repo = pull()
+    announced = dict(repo.pulls[1])
+    repo.pulls[1]["state"] = "closed"
+    await w.done(await w.opened(repo, pull_request=announced))
+    assert not w.runs(repo)
+    await w.comment(repo, "author", "/rescan")
+    assert (await w.completed(repo)).places == [("a.py", 4)]
+
+
+@pytest.mark.parametrize("refusals", [1, 99])
+async def test_a_refused_listing_costs_only_the_checks_that_need_it(w, pull, refusals):
+    head = {"app/a.py": "from app import nowhere\n\nnowhere.run()\n"}
+    repo = pull(head, {"app/__init__.py": "", CONFIG: "fail_on: high\n"})
+    w.github.faults = [Fault("/git/trees/", 422, times=refusals)]
+    await w.opened(repo)
+    run = await w.completed(repo)
+    if refusals == 1:
+        assert run.places == [("app/a.py", 1)]
+    else:
+        assert run.conclusion == "success" and "could not be listed" in run.summary
 
 
 async def test_a_listed_author_gets_a_skipped_run(w, pull):

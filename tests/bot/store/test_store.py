@@ -38,6 +38,7 @@ def fill(store, pull, ago=0):
     store.dismissals.dismiss(pull, ONE.id, "mona", "expected")
     store.suggestions.add(pull, [ONE.id])
     store.rescans.allow(pull, "comment")
+    store.configs.keep(pull, (None, b"fail_on: high"), time.time())
 
 
 def test_a_payload_reads_back_whole_and_is_stored_once(store):
@@ -98,12 +99,12 @@ def test_removal_deletes_everything_of_a_repository_or_installation(store):
     for pull in pulls:
         fill(store, pull)
     store.forget(2, 10)
-    assert rows(store) == [3, 3, 3, 3]
+    assert rows(store) == [3] * 5
     store.forget(1, 10)
-    assert rows(store) == [2, 2, 2, 2]
+    assert rows(store) == [2] * 5
     store.forget(1)
     store.forget(1)
-    assert rows(store) == [1, 1, 1, 1]
+    assert rows(store) == [1] * 5
     assert [repository.id for repository in store.trends.repositories()] == [12]
 
 
@@ -130,7 +131,7 @@ def test_retention_keeps_what_a_live_pull_request_still_needs(store, later, monk
     later(40 * DAY)
     assert store.prune(0) == 0
     assert store.prune(30) == 2
-    assert rows(store) == [1, 1, 1, 0]
+    assert rows(store) == [1, 1, 1, 0, 1]
     assert store.dismissals.of(PULL) and not store.dismissals.of(dormant)
 
 
