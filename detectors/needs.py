@@ -34,8 +34,8 @@ class TooLarge(Unknown):
     """The answer for a `File` past its limit."""
 
     reason: str = limits.TOO_LARGE
-    #: Its first `limits.OPENING_BYTES`.
-    opening: bytes = b""
+    #: Its first `limits.OPENING_BYTES`. None where the source only says that it is binary.
+    opening: bytes | None = b""
     #: Its id in git, where that is known.
     blob: str = ""
 

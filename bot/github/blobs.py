@@ -11,11 +11,12 @@ from bot.github.client import Client, for_each, persist
 from bot.github.errors import Refused, Unavailable
 from detectors import limits
 from detectors.model import Absent, Answer, Found, Unknown
+from detectors.needs import TooLarge
 
 PER_QUERY = 100
 #: A query this small does not time out for its size, so halving it further would not help.
 _SMALLEST_QUERY = 4
-_FRAGMENT = "fragment file on Blob { oid byteSize text }"
+_FRAGMENT = "fragment file on Blob { oid byteSize isBinary text }"
 
 INVISIBLE = Unknown("the App has no access to the repository")
 
@@ -83,10 +84,11 @@ async def _query(gh: Client, places: Sequence[Place]) -> dict[Place, dict[str, A
 async def _bytes_of(gh: Client, place: Place, blob: dict[str, Any] | None) -> Answer[bytes]:
     if not blob:
         return Absent()
-    if blob["byteSize"] > limits.FILE_BYTES:
-        return Unknown(limits.TOO_LARGE)
     # GraphQL's text is cut short, transcoded or missing for some files. The id tells which.
     data = (blob["text"] or "").encode(errors="replace")
+    if blob["byteSize"] > limits.file_bytes(place.path):
+        opening = None if blob["isBinary"] else data[: limits.OPENING_BYTES]
+        return TooLarge(opening=opening, blob=blob["oid"])
     if is_blob(blob["oid"], data):
         return Found(data)
     try:

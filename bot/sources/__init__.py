@@ -38,7 +38,7 @@ class Source(Protocol):
     def paths(self, listing: Listing) -> Answer[Mapping[str, Entry]]: ...
 
     def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
-        """Answer for every file. One over `limits.FILE_BYTES` is `Unknown(limits.TOO_LARGE)`."""
+        """Answer for every file. One over `limits.file_bytes` is `TooLarge`."""
 
     def search(self, search: Search) -> Answer[tuple[str, ...]]:
         """`Unknown` where the files to go through hold more than `limits.SEARCH_BYTES`."""

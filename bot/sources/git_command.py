@@ -3,7 +3,7 @@
 import os
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from bot.errors import InputError
 from detectors import limits
 from detectors.model import Absent, Answer, Found, Unknown
+from detectors.needs import TooLarge
 
 _SETTINGS = (
     f"core.bigFileThreshold={limits.FILE_BYTES}",
@@ -112,12 +113,13 @@ class Git:
         rows = map(str.split, listed.decode().splitlines())
         return {row[0]: int(row[-1]) for row in rows if row[-1].isdigit()}
 
-    def blobs(self, names: Sequence[str]) -> list[Answer[bytes]]:
-        """The named objects' bytes, from one process. A name is an id or `revision:path`."""
+    def blobs(self, names: Sequence[str], paths: Sequence[str]) -> list[Answer[bytes]]:
+        """Files' bytes, from one process. Each has a name, which is an id or `revision:path`."""
         self._fetch(self.lacking.intersection(names))
         why = "the scan is offline" if self.offline else "they could not be fetched"
         lacked = Unknown(f"{_LACKED}, and {why}")
-        at_hand = [name for name in names if name not in self.lacking]
+        named = zip(names, paths, strict=True)
+        at_hand = {name: limits.file_bytes(p) for name, p in named if name not in self.lacking}
         answers = dict(zip(at_hand, self._read(at_hand), strict=True))
         return [answers.get(name, lacked) for name in names]
 
@@ -131,7 +133,8 @@ class Git:
         else:
             self.lacking -= ids
 
-    def _read(self, names: Sequence[str]) -> Iterator[Answer[bytes]]:
+    def _read(self, names: Mapping[str, int]) -> Iterator[Answer[bytes]]:
+        """`names` holds the most bytes to take of each."""
         if not names:
             return
         usable = [name for name in names if "\n" not in name]
@@ -152,10 +155,11 @@ class Git:
                     yield Unknown("git could not read it")
                 elif not header[-1].isdigit():
                     yield Absent() if ":" in name else Unknown(_LACKED)
-                elif (size := int(header[-1])) > limits.FILE_BYTES:
-                    for start in range(0, size + 1, 2**20):
+                elif (size := int(header[-1])) > names[name]:
+                    opening = stdout.read(limits.OPENING_BYTES)
+                    for start in range(len(opening), size + 1, 2**20):
                         stdout.read(min(2**20, size + 1 - start))
-                    yield Unknown(limits.TOO_LARGE)
+                    yield TooLarge(opening=opening, blob=header[0].decode())
                 else:
                     data = stdout.read(size + 1)[:-1]
                     yield Found(data) if header[1] == b"blob" else Absent()

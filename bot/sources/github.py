@@ -156,8 +156,6 @@ class GitHubSource:
         leaf = tree.get(file.path)
         if leaf is None or not leaf.is_blob:
             return Absent()
-        if leaf.size > limits.FILE_BYTES:
-            return Unknown(limits.TOO_LARGE)
         return None if leaf.size else Found(b"")
 
     def _is_archived(self, file: File) -> bool:

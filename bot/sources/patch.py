@@ -15,8 +15,8 @@ from detectors import limits
 from detectors.files.diff import edits_of
 from detectors.files.paths import folder_of
 from detectors.files.text import decode, split_lines
-from detectors.model import Absent, Answer, Change, Found, Gap, Status, Unknown
-from detectors.needs import Entry, File, Listing, Search
+from detectors.model import Absent, Answer, Change, Found, Gap, Status
+from detectors.needs import Entry, File, Listing, Search, TooLarge
 
 _FRAGMENT = "the patch does not fit a file here, so only its added lines were read, as plain text"
 
@@ -43,7 +43,8 @@ class _Overlay:
         if lines is None:
             return Absent()
         data = _joined(lines)
-        return Found(data) if len(data) <= limits.FILE_BYTES else Unknown(limits.TOO_LARGE)
+        is_small = len(data) <= limits.file_bytes(path)
+        return Found(data) if is_small else TooLarge(opening=data[: limits.OPENING_BYTES])
 
 
 class _BareSource(LocalSource):
@@ -147,7 +148,7 @@ class _Series:
         self.fits += sides is not None
         self.misfits += sides is None
         if sides is None and self._git is not None and old_id is not None:
-            stored = _lines(*self._git.blobs([old_id]))
+            stored = _lines(*self._git.blobs([old_id], [old_path]))
             after = None if stored is None else _patched(stored, hunks)
             return None if stored is None or after is None else (stored, after)
         return sides

@@ -1,13 +1,12 @@
 """A unified diff, split into files. Paths come from the headers here; hunks from unidiff."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.errors import InputError
 from detectors.files.diff import parse_hunks
-from detectors.files.text import decode, wide_encoding
+from detectors.files.text import decode, without_mark
 
 _HUNK = re.compile(rb"@@ -\d{1,9}(?:,(\d{1,9}))? \+\d{1,9}(?:,(\d{1,9}))? @@")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
@@ -62,9 +61,7 @@ class FilePatch:
 
 def split_patch(data: bytes) -> list[FilePatch]:
     """Empty input is an empty change, as `git diff` prints it; other text must hold a diff."""
-    if wide := wide_encoding(data):
-        data = data.decode(wide, "replace").encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
+    data = without_mark(data)
     if re.search(rb"(?m)^\x1b\[[0-9;]*m(?:diff|---) ", data):
         data = _COLOUR.sub(b"", data)
     lines = [line.removesuffix(b"\r") for line in data.removesuffix(b"\n").split(b"\n")]

@@ -11,7 +11,7 @@ from bot.sources.git_command import Git
 from detectors import limits
 from detectors.files.text import quote
 from detectors.model import Absent, Answer, Found, Unknown
-from detectors.needs import Entry, Search
+from detectors.needs import Entry, Search, TooLarge
 
 _SUBMODULE = "160000"
 OPAQUE_MODES = {"120000": "a symbolic link", _SUBMODULE: "a submodule"}
@@ -49,7 +49,7 @@ class CommitTree:
         if self._git.promisor and paths:  # Only by its id can a blob be told to be lacking.
             ids = {p: self.ids[p] for p in paths if p in self.entries and p in self.ids}
             return _blobs(self._git, ids, paths)
-        return self._git.blobs([self.ids.get(path) or f"{self._commit}:{path}" for path in paths])
+        return self._git.blobs([self.ids.get(p) or f"{self._commit}:{p}" for p in paths], paths)
 
 
 class _Staged(NamedTuple):
@@ -148,8 +148,9 @@ class FolderTree:
             entry = _entry(file) if self._is_real(file.parent) else None
             if entry is None or entry.opaque:
                 return Absent()
-            if entry.size > limits.FILE_BYTES:
-                return Unknown(limits.TOO_LARGE)
+            if entry.size > limits.file_bytes(file.name):
+                with file.open("rb") as stream:
+                    return TooLarge(opening=stream.read(limits.OPENING_BYTES))
             return Found(file.read_bytes())
         except (OSError, ValueError, RuntimeError) as error:
             return Unknown(f"it could not be read: {getattr(error, 'strerror', error)}")
@@ -178,14 +179,14 @@ def search_tree(tree: Tree, search: Search) -> Answer[tuple[str, ...]]:
     for path, answer in zip(paths, tree.read(paths), strict=True):
         if isinstance(answer, Found) and any(word in answer.value for word in words):
             found.append(path)
-        elif isinstance(answer, Unknown) and answer.reason != limits.TOO_LARGE:
+        elif isinstance(answer, Unknown) and not isinstance(answer, TooLarge):
             return Unknown(f"{quote(path)} could not be searched: {answer.reason}")
     return Found(tuple(found))
 
 
 def _blobs(git: Git, ids: Mapping[str, str], paths: Sequence[str]) -> list[Answer[bytes]]:
     """A path without an id does not exist."""
-    blobs = dict(zip(ids, git.blobs(list(ids.values())), strict=True))
+    blobs = dict(zip(ids, git.blobs(list(ids.values()), list(ids)), strict=True))
     return [blobs.get(path, Absent()) for path in paths]
 
 

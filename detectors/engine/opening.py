@@ -55,10 +55,11 @@ def unparsed(file: ChangedFile) -> list[Gap]:
         return [Gap(head.path, "it is not a valid notebook, so its cells were not read")]
     if head.language.kind != "code" or not file.lines.added:
         return []
-    edited = [r for r in head.broken if r.is_error and file.lines.first_added(r.span)]
+    errors = (region for region in head.broken if region.is_error)
+    edited = list(dict.fromkeys(each.lines for each in errors if file.lines.first_added(each.span)))
     if not edited:
         return []
-    places = ", ".join(region.lines for region in edited[:_MOST_LISTED])
+    places = ", ".join(edited[:_MOST_LISTED])
     more = f" and {len(edited) - _MOST_LISTED} more" if len(edited) > _MOST_LISTED else ""
     return [Gap(head.path, f"{places}{more} could not be parsed, so checks may miss faults there")]
 
@@ -76,4 +77,5 @@ def _unchanged(reason: str) -> Skip:
 def _opening_of(side: Answer[bytes]) -> str | None:
     if isinstance(side, Found):
         return decode(side.value)
-    return decode(side.opening) if isinstance(side, TooLarge) else None
+    opening = side.opening if isinstance(side, TooLarge) else None
+    return None if opening is None else decode(opening)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from detectors.files.ignores import matcher as matcher
+from detectors.files.ignores import matcher
 from detectors.files.paths import folders_above
 from detectors.files.skips import BINARY, GENERATED, VENDORED, Skip, skip_by_path
 from detectors.files.text import split_lines

@@ -1,8 +1,13 @@
 """Bytes as people save them, turned into one form of text."""
 
 import logging
+import sys
+import warnings
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+# bs4 does without its CSS selectors if they are missing. They take 70 ms to import, of its 100.
+with warnings.catch_warnings(action="ignore"):
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
 #: Tried in this order, unless a byte-order mark says otherwise. The last takes any bytes.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
@@ -18,8 +23,10 @@ def decode(data: bytes) -> str | None:
     return None if _is_binary(text) else _with_line_feeds(text)
 
 
-def wide_encoding(data: bytes) -> str | None:
-    return EncodingDetector.strip_byte_order_mark(data)[1]
+def without_mark(data: bytes) -> bytes:
+    """For a patch, whose parts are decoded one by one: UTF-8 if it had a byte-order mark."""
+    rest, encoding = EncodingDetector.strip_byte_order_mark(data)
+    return rest if encoding in (None, "utf-8") else (decode(data) or "").encode()
 
 
 def _is_binary(text: str) -> bool:

@@ -180,7 +180,8 @@ async def test_a_missing_patch_leaves_the_edits_to_the_scan(github, source_for):
     assert (change.status, change.edits, source.patches) == (Status.ADDED, None, {})
     files = [File(Side.HEAD, "big.py"), File(Side.HEAD, "huge.py")]
     answers = await asyncio.to_thread(source.read, files)
-    assert list(answers.values()) == [Found(big.encode()), Unknown(limits.TOO_LARGE)]
+    whole, too_large = answers.values()
+    assert (whole, too_large.opening) == (Found(big.encode()), b"x" * limits.OPENING_BYTES)
 
 
 async def test_a_query_that_times_out_is_halved(github, source_for):
