@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from bot.config import faults_in
 from bot.scan.pool import OUT_OF_TIME, Task
+from bot.scan.summaries import Summaries
 from bot.sources import Comparison, Source
 from detectors import limits
 from detectors.config_faults import CONFIG_PATH, ConfigCheck
@@ -28,6 +29,8 @@ from detectors.needs import (
     Snapshot,
     TitleMatch,
 )
+from detectors.repo import Examination
+from detectors.symbols.summary import Summary
 
 N = TypeVar("N")
 
@@ -69,6 +72,7 @@ class Fetcher:
         self._progress = progress or (lambda *_: None)
         self._changed = {file for change in comparison.changes for file in sides_of(change)}
         self._deadline = time.monotonic() + limits.SECONDS_PER_SCAN
+        self._summaries = Summaries(partial(self._run, "Cross-checking"))
         self._rounds = 0
         self._changed_bytes = self._context_bytes = self._context_files = 0
 
@@ -95,7 +99,8 @@ class Fetcher:
             + [File(need.side, CONFIG_PATH) for need in of(ConfigCheck)]
         )
         self._examine(examinations)
-        self._extract(extracts)
+        self._summarise([need for need in extracts if need.kind is Summary])
+        self._extract([need for need in extracts if need.kind is not Summary])
         self._match(of(Match), of(TitleMatch))
         self._trace(of(BaseHits))
         self._check_config(of(ConfigCheck))
@@ -140,7 +145,16 @@ class Fetcher:
             else:
                 arguments = (need.change, *sides, tuple(sorted(self._config.rules_off)))
                 tasks[need] = Task(examine, arguments, sum(len(side or b"") for side in sides))
-        self.snapshot.update(self._run("Scanning", tasks))
+        answers = self._run("Scanning", tasks)
+        self.snapshot.update(answers)
+        for answer in answers.values():
+            if isinstance(answer, Found) and isinstance(answer.value, Examination):
+                self._summaries.remember(answer.value, self.snapshot)
+
+    def _summarise(self, needs: Sequence[Extract[Summary]]) -> None:
+        files = {need: File(need.side, need.path) for need in needs}
+        answers = self._summaries.of({file: self.snapshot[file] for file in files.values()})
+        self.snapshot.update((need, answers[file]) for need, file in files.items())
 
     def _extract(self, needs: Sequence[Extract[Any]]) -> None:
         kinds: dict[File, list[type]] = defaultdict(list)
