@@ -60,9 +60,7 @@ def extent(use: Use) -> Span:
 @memo
 def _suspects(repo: Repo, file: FileSide) -> list[Failure | Gap]:
     # Code in the documentation is read and not run, but a site's pages are built.
-    is_shown = file.role is Role.DOCS and not (
-        file.language.embedded and file.language.family != "python"
-    )
+    is_shown = file.role is Role.DOCS and not file.language.embedded
     if is_shown or not runs_in_place(file.path):
         return []
     uses = uses_in(repo, file.side, file.path)
@@ -107,7 +105,6 @@ def _possible_suppliers(repo: Repo) -> tuple[Mapping[str, str], Unknown | None]:
         repo.file_side(Side.HEAD, path)
         for path, file in repo.files.items()
         if is_indexed(file.language) and file.change.status is not Status.DELETED
-        if not file.is_inert
     )
     suspects = [item for file in files for item in _suspects(repo, file)]
     searches = [e.missing.unless for e in suspects if isinstance(e, Failure) and e.missing.unless]

@@ -88,7 +88,7 @@ class Walk:
             if submodule is not None and modules_in(binding):
                 return submodule
             if binding and (found := self._meaning((file, key), binding, deep)):
-                return found
+                return found if submodule is None else _agreed([found, submodule])
         wildcards = [
             ((file, key), wildcard._replace(name=name))
             for file, scope in zip(files, scopes, strict=True)
@@ -97,13 +97,18 @@ class Walk:
         ]
         brought = together(lambda each: self._through_wildcard(*each, deep), wildcards)
         if submodule is not None:
-            # A wildcard may bring a function that hides the submodule of its name.
-            return submodule if all(isinstance(v, Missing) for v in brought) else among(brought)
-        may_have_it = any(is_open(tree, file, module.scope) for file in files)
-        verdict = among([None if may_have_it else Missing(name, module.spelled), *brought])
-        if not isinstance(verdict, Missing):
-            return verdict
-        missing = finder.confirm(tree, module, verdict._replace(choices=names_in(tree, module)))
+            return _agreed([submodule, *brought])
+        if not all(isinstance(verdict, Missing) for verdict in brought):
+            return _agreed(brought)
+        return self._missing(module, files, name)
+
+    def _missing(self, module: Module, files: Sequence[str], name: str) -> Missing | None:
+        tree = self._tree
+        if any(is_open(tree, file, module.scope) for file in files):
+            return None
+        missing = self._finder.confirm(
+            tree, module, Missing(name, module.spelled, names_in(tree, module))
+        )
         for file in files if missing else ():
             if region := tree.summary(file).could_hide(name):
                 raise Unanswered(Unknown(f"{region.lines} of {file} could not be parsed"))
@@ -135,6 +140,16 @@ class Walk:
         if (file, imported, deep) not in self._followed:
             self._followed[file, imported, deep] = self.follow(file, imported, (), deep)
         return self._followed[file, imported, deep]
+
+
+def _agreed(verdicts: Sequence[Verdict]) -> Verdict:
+    """Where several things may bear a name, it exists, but which of them wins is not known."""
+    found = among(verdicts)
+    if not isinstance(found, Resolved):
+        return found
+    rivals = (each for each in verdicts if not isinstance(each, Missing))
+    is_one = all(each and each.trail[-1:] == found.trail[-1:] for each in rivals)
+    return found if is_one else Resolved(found.trail)
 
 
 def _binds_its_root(imported: Import) -> bool:

@@ -15,6 +15,7 @@ from detectors.symbols.index.verdicts import Missing, Module, Origin, Resolved, 
 
 _STANDARD = ("java.", "jdk.", "sun.", "com.sun.", "org.w3c.dom", "org.xml.sax")
 _TYPES = (Kind.CLASS, Kind.INTERFACE, Kind.ENUM)
+_KEYWORDS = ("class", "this", "super")
 #: What a type has without declaring it.
 _IMPLIED = ("values", "valueOf", "equals", "hashCode", "toString")
 #: What annotation processors and build plugins call the classes that they write.
@@ -90,7 +91,8 @@ def _split(imported: Import, members: Sequence[str]) -> tuple[list[str], list[st
     length = next((n for n, part in enumerate(parts) if part[:1].isupper()), len(parts))
     if imported.is_static:
         length = min(length, len(parts) - 1)
-    return parts[:length], [*parts[length:], *names_asked(imported, members)]
+    names = takewhile(lambda name: name not in _KEYWORDS, names_asked(imported, members))
+    return parts[:length], [*parts[length:], *names]
 
 
 @tree_memo

@@ -15,7 +15,19 @@ _VARIANTS = (
     *(".server", ".client", ".dev", ".prod"),
 )
 #: Files that share a module's name and are never what an import without an extension means.
-_INERT = (".md", ".css", ".scss", ".less", ".html", ".snap", ".png", ".svg", ".txt")
+_INERT = (
+    ".md",
+    ".css",
+    ".scss",
+    ".less",
+    ".html",
+    ".snap",
+    ".png",
+    ".svg",
+    ".txt",
+    ".bak",
+    ".orig",
+)
 #: A word in the name of a file that each developer copies and fills in.
 _PLACEHOLDERS = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist", "default", "in"})
 #: Frameworks write their routes' types, and compilers the rest.

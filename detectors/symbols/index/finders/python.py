@@ -34,7 +34,10 @@ from detectors.symbols.index.verdicts import Missing, Module, Origin, Verdict, r
 #: With more namesakes than this, which one is meant is anybody's guess.
 _MOST_ROOTS = 12
 #: Files that share a module's name without being a source of it.
-_INERT = (".md", ".rst", ".txt", ".json", ".yaml", ".yml", ".toml", ".sh", ".ipynb", ".html")
+_INERT = (
+    *(".md", ".rst", ".txt", ".json", ".yaml", ".yml", ".toml", ".sh", ".ipynb", ".html"),
+    *(".bak", ".old", ".orig"),
+)
 _NATIVE_SOURCES = (".c", ".cc", ".cpp", ".cu", ".rs", ".pyx", ".f90")
 _NATIVE_MODULES = ("_*", "*_ext", "*_cuda", "*_cpp", "*_native", "*_c")
 #: What Qt's compilers and PLY write.

@@ -22,7 +22,8 @@ RUST = CARGO | {
     "src/lib.rs": "mod a;\npub mod kit;\n",
     "src/kit.rs": "pub fn real() {}\npub enum Mode { On }\n",
 }
-JVM = {f"{JAVA}/kit/Kit.java": "package com.acme.app.kit;\npublic class Kit { static int real; }\n"}
+JAVA_KIT = "package com.acme.app.kit;\npublic class Kit { static int real; class In {} }\n"
+JVM = {f"{JAVA}/kit/Kit.java": JAVA_KIT}
 RENAMING, TYPE_STAR = "from . import kit as text\n", 'export type * from "./kit";\n'
 SUFFIXED = {
     "tsconfig.json": '{"extends": "./base.json"}',
@@ -40,6 +41,11 @@ def go(body, package="kit"):
 
 def java(line):
     return f"package com.acme.app;\n{line}\nclass Main {{}}\n"
+
+
+def notebook(*lines):
+    cells = [{"cell_type": "code", "source": lines}]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1)
 
 
 def package_json(**fields):
@@ -72,6 +78,9 @@ INVENTIONS = [
     ("src/a.ts", 'import { fake } from "./box";\n', SUFFIXED, 1),
     ("src/a.ts", 'import "./box";\n', {"src/box_kiosk.ts": ""}, 1),
     ("src/a.ts", 'import kit from "./kit";\n', KIT, 1),
+    ("src/a.astro", '---\nimport { fake } from "./kit";\n---\n<p>{fake}</p>\n', KIT, 2),
+    ("docs/a.mdx", 'import Card from "./Card.astro";\n\n# Title\n\n<Card />\n', KIT, 1),
+    ("a.ipynb", notebook("%load_ext autoreload\n", "from app.kit import fake\n"), APP, 7),
     ("src/a.ts", 'export { fake } from "./kit";\n', KIT, 1),
     ("src/a.ts", 'import * as kit from "./kit";\nkit.fake();\n', KIT, 2),
     ("src/a.ts", 'import "./kit.service";\n', KIT, 1),
@@ -101,6 +110,7 @@ def app_with(init):
     return APP | {"app/__init__.py": init}
 
 
+INNER = {"app/inner/__init__.py": "", "app/inner/kit.py": ""}
 POM = (
     "<project><dependencies><dependency><groupId>com.acme</groupId>"
     "<artifactId>core</artifactId></dependency></dependencies></project>"
@@ -123,6 +133,7 @@ UNPROVEN = [
     ("a.py", "from app import a\n", app_with("from numpy import *\n")),
     ("a.py", "import app.a\n", app_with("__path__ = extend_path(__path__, __name__)\n")),
     ("a.py", "from app import kit\nkit.a\n", app_with("from .kit import real as kit\n")),
+    ("a.py", "import app\napp.kit.real\n", app_with("from .inner import *\n") | INNER),
     ("a.py", "from app._version import v\nfrom app import api_pb2\n", APP),
     ("a.py", "from app.fast import a\n", APP | {"app/fast.pyx": ""}),
     ("a.py", "from app import fast\n", APP | {"setup.py": "Extension('app.fast', [])\n"}),
@@ -142,6 +153,9 @@ UNPROVEN = [
     ("src/a.ts", 'import { a } from "./b";\n', {"src/b.ts": "export = b;\n"}),
     ("src/a.ts", 'import * as kit from "./kit";\n[].map((kit) => kit.id);\n', KIT),
     ("src/a.ts", 'import "@/unconfigured";\n', KIT),
+    ("src/a.mdx", 'import Card from "./Card.astro";\n', {"src/Card.astro": "<p />\n"}),
+    ("src/a.mdx", '# Use\n\n```js\nimport Card from "./Card";\n```\n', KIT),
+    ("a.py", "from explore import x\n", {"explore.ipynb": notebook("y = 1\n")}),
     ("src/a.ts", 'import { real } from "./b";\n', KIT | {"src/b.ts": TYPE_STAR}),
     ("src/a.ts", 'import { wide } from "./box";\nimport "./box.js";\n', SUFFIXED),
     ("src/a.ts", 'import { wide } from "./box";\n', SUFFIXED | {"src/box.ts": "export {};\n"}),
@@ -171,6 +185,7 @@ UNPROVEN = [
     (MAIN, java("import com.acme.app.kit.Other;"), JVM | {f"{JAVA}/kit/all.kt": "class Other\n"}),
     (MAIN, java("import com.acme.app.api.Ping;"), JVM | {"a.proto": "package com.acme.app.api;"}),
     (MAIN, java("import com.acme.app.core.Thing;"), JVM | {"pom.xml": POM}),
+    (MAIN, java("import com.acme.app.kit.Kit;\nclass B { Object c = Kit.In.class; }"), JVM),
     (MAIN, java("import com.acme.billing.Invoice;"), JVM),
 ]
 

@@ -12,6 +12,7 @@ from tests.detectors.rules.symbols.scans import (
     messages,
 )
 from tests.detectors.rules.symbols.scans import report_on as report_of
+from tests.detectors.rules.symbols.test_missing import notebook
 from tests.support import places, unverified
 
 GO_USER = 'package main\n\nimport "example.com/app/kit"\n\nvar x = kit.Old\n'
@@ -23,6 +24,9 @@ PROJECTS = [
     ("app/kit.py", "old = 1\n", 1, "a.py", "from app import kit\nkit.old\n", {}),
     ("kit.ts", "export type Old = 1;\n", 1, "a.ts", 'import type { Old } from "./kit";\n', {}),
     ("kit.js", "exports.old = 1;\n", 1, "a.js", 'const { old } = require("./kit");\n', {}),
+    ("kit.ts", "export let old;\n", 1, "a.astro", '---\nimport { old } from "./kit";\n---\n', {}),
+    ("kit.ts", "export let old;\n", 1, "a.mdx", 'import { old } from "./kit";\n\n# {old}\n', {}),
+    ("kit.py", "old = 1\n", 1, "a.ipynb", notebook("from kit import old\n"), {}),
     ("kit/kit.go", "package kit\n\nvar Old = 1\n", 3, "main.go", GO_USER, GO_MOD),
     (
         "src/kit.rs",
@@ -156,3 +160,10 @@ def test_dropping_one_of_several_wildcards_is_reported_where_it_stood():
     base["main.ts"] = 'import { old } from "./kit";\n'
     head = {"kit.ts": stars.replace('export * from "./b";\n', "")}
     assert places(report_on(head, base)) == ["kit.ts:3"]
+
+
+@pytest.mark.parametrize("moved_to", ["vendor/kit.py", "app/kit.py.bak", "app/kit.txt"])
+def test_a_module_that_moves_out_of_the_scan_is_gone(moved_to):
+    base = {"app/__init__.py": "", "app/kit.py": "old = 1\n", "a.py": "from app.kit import old\n"}
+    report = report_on({moved_to: "old = 1\n"}, base, renames={moved_to: "app/kit.py"})
+    assert places(report, "removed-symbol") == ["a.py:1"]
