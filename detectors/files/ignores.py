@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
+_SPECIAL = str.maketrans("*?/!\\", "     ")
+
+
 def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     """A test of paths against gitignore-style patterns. A malformed pattern matches nothing."""
     lines = tuple(patterns)
@@ -45,11 +48,20 @@ def _nearest_verdict(path: str, texts: dict[str, str]) -> bool:
     for folder in folders_above(name):
         if folder in texts:
             # To a folder, the patterns for folders alone are like any other.
-            lines = (line.removesuffix(path[len(name) :]) for line in texts[folder].split("\n"))
-            verdict = _spec(tuple(lines)).check_file(name[len(folder) :].lstrip("/")).include
-            if verdict is not None:
+            possible = [line for piece, line in _patterns(texts[folder]) if piece in name]
+            lines = tuple(line.removesuffix(path[len(name) :]) for line in possible)
+            inner = name[len(folder) :].lstrip("/")
+            if lines and (verdict := _spec(lines).check_file(inner).include) is not None:
                 return verdict
     return False
+
+
+@lru_cache(maxsize=256)
+def _patterns(text: str) -> list[tuple[str, str]]:
+    """Each pattern, after a piece of text that any match holds. Testing that is far quicker."""
+    lines = (line for line in text.split("\n") if line.strip() and not line.startswith("#"))
+    pieces = ((line.partition("[")[0].translate(_SPECIAL).split(), line) for line in lines)
+    return [(max(plain, key=len, default=""), line) for plain, line in pieces]
 
 
 @lru_cache(maxsize=4096)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from detectors.model import Found, Gap, Role, Side, Span, Status, Unknown
 from detectors.names import Import, dotted
+from detectors.needs import Search
 from detectors.repo import FileSide, Repo, memo
 from detectors.symbols.index import Missing, is_indexed, resolve
 from detectors.symbols.index.search import is_met, one_search, texts_mentioning
@@ -14,6 +15,9 @@ from detectors.symbols.index.uses import Use, runs_in_place, uses_in
 
 #: Finding the nearest real name compares with every choice, so only this many in a file get one.
 _MOST_SUGGESTIONS = 50
+#: Each word of a search costs a pass over the repository.
+_MOST_SOUGHT = 200
+_TOO_MANY = Unknown(f"more than {_MOST_SOUGHT} names seem to be missing")
 #: Jest's virtual mocks, and a `require` that starts from some other folder.
 _SUPPLIES_MODULES = r"virtual: ?true|createRequire\((?!import\.meta|__filename)"
 _REGISTERS_MODULE = r"sys\.modules(?:\[[^\]\n]{1,200}\] =|[\"']?,|\.(?:update|setdefault))"
@@ -47,8 +51,10 @@ def failed_uses(repo: Repo, file: FileSide) -> Iterator[Failure | Gap]:
         if isinstance(item, Gap) or item.missing.unless is None or file.side is Side.BASE:
             yield item
             continue
-        texts, failure = _possible_suppliers(repo)
-        if not is_met(item.missing.unless, texts):
+        sought, texts, failure = _possible_suppliers(repo)
+        if item.missing.unless not in sought:
+            yield _unverified(file.path, _TOO_MANY)
+        elif not is_met(item.missing.unless, texts):
             yield _unverified(file.path, failure) if failure else item
 
 
@@ -99,7 +105,7 @@ def _stand_ins(repo: Repo, side: Side, path: str) -> _StandIns:
 
 
 @memo
-def _possible_suppliers(repo: Repo) -> tuple[Mapping[str, str], Unknown | None]:
+def _possible_suppliers(repo: Repo) -> tuple[set[Search], Mapping[str, str], Unknown | None]:
     """One search settles every suspect of the change that some other file could still clear."""
     files = (
         repo.file_side(Side.HEAD, path)
@@ -108,7 +114,10 @@ def _possible_suppliers(repo: Repo) -> tuple[Mapping[str, str], Unknown | None]:
     )
     suspects = [item for file in files for item in _suspects(repo, file)]
     searches = [e.missing.unless for e in suspects if isinstance(e, Failure) and e.missing.unless]
-    return ({}, None) if repo.waiting else texts_mentioning(repo, one_search(searches))
+    sought = set(list(dict.fromkeys(searches))[:_MOST_SOUGHT])
+    if repo.waiting:
+        return sought, {}, None
+    return sought, *texts_mentioning(repo, one_search(sought))
 
 
 def _unverified(path: str, why: Unknown) -> Gap:

@@ -402,3 +402,10 @@ def test_a_type_in_a_comment_is_a_doubt():
     text = '/**\n * @param {import("./gone").Job} job\n */\nexport function run(job) {}\n'
     [finding] = report_on([INVENTED], {"a.js": text}).analysis.findings
     assert finding.doubts == ("type-comment",)
+
+
+def test_names_past_the_limit_of_one_search_are_not_verified():
+    text = "".join(f"from app.kit import absent{number}\n" for number in range(201))
+    report = report_on([INVENTED], {"a.py": text}, APP)
+    assert len(places(report)) == 200
+    assert "more than 200 names" in unverified(report)[0].reason
