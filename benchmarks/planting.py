@@ -85,7 +85,7 @@ def plant(
 def _parses(way: Plant) -> bool:
     """Macros leave errors in most C and C++ files, so a plant need only add none."""
     after = Facts(way.host.path, way.text)
-    return not after.has_errors or _parse_errors(after) <= _parse_errors(way.host.facts)
+    return not after.broken or _parse_errors(after) <= _parse_errors(way.host.facts)
 
 
 def _parse_errors(file: Facts) -> int:

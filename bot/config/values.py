@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
+from detectors.files.ignores import is_pattern
 from detectors.files.text import quote
 from detectors.model import Context, Severity, Tier, Vector
 
@@ -89,12 +90,8 @@ def _filled(text: str) -> str:
 
 
 def _path_pattern(pattern: str) -> str:
-    from pathspec import GitIgnoreSpec
-
-    try:
-        GitIgnoreSpec.from_lines([pattern])
-    except (ValueError, re.error):
-        raise ValueError(f"{quote(pattern)} is not a gitignore-style pattern") from None
+    if not is_pattern(pattern):
+        raise ValueError(f"{quote(pattern)} is not a gitignore-style pattern")
     return pattern
 
 

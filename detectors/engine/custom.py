@@ -176,7 +176,8 @@ def _by_pattern(rule: CustomRule, file: Facts) -> Iterator[Span]:
 def _by_query(query: str, file: Facts) -> Iterator[Span]:
     from tree_sitter import Query, QueryCursor
 
-    from detectors.syntax.parse import grammar_of, span_of
+    from detectors.languages.nodes import span_of
+    from detectors.syntax.parse import grammar_of
 
     cursor = QueryCursor(Query(grammar_of(file.language), query))
     for _, captures in cursor.matches(file.syntax.root):
