@@ -14,7 +14,7 @@ _OPTION = re.compile(r"([^=:]++)[=:](.*)")
 _TOX_CONDITION = re.compile(r"^[\w!{},.\s-]++:\s")
 #: A list on one line is parted by semicolons, which otherwise begin a marker.
 _NEXT_REQUIREMENT = r";(?!\s*+(?:[(\"']|(?:python|sys|os|platform|implementation)[_.]|extra\b))"
-_INDEX_WORDS = ("index_url", "indexserver", "find_links", "no_index", "dependency_links")
+_INDEX_WORDS = ("index_url", "indexserver", "find_links", "no_index")
 _SETUP_LISTS = ("install_requires", "setup_requires", "tests_require")
 
 

@@ -38,7 +38,6 @@ def read(path: str, text: str) -> Manifest:
         name=next((name for name in names if isinstance(name, str)), None),
         private=any(literal.startswith("Private ::") for literal in script.literals),
         governs=bool(lines) or computed or bool(script.arguments["name"]),
-        own_index=("*",) if "dependency_links" in text else (),
         defers=computed and bool(hints),
         computed=computed and not hints,
         includes=tuple(file for file in files if computed),
