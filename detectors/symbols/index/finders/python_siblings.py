@@ -32,7 +32,7 @@ def spelling_in_package(tree: Tree, path: str, imported: Import, holder: str) ->
     projects = tree.manifests(tree.above(packages[-1], *PROJECT_FILES))
     if not any(letters(name_of(packages[-1])) in letters(each.name or "") for each in projects):
         return None
-    if not is_only_ours(tree, path, holder, name) or _may_wrap_a_package(tree, holder, imported):
+    if not (_is_ours(tree, holder, imported) and is_only_ours(tree, path, holder, name)):
         return None
     fronts = (join(package, "__init__.py") for package in packages)
     witnesses = dict.fromkeys((path, *fronts, *python_files_in(tree, holder)))
@@ -41,15 +41,15 @@ def spelling_in_package(tree: Tree, path: str, imported: Import, holder: str) ->
     return f"{holder[len(root) :].lstrip('/').replace('/', '.')}.{imported.module}"
 
 
-def _may_wrap_a_package(tree: Tree, holder: str, imported: Import) -> bool:
-    """An adapter, such as `stores/qdrant.py`, is often named after the package that it wraps."""
-    name = imported.module.partition(".")[0]
-    source = join(holder, f"{name}.py")
-    if source in tree.files and name in _top_names(tree, source):
-        return True
-    if source not in tree.files or imported.name in (None, EVERYTHING):
-        return canonical(Ecosystem.PYPI, name) in popular(Ecosystem.PYPI)
-    return imported.name not in scope_in(tree, source).names
+def _is_ours(tree: Tree, holder: str, imported: Import) -> bool:
+    """Whether a dot would mend the import. Adapters are often named after the package they wrap."""
+    top, stem = imported.module.partition(".")[0], join(holder, imported.module.replace(".", "/"))
+    sources = [path for path in (f"{stem}.py", f"{stem}/__init__.py") if path in tree.files]
+    if not sources or top in _top_names(tree, sources[0]):
+        return False
+    if imported.name is None or imported.name == EVERYTHING:
+        return canonical(Ecosystem.PYPI, top) not in popular(Ecosystem.PYPI)
+    return imported.name in scope_in(tree, sources[0]).names or imported.name in by_stem(tree, stem)
 
 
 def _shows_folder_on_path(tree: Tree, path: str, folder: str) -> bool:

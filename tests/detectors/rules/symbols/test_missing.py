@@ -375,6 +375,7 @@ def test_a_sibling_in_a_package_has_no_bare_name(path, text):
         (BARE, {"requirements.txt": "rate-tables\n"}),
         (BARE, {"app/rate_tables.py": "import rate_tables\nRATE = 2\n"}),
         ("from rate_tables import Client\n", {}),
+        ("from till.drawer import Drawer\n", {}),
     ],
 )
 def test_a_bare_name_may_be_right_where_the_folder_is_on_the_path_or_a_package_has_it(text, others):
