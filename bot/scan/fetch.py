@@ -14,7 +14,7 @@ from detectors import limits
 from detectors.config_faults import CONFIG_PATH, ConfigCheck
 from detectors.engine.blame.moves import BaseHits
 from detectors.engine.custom import Match, match_title
-from detectors.engine.examine import base_hits, examine, extract, match_custom
+from detectors.engine.examine import Examined, base_hits, examine, extract, match_custom
 from detectors.engine.select import sides_of
 from detectors.model import Absent, Answer, Change, Config, Found, Side, Unknown
 from detectors.needs import (
@@ -29,7 +29,6 @@ from detectors.needs import (
     Snapshot,
     TitleMatch,
 )
-from detectors.repo import Examination
 from detectors.symbols.summary import Summary
 
 N = TypeVar("N")
@@ -148,8 +147,8 @@ class Fetcher:
         answers = self._run("Scanning", tasks)
         self.snapshot.update(answers)
         for answer in answers.values():
-            if isinstance(answer, Found) and isinstance(answer.value, Examination):
-                self._summaries.remember(answer.value, self.snapshot)
+            if isinstance(answer, Found) and isinstance(answer.value, Examined):
+                self._summaries.remember(answer.value.file, self.snapshot)
 
     def _summarise(self, needs: Sequence[Extract[Summary]]) -> None:
         files = {need: File(need.side, need.path) for need in needs}

@@ -86,6 +86,6 @@ class ScopeTree:
         return (own.parent or own) if own else self.at(node.start_byte)
 
 
-def _order(scope: Scope) -> tuple[int, int, int]:
+def _order(scope: Scope) -> tuple[int, int, int, bool]:
     """Outermost first. Of two with one extent, the larger tree holds the other."""
-    return scope.start, -scope.end, -scope.node.descendant_count
+    return scope.start, -scope.end, -scope.node.descendant_count, scope.kind != "outside"

@@ -123,7 +123,12 @@ def _has_moved(repo: Repo, rule: Rule, path: str, new: Keyed) -> bool:
 @memo
 def _removed_keys(repo: Repo, rule: Rule, path: str) -> set[str]:
     old = _ask(repo, rule, repo.file_side(Side.BASE, path)).hits
-    return {each.key for each in old if _edits(repo, path).first_removed(each.hit.span)}
+    removed = {each.key for each in old if _edits(repo, path).first_removed(each.hit.span)}
+    if not removed or repo.files[path].change.status is Status.DELETED:
+        return removed
+    # A hit on a line that was only rewritten has not left its file.
+    lines, new = _edits(repo, path), _ask(repo, rule, repo.file_side(Side.HEAD, path)).hits
+    return removed - {each.key for each in new if lines.first_added(each.hit.span)}
 
 
 @memo

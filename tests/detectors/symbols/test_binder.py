@@ -13,6 +13,7 @@ from detectors.syntax.parse import grammar_of
 PYTHON = [
     ("class A:\n    x = 1\n    y = x\n    def f(self, a=x): return x", "x"),
     ("class A:\n    xs = 1\n    n = 2\n    ys = [n for x in xs]", "n"),
+    ("[x for x in [x for y in [y for z in ()]]]", "x y"),
     ("class A:\n    os = os", "os"),
     ("[x for x in x]\n[(y, z) for y in a for z in y]\nz", "a x z"),
     ("def f():\n    [y := x for x in ()]\n    return y\ny", "y"),

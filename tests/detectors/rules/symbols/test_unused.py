@@ -182,3 +182,10 @@ def test_a_use_that_broken_code_may_hold_is_unverified():
 
 def test_broken_code_costs_only_the_names_in_it():
     assert places(report_on([UNUSED], {"a.py": "import os\nx = 1\ndef broken(:\n"})) == ["a.py:1"]
+
+
+@pytest.mark.parametrize(("kept", "found"), [("b, c, d", ["new.py:1"]), ("c, d", [])])
+def test_an_unused_import_has_moved_only_if_it_left_its_old_file(kept, found):
+    base = {"old.py": "from a import b, c\nprint(c)\n"}
+    head = {"old.py": f"from a import {kept}\nprint(c, d)\n", "new.py": "from a import b\nx = 1\n"}
+    assert places(report_on([UNUSED], head, base)) == found
