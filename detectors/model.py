@@ -85,6 +85,13 @@ class Category(Enum):
     WEAKENED_TESTS = "Weakened Tests", "HIGH", "O", True
     SILENCED_CHECKS = "Silenced Checks", "MEDIUM", "O", True
     UNEXPLAINED_CHANGE = "Unexplained Change", "LOW", "O", True
+    BROKEN_CALL = "Broken Call", "HIGH", "O", True
+    STALE_REFERENCE = "Stale Reference", "MEDIUM", "O", True
+    SHADOWED_DEFINITION = "Shadowed Definition", "HIGH", "O", True
+    LEFTOVER = "Leftover", "HIGH", "O", True
+    LOCK_DRIFT = "Lock Drift", "MEDIUM", "S", True
+    UNUSED_ADDITION = "Unused Addition", "MEDIUM", "E", True
+    WEAKENED_SAFEGUARD = "Weakened Safeguard", "HIGH", "S", True
     CUSTOM = "Custom Rule", "MEDIUM", ""
 
     def __init__(self, label: str, severity: str, letters: str, is_block: bool = False) -> None:
