@@ -3,6 +3,7 @@
 python -m benchmarks.replay REPO... --changes 100 --save before.json
 python -m benchmarks.replay REPO... --changes 100 --against before.json
 python -m benchmarks.replay REPO... --sample 150 --seed 1 --sample-file sample.jsonl
+python -m benchmarks.replay REPO... --sample-facts 100 --facts-file facts.jsonl
 """
 
 import argparse
@@ -17,15 +18,24 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from benchmarks.history import Merged, merged_changes
+from benchmarks.levels import (
+    describe_fact,
+    facts_of,
+    outside_their_band,
+    print_facts,
+    print_levels,
+    write_fact_sample,
+)
 from bot.errors import InputError
 from bot.scan.pool import Pool
-from detectors.model import Config, GapKind
-from detectors.rules import rules
+from detectors.model import Config, GapKind, Tier
+from detectors.rules import fact_kinds, rules
 
 #: One scanned change, as `--save` writes it.
 Result: TypeAlias = dict[str, Any]
 #: A finding that is only reworded is the same finding.
 _COMPARED = itemgetter("commit", "id", "line", "tier", "severity")
+_IDS = [*rules(), *fact_kinds()]
 
 
 def replay(change: Merged, pool: Pool, config: Config) -> Result:
@@ -42,6 +52,25 @@ def replay(change: Merged, pool: Pool, config: Config) -> Result:
             f"{gap.kind}: {gap.path}: {gap.reason}"
             for gap in analysis.gaps
             if gap.kind is not GapKind.SKIPPED
+        ],
+        "level": report.score.level.value,
+        "score": report.score.overall,
+        "minutes": report.score.minutes,
+        "vectors": {
+            vector.value: {"status": said.status, "level": said.level.value}
+            | {"score": report.score.vectors[vector].score}
+            for vector, said in report.brief.vectors.items()
+        },
+        "facts": [
+            {
+                "kind": fact.kind,
+                "level": fact.level.value,
+                "path": fact.path,
+                "line": fact.line,
+                "message": fact.message,
+                "question": fact.question,
+            }
+            for fact in analysis.facts
         ],
         "findings": [
             {
@@ -129,12 +158,14 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("repositories", nargs="+", type=Path, metavar="REPO")
     parser.add_argument("--changes", type=int, default=60, help="how many from each repository")
     parser.add_argument("--skip", type=int, default=0, help="leave out this many of the newest")
-    parser.add_argument("--rule", action="append", choices=rules(), metavar="ID", help="only these")
-    parser.add_argument("--show", nargs="?", const="all", choices=("all", "prompt", "signal"))
+    parser.add_argument("--rule", action="append", choices=_IDS, metavar="ID", help="only these")
+    parser.add_argument("--show", nargs="?", const="all", choices=("all", *Tier, "fact"))
     parser.add_argument("--gaps", action="store_true", help="print what was lost or not verified")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write every finding as JSON")
     parser.add_argument("--against", type=Path, metavar="FILE", help="exit 1 if findings differ")
     parser.add_argument("--sample", type=int, metavar="SIZE", help="draw annotations to label")
+    parser.add_argument("--sample-facts", type=int, metavar="SIZE", help="draw facts to label")
+    parser.add_argument("--facts-file", type=Path, default=Path("facts.jsonl"), metavar="FILE")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sample-file", type=Path, default=Path("sample.jsonl"), metavar="FILE")
     parser.add_argument("--processes", type=int, default=1)
@@ -143,7 +174,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    config = Config(rules_off=frozenset(rules().keys() - options.rule if options.rule else ()))
+    config = Config(rules_off=frozenset(set(_IDS) - set(options.rule) if options.rule else ()))
     changes = [
         change
         for folder in options.repositories
@@ -154,15 +185,23 @@ def main() -> int:
     for finding in findings_of(results):
         if options.show in ("all", finding["tier"]):
             print(describe(finding))
+    for fact in facts_of(results) if options.show == "fact" else ():
+        print(describe_fact(fact))
     for result in results if options.gaps else ():
         for gap in result["gaps"]:
             print(result["repository"], result["commit"][:9], gap)
     print_tables(results)
     print_doubts(results)
+    print_facts(results)
+    print_levels(results)
+    if strays := list(outside_their_band(results)):
+        sys.exit("\n".join(strays))
     if options.save:
         options.save.write_text(json.dumps(results))
     if options.sample:
         write_sample(results, options.sample, options.seed, options.sample_file)
+    if options.sample_facts:
+        write_fact_sample(results, options.sample_facts, options.seed, options.facts_file)
     if options.against:
         before = json.loads(options.against.read_text())
         return min(print_differences(before, results, config.rules_off), 1)

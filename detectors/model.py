@@ -133,6 +133,21 @@ class ChangeKind(StrEnum):
     OTHER = "other"
 
 
+class Material(Enum):
+    """What a changed line is: how a number of such lines is called, and how many fill a minute."""
+
+    CODE = "of code", 10
+    TESTS = "of tests", 25
+    SETTINGS = "of settings", 25
+    DOCS = "of docs", 40
+    DATA = "of data", 100
+    REMOVED = "removed", 100
+
+    def __init__(self, label: str, rate: int) -> None:
+        self.label = label
+        self.rate = rate
+
+
 class Span(NamedTuple):
     """Lines count from 1 and include both ends. `start` and `end` are UTF-8 byte offsets."""
 
@@ -275,6 +290,36 @@ class Finding:
     doubts: tuple[str, ...] = ()
 
 
+class Plural(NamedTuple):
+    """How several facts of one kind read as one. Both may hold {count}, {subjects} and {first}."""
+
+    message: str
+    question: str
+
+
+_ANY_PLURAL = Plural("{count} of them: {subjects}.", "Is each intended?")
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeFact:
+    """What the change does that a reviewer must know. It sets a level, and never fails a check."""
+
+    kind: str
+    vector: Vector
+    level: Severity
+    #: Plain text that may quote the change between backticks. Renderers escape it.
+    message: str
+    question: str
+    #: Empty for the change as a whole. `line` is 0 for a file as a whole.
+    path: str = ""
+    line: int = 0
+    #: What a list of several calls it.
+    subject: str = ""
+    plural: Plural = _ANY_PLURAL
+    #: Of facts at one level, the heavier is told first.
+    weight: int = 0
+
+
 class GapKind(StrEnum):
     SKIPPED = "skipped"  # By design: generated, vendored, binary or excluded.
     LOST = "lost"  # It should have been scanned, but a crash, a limit or a failed read got it.
@@ -307,6 +352,8 @@ class FileSummary:
     removed: int = 0
     scanned: bool = False
     owners: tuple[str, ...] = ()
+    #: Nothing in it needs close reading.
+    skim: bool = False
 
 
 class ReviewEffort(NamedTuple):
@@ -351,6 +398,11 @@ class Analysis:
     untested: bool = False
     #: Every line of a tree was scanned, not a change.
     whole_tree: bool = False
+    #: By vector and kind. A whole tree has none.
+    facts: tuple[ChangeFact, ...] = ()
+    #: The vectors whose silence does not mean clean, each with its first gap.
+    unverified: Mapping[Vector, Gap] = field(default_factory=dict)
+    reading_minutes: float = 0
 
     @property
     def lines_scanned(self) -> int:

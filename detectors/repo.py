@@ -34,6 +34,19 @@ P = ParamSpec("P")
 PENDING = Unknown("not fetched yet")
 
 
+class Rewrite(NamedTuple):
+    """One edit, as it is compared with the change's other edits."""
+
+    line: int
+    #: A hash of each line that is not blank, without its white space.
+    old: tuple[int, ...]
+    new: tuple[int, ...]
+    #: How many lines longer it makes the file.
+    growth: int
+    #: Of a short edit: the text that went, and the text that came.
+    swap: tuple[str, str] | None
+
+
 @dataclass(frozen=True, eq=False)
 class Examination:
     """A changed file that was read."""
@@ -48,6 +61,7 @@ class Examination:
     #: Each run of removed lines, without white space and without lines such as a lone brace.
     removed: tuple[tuple[str, ...], ...] = ()
     effort: ReviewEffort | None = None
+    rewrites: tuple[Rewrite, ...] = ()
 
     @property
     def path(self) -> str:
@@ -102,6 +116,8 @@ class Repo:
         self.whole_tree = whole_tree
         #: The changed files that were examined, deleted ones included, by path.
         self.files: dict[str, Examination] = {}
+        #: The changes to source files that a crash, a limit or a failed read kept from that.
+        self.lost: list[Change] = []
         self.snapshot: Snapshot = {}
         #: What this round was asked for in vain, in order.
         self.wanted: dict[Need[Any], None] = {}

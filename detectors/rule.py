@@ -83,6 +83,9 @@ class Example(NamedTuple):
     registry: Mapping[Package, PackageRecord] | None = None
     proposal: Proposal | None = None
     title_pattern: str | None = None
+    #: Other files that the change writes, and those of `siblings` that it deletes.
+    also: Mapping[str, str] | None = None
+    delete: Sequence[str] = ()
 
 
 class Reach(Enum):

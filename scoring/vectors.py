@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from detectors.model import Analysis, Finding, Severity, Tier, Vector
+from detectors.model import Analysis, ChangeFact, Finding, Severity, Tier, Vector
 from scoring.weights import Weighted, weigh
 
-SCORING_VERSION = "hunk-density-v1"
+SCORING_VERSION = "change-v2"
 #: Density divides by at least this, so that one slip in a tiny change does not read as a crisis.
 MINIMUM_LINES = 300
 _SATURATION = 20.0
-_LEVEL_CEILINGS = ((25, Severity.LOW), (50, Severity.MEDIUM), (75, Severity.HIGH))
+#: Each level has a quarter of the scale.
+BAND = 25
 _RAMP_START, _RAMP_END = datetime(2022, 11, 1, tzinfo=UTC), datetime(2024, 1, 1, tzinfo=UTC)
 _EARLY_FACTOR = 0.05
 
@@ -62,8 +63,16 @@ def score(analysis: Analysis, committed: datetime | None = None) -> Score:
     """Score an analysis. `committed` is the head's date, or None for work not yet committed."""
     weighted = weigh(analysis.findings)
     thousands = max(analysis.lines_scanned, MINIMUM_LINES) / 1000
-    vectors = {v: _vector(v, weighted, thousands, analysis.whole_tree) for v in Vector}
+    vectors = {vector: _by_density(vector, weighted, thousands) for vector in Vector}
     overall = round(sum(vector.score for vector in vectors.values()) / len(vectors), 2)
+    level = _level_of(overall)
+    minutes = sum(item.minutes for item in weighted)
+    if not analysis.whole_tree:
+        vectors = {v: _on_a_change(scored, analysis.facts) for v, scored in vectors.items()}
+        level = _worst(vector.level for vector in vectors.values())
+        overall = _inside(level, overall)
+        asked = (item.minutes for item in weighted if item.finding.tier is Tier.PROMPT)
+        minutes = analysis.reading_minutes + sum(asked)
     points = sum(item.points for item in weighted)
     factor = time_factor(committed)
     serious = sum(f.severity.rank >= Severity.HIGH.rank for f in analysis.findings)
@@ -71,9 +80,9 @@ def score(analysis: Analysis, committed: datetime | None = None) -> Score:
         weighted=weighted,
         vectors=vectors,
         overall=overall,
-        level=_level(overall, analysis.findings, analysis.whole_tree),
+        level=level,
         points=points,
-        minutes=sum(item.minutes for item in weighted),
+        minutes=minutes,
         legacy=Legacy(
             raw_score=round(points / thousands, 1),
             adjusted_score=round(points / thousands * factor, 1),
@@ -92,9 +101,7 @@ def time_factor(committed: datetime | None) -> float:
     return _EARLY_FACTOR + (1 - _EARLY_FACTOR) * min(max(progress, 0.0), 1.0)
 
 
-def _vector(
-    vector: Vector, weighted: Sequence[Weighted], thousands: float, whole_tree: bool
-) -> VectorScore:
+def _by_density(vector: Vector, weighted: Sequence[Weighted], thousands: float) -> VectorScore:
     if vector is Vector.REVIEW_EFFORT:
         points = 2 * sum(item.minutes for item in weighted)
     else:
@@ -102,14 +109,30 @@ def _vector(
         points = sum(item.points for item in weighted)
     value = round(100 * (1 - math.exp(-points / thousands / _SATURATION)), 2)
     findings = tuple(item.finding for item in weighted)
-    return VectorScore(vector, value, _level(value, findings, whole_tree), findings)
+    return VectorScore(vector, value, _level_of(value), findings)
 
 
-def _level(value: float, findings: Iterable[Finding], whole_tree: bool) -> Severity:
-    if whole_tree:
-        return next((level for top, level in _LEVEL_CEILINGS if value < top), Severity.CRITICAL)
-    prompts = (finding.severity for finding in findings if finding.tier is Tier.PROMPT)
-    return max(prompts, key=lambda severity: severity.rank, default=Severity.LOW)
+def _level_of(value: float) -> Severity:
+    return max((s for s in Severity if value >= BAND * s.rank), key=lambda level: level.rank)
+
+
+def _on_a_change(scored: VectorScore, facts: Iterable[ChangeFact]) -> VectorScore:
+    """The level is that of the worst prompt or fact. Density only places the score within it."""
+    levels = [fact.level for fact in facts if fact.vector is scored.vector]
+    if scored.vector is not Vector.REVIEW_EFFORT:
+        levels += (finding.severity for finding in scored.findings if finding.tier is Tier.PROMPT)
+    level = _worst(levels)
+    return VectorScore(scored.vector, _inside(level, scored.score), level, scored.findings)
+
+
+def _worst(levels: Iterable[Severity]) -> Severity:
+    return max(levels, key=lambda level: level.rank, default=Severity.LOW)
+
+
+def _inside(level: Severity, value: float) -> float:
+    """The top of one band is the foot of the next, so it stays just out of reach."""
+    room = BAND if level is Severity.CRITICAL else BAND - 0.01
+    return round(BAND * level.rank + min(value / len(Severity), room), 2)
 
 
 def _shares(weighted: Iterable[Weighted], name: Callable[[Finding], str]) -> tuple[Share, ...]:

@@ -66,6 +66,24 @@ def scan_change(head, base=None, delete=(), renames=None, config=None, pool=None
     return report
 
 
+def scan_example(example):
+    base = dict(example.siblings or {})
+    if example.base is not None:
+        base[example.path] = example.base
+    return scan_change(
+        {example.path: example.text, **(example.also or {})},
+        base,
+        example.delete,
+        config=Config(package_lookups=True, title_pattern=example.title_pattern),
+        proposal=example.proposal,
+        registries=KnownPackages(example.registry or {}),
+    )
+
+
+def facts(report, kind):
+    return [fact for fact in report.analysis.facts if fact.kind == kind]
+
+
 def undeclared_doubts(report):
     """Every scan in the tests holds that `explain` lists each doubt which a finding can carry."""
     findings = (finding for finding in report.analysis.findings if finding.rule in rules())

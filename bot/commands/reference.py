@@ -7,10 +7,10 @@ from pathlib import Path
 from bot import config as configuration
 from bot.commands.terminal import complain, read_input, write_output
 from bot.errors import InputError
-from bot.render import catalogue
+from bot.render import catalogue, fact_catalogue
 from detectors.engine.custom import as_rule
 from detectors.rule import Rule
-from detectors.rules import rules
+from detectors.rules import fact_kinds, rules
 
 
 def list_rules(form: str, config: str | None) -> int:
@@ -19,17 +19,20 @@ def list_rules(form: str, config: str | None) -> int:
         "json": catalogue.rules_json,
         "markdown": catalogue.rules_markdown,
     }
-    write_output(renderers[form](_known_rules(config)))
+    write_output(renderers[form](_known_rules(config), list(fact_kinds().values())))
     return 0
 
 
 def explain(name: str, config: str | None) -> int:
-    """Explain a rule by its id, or every rule of a category by the category's name."""
+    """Explain a rule or a kind of fact by its id, or a category's rules by its name."""
     wanted = name.strip().lower()
+    if kind := fact_kinds().get(wanted):
+        write_output(fact_catalogue.explained(kind))
+        return 0
     known = _known_rules(config)
     chosen = [r for r in known if wanted in (r.id.lower(), r.category.label.lower())]
     if not chosen:
-        nearest = get_close_matches(wanted, [rule.id for rule in known], n=1)
+        nearest = get_close_matches(wanted, [*(rule.id for rule in known), *fact_kinds()], n=1)
         hint = f"did you mean {nearest[0]}?" if nearest else "`hunkwise rules` lists them"
         raise InputError(f"there is no rule {name!r}; {hint}")
     write_output("\n".join(catalogue.explain_text(rule) for rule in chosen))

@@ -19,7 +19,7 @@ from bot.scan.report import Report
 from bot.sources import NO_REPOSITORY, Comparison, Source, git
 from bot.sources.git_command import Git
 from detectors.files.text import decode
-from detectors.model import Absent, Config, Found, Proposal, Severity, Side
+from detectors.model import Absent, Config, Found, Proposal, Severity, Side, Vector
 from detectors.needs import File
 from scoring.verdict import Conclusion
 
@@ -95,7 +95,13 @@ def _new_to_every_parent(report: Report, others: Sequence[Report], change: Compa
     places = [{(f.rule, f.path, f.line) for f in other.analysis.findings} for other in others]
     shared = set.intersection(*places)
     findings = tuple(f for f in report.analysis.findings if (f.rule, f.path, f.line) in shared)
-    analysis = replace(report.analysis, findings=findings)
+    told = set.intersection(*({(f.kind, f.path) for f in each.analysis.facts} for each in others))
+    facts = tuple(
+        fact
+        for fact in report.analysis.facts
+        if fact.vector is Vector.REVIEW_EFFORT or (fact.kind, fact.path) in told
+    )
+    analysis = replace(report.analysis, findings=findings, facts=facts)
     return Report.of(analysis, change, report.config, report.config_problems)
 
 

@@ -99,9 +99,9 @@ def _custom_rules(listed: list[object], errors: list[Invalid]) -> Iterator[Custo
     """Those that are well formed, have an id of their own, and would run."""
     from detectors.engine.custom import problem_with
     from detectors.languages import languages
-    from detectors.rules import rules
+    from detectors.rules import fact_kinds, rules
 
-    taken = set(rules())
+    taken = {*rules(), *fact_kinds()}
     for index, written in enumerate(listed):
         at = ("custom_rules", index)
         custom = _sound(CustomRuleKeys, written, at, errors)
@@ -124,10 +124,10 @@ def _usable(keys: FileKeys, inherited: Collection[str], errors: list[Invalid]) -
     if not (keys.rules or keys.title_pattern):
         return keys
     from detectors.engine.custom import problem_with
-    from detectors.rules import rules
+    from detectors.rules import fact_kinds, rules
 
     categories = {rule.id: rule.category.label for rule in rules().values()}
-    known = {*categories, *inherited, *(custom.id for custom in keys.custom_rules)}
+    known = {*categories, *fact_kinds(), *inherited, *(custom.id for custom in keys.custom_rules)}
     given = {key: getattr(keys, key) for key in keys.model_fields_set}
     given["rules"] = {rule: value for rule, value in keys.rules.items() if rule.lower() in known}
     errors += (

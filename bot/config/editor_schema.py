@@ -27,7 +27,7 @@ class _Generator(GenerateJsonSchema):
 
 
 def editor_schema() -> dict[str, Any]:
-    from detectors.rules import rules
+    from detectors.rules import fact_kinds, rules
 
     schema = FileKeys.model_json_schema(schema_generator=_Generator)
     definitions = schema["$defs"]
@@ -36,7 +36,7 @@ def editor_schema() -> dict[str, Any]:
     setting = keys["additionalProperties"] = {"$ref": "#/$defs/RuleSetting"}
     keys["properties"] = {
         rule.id: setting | {"description": rule.question} for rule in rules().values()
-    }
+    } | {kind.id: setting | {"description": kind.summary} for kind in fact_kinds().values()}
     _describe_custom_rule(definitions[CustomRuleKeys.__name__])
     return {"$schema": _Generator.schema_dialect} | schema | {"title": "hunkwise configuration"}
 

@@ -9,13 +9,17 @@ from bot import __version__
 from bot.render import wording
 from bot.render.plain import json_text, well_formed
 from bot.scan.report import Report, Since
-from detectors.model import FileSummary, Finding, Hidden, Severity, Vector
+from detectors.model import ChangeFact, FileSummary, Finding, Hidden, Material, Severity, Vector
+from scoring.brief import GENERAL_QUESTIONS, VectorBrief
 from scoring.vectors import SCORING_VERSION, Share, VectorScore
 from scoring.weights import MINUTES, Weighted
 
 Json = dict[str, Any]
 
-_METHOD = "Minutes for each finding: " + ", ".join(f"{s} {MINUTES[s]:g}" for s in Severity)
+_MINUTES = ", ".join(f"{severity} {MINUTES[severity]:g}" for severity in Severity)
+_RATES = ", ".join(f"{material.rate} {material.label}" for material in Material)
+_TREE_METHOD = f"Minutes for each finding: {_MINUTES}"
+_CHANGE_METHOD = f"Lines read in a minute: {_RATES}. Minutes for each prompt: {_MINUTES}"
 
 
 def render(report: Report) -> str:
@@ -24,7 +28,7 @@ def render(report: Report) -> str:
 
 def payload(report: Report) -> Json:
     """Plain JSON values only, with no clock or machine in them: same input, same bytes."""
-    analysis, score = report.analysis, report.score
+    analysis, score, brief = report.analysis, report.score, report.brief
     document = {
         "schema_version": "1.0.0",
         "engine_version": __version__,
@@ -35,7 +39,14 @@ def payload(report: Report) -> Json:
         "conclusion": report.verdict.conclusion,
         "overall_score": score.overall,
         "overall_severity": score.level,
-        "review_time": {"estimate_minutes": score.minutes, "method": _METHOD, "calibrated": False},
+        "top_vector": brief.top.vector if brief.top else None,
+        "top_reason": brief.top.reason if brief.top else "",
+        "review_time": {
+            "estimate_minutes": score.minutes,
+            "reading_minutes": analysis.reading_minutes,
+            "method": _TREE_METHOD if analysis.whole_tree else _CHANGE_METHOD,
+            "calibrated": False,
+        },
         "scan_metadata": {
             "lines_scanned": analysis.lines_scanned,
             "files_scanned": analysis.files_scanned,
@@ -43,7 +54,9 @@ def payload(report: Report) -> Json:
             "head": report.head,
             "whole_tree": analysis.whole_tree,
         },
-        "vectors": {vector.value: _vector(score.vectors[vector]) for vector in Vector},
+        "vectors": {v.value: _vector(score.vectors[v], brief.vectors[v]) for v in Vector},
+        "facts": [_fact(fact) for fact in analysis.facts],
+        "fact_groups": [_fact(fact) | {"count": len(members)} for fact, members in brief.groups],
         "findings": [_scored(item) for item in score.weighted],
         "unmapped_category_count": 0,
         "legacy": asdict(score.legacy),
@@ -61,17 +74,35 @@ def payload(report: Report) -> Json:
     return {key: _plain(value) for key, value in document.items()}
 
 
-def _vector(scored: VectorScore) -> Json:
+def _vector(scored: VectorScore, said: VectorBrief) -> Json:
     severities = Counter(finding.severity for finding in scored.findings)
     return {
         "label": wording.VECTOR_LABELS[scored.vector],
         "score": scored.score,
         "severity": scored.level,
+        "state": said.state,
+        "status": said.status,
+        "reason": said.reason,
+        "question": said.question,
+        "file": said.path,
+        "line": said.line,
         "finding_count": len(scored.findings),
         "severity_counts": {severity.value: severities[severity] for severity in Severity},
         "finding_ids": [finding.id for finding in scored.findings],
-        "rationale": wording.VECTOR_QUESTIONS[scored.vector],
+        "rationale": GENERAL_QUESTIONS[scored.vector],
         "calibrated": False,
+    }
+
+
+def _fact(fact: ChangeFact) -> Json:
+    return {
+        "kind": fact.kind,
+        "vector": fact.vector,
+        "level": fact.level,
+        "message": fact.message,
+        "question": fact.question,
+        "file": fact.path,
+        "line": fact.line,
     }
 
 
@@ -111,6 +142,7 @@ def _file(file: FileSummary) -> Json:
         "removed": file.removed,
         "scanned": file.scanned,
         "owners": file.owners,
+        "skim": file.skim,
     }
 
 

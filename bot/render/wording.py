@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.scan.report import Report, Since
 from detectors.files.text import count
 from detectors.model import Analysis, ChangeKind, FileSummary, Finding, GapKind, Tier, Vector
+from scoring.brief import GENERAL_QUESTIONS
 from scoring.vectors import Legacy
 from scoring.verdict import Group
 
@@ -15,12 +16,7 @@ VECTOR_LABELS = {
     Vector.OVER_ENGINEERING: "Over-engineering",
     Vector.REVIEW_EFFORT: "Review effort",
 }
-VECTOR_QUESTIONS = {
-    Vector.OWNERSHIP: "Can the author explain the intent, assumptions and trade-offs?",
-    Vector.SUPPLY_CHAIN: "Are the imports declared, and the package and API names verified?",
-    Vector.OVER_ENGINEERING: "Are the wrappers, guards and repeated structure needed?",
-    Vector.REVIEW_EFFORT: "Which changes need focused review?",
-}
+VECTOR_QUESTIONS = GENERAL_QUESTIONS
 SKIMMABLE = {
     ChangeKind.DOCS: "Only prose, comments or docstrings",
     ChangeKind.FORMAT: "Only formatting",

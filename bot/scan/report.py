@@ -1,11 +1,14 @@
 """One scan's whole result: all that a renderer is given."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.sources import Comparison
+from detectors.engine.masking import masked_fact
 from detectors.engine.secrets import mask
+from detectors.fact_kind import FactKind, Observation
 from detectors.model import Analysis, Config
+from scoring.brief import Brief, brief
 from scoring.vectors import Score, score
 from scoring.verdict import Verdict, judge
 
@@ -59,3 +62,14 @@ class Report:
             comparison.head,
             tuple(map(mask, config_problems)),
         )
+
+    @property
+    def brief(self) -> Brief:
+        return brief(self.analysis, self.score)
+
+    def with_facts(self, kind: FactKind, observations: Iterable[Observation]) -> "Report":
+        """With facts that the repository cannot tell, such as those that the App has stored."""
+        facts = map(masked_fact, kind.facts(observations, self.config))
+        analysis = replace(self.analysis, facts=(*self.analysis.facts, *facts))
+        rescored = replace(score(analysis), legacy=self.score.legacy)
+        return replace(self, analysis=analysis, score=rescored)

@@ -11,6 +11,7 @@ from detectors.engine.custom import as_rule, match
 from detectors.engine.findings import Draft, draft, rule_failure
 from detectors.engine.opening import open_change, unparsed
 from detectors.engine.suppressions import Suppression, suppressions_in
+from detectors.fact_kind import FactKind
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.facts.bounds import refusal
 from detectors.facts.functions import symbol_at
@@ -18,6 +19,7 @@ from detectors.files.skips import Skip
 from detectors.files.text import decode, squash
 from detectors.guide.classify import classify
 from detectors.guide.effort import effort_of
+from detectors.guide.rewrites import rewrites_of
 from detectors.languages import Language
 from detectors.model import (
     Absent,
@@ -34,7 +36,7 @@ from detectors.model import (
 )
 from detectors.repo import Examination
 from detectors.rule import Hit, Reach, Rule
-from detectors.rules import rules
+from detectors.rules import fact_kinds, rules
 
 __all__ = ["Examination"]
 
@@ -66,6 +68,7 @@ def examine(
         facts={},
         removed=removed_runs(file.lines, file.base.lines if file.base else []),
         effort=effort_of(file) if kind is ChangeKind.CODE else None,
+        rewrites=rewrites_of(file),
     )
     read = replace(read, facts=_shared_facts(rules_off, file, read.is_inert))
     return Found(Examined(read, (*seen, *unparsed(file)), tuple(suppressions_in(file))))
@@ -144,11 +147,12 @@ def _shared_facts(
 def _shared_kinds(
     side: Side, language: Language, is_inert: bool, rules_off: tuple[str, ...]
 ) -> list[type]:
-    """What the rules across files want of a file. In an inert one, no code changed."""
+    """What the checks across files want of a file. In an inert one, no code changed."""
+    across: list[Rule | FactKind] = [rule for rule in rules().values() if rule.looks_across]
     kinds = (
         kind
-        for rule in rules().values()
-        if rule.looks_across and rule.id not in rules_off
+        for rule in (*across, *fact_kinds().values())
+        if rule.id not in rules_off
         if rule.reads_comments or not is_inert
         for kind in (rule.requires if side is Side.HEAD else rule.requires_base)
     )

@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from detectors.engine.secrets import MASK, mask, secrets_in
 from detectors.languages import language_of
-from detectors.model import Analysis, Finding
+from detectors.model import Analysis, ChangeFact, Finding, Side
+from detectors.repo import Repo
 
 #: A message quotes from the start of its construct, or from the lines just above it.
 _ABOVE, _BELOW = 3, 20
@@ -82,15 +83,17 @@ def _without_start_of(secret: str, piece: str) -> str:
     return piece if start < 0 else body[:start] + MASK + piece[len(body) :]
 
 
-def masked(analysis: Analysis, lines_of: Callable[[str], Sequence[str]]) -> Analysis:
-    """The analysis without secrets. `lines_of` gives a path's head lines. Ids stay as they are."""
+def masked(analysis: Analysis, repo: Repo) -> Analysis:
+    """The analysis without secrets. Ids stay as they are."""
     places: dict[str, set[int]] = defaultdict(set)
+    for fact in analysis.facts:
+        places[fact.path].add(fact.line)
     for finding in (*analysis.findings, *(each.finding for each in analysis.hidden)):
         places[finding.path].add(finding.line)
         if finding.fix:
             places[finding.path].update(range(finding.fix.line, finding.fix.end_line + 1))
     files = {
-        path: FileSecrets(path, lines_of(path) if path else (), lines)
+        path: FileSecrets(path, repo.lines(Side.HEAD, path) if path else (), lines)
         for path, lines in places.items()
     }
     hidden = (
@@ -106,7 +109,36 @@ def masked(analysis: Analysis, lines_of: Callable[[str], Sequence[str]]) -> Anal
         findings=tuple(_finding(each, files[each.path]) for each in analysis.findings),
         hidden=tuple(hidden),
         gaps=tuple(replace(gap, reason=mask(gap.reason)) for gap in analysis.gaps),
+        facts=tuple(
+            masked_fact(masked_fact(fact, files[fact.path], fact.line), _replaced(repo, fact), 1)
+            for fact in analysis.facts
+        ),
+        unverified={v: replace(g, reason=mask(g.reason)) for v, g in analysis.unverified.items()},
     )
+
+
+def masked_fact(fact: ChangeFact, secrets: FileSecrets | None = None, line: int = 0) -> ChangeFact:
+    """Without `secrets`, only what looks like a secret by itself is masked."""
+    known = secrets or FileSecrets("", (), ())
+    return replace(
+        fact,
+        message=known.mask_prose(fact.message, line),
+        question=known.mask_prose(fact.question, line),
+        subject=known.mask_prose(fact.subject, line),
+    )
+
+
+def _replaced(repo: Repo, fact: ChangeFact) -> FileSecrets | None:
+    """A fact may quote what stood at its place before."""
+    file = repo.files.get(fact.path)
+    if file is None or not file.lines.removed:
+        return None
+    edits = file.lines.edits
+    old, new = edits[max(bisect_right(edits, fact.line, key=lambda edit: edit.new.start) - 1, 0)]
+    at = min(old.start + max(fact.line - new.start, 0), max(old.stop - 1, old.start))
+    start = max(at - 1 - _BELOW // 2, 0)
+    base = repo.lines(Side.BASE, file.change.base_path)
+    return FileSecrets(fact.path, base[start : start + _BELOW], [1])
 
 
 def _finding(finding: Finding, secrets: FileSecrets) -> Finding:

@@ -5,6 +5,7 @@ while wanted := engine.needs(snapshot):
 analysis = engine.run()
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,6 +13,7 @@ from typing import Any
 
 from detectors.engine.blame.moves import Moves
 from detectors.engine.blame.side_rules import brought_by_change
+from detectors.engine.change_facts import added_suppressions, observe, unverified_vectors
 from detectors.engine.custom import as_rule, custom_drafts
 from detectors.engine.doubts import doubted, once_per_sweep
 from detectors.engine.examine import Examined
@@ -21,16 +23,19 @@ from detectors.engine.opening import judge_oversized
 from detectors.engine.saved import as_saved
 from detectors.engine.select import sides_of, triage
 from detectors.engine.suppressions import dismiss, suppress
+from detectors.fact_kind import FactKind
 from detectors.files.paths import role_of
 from detectors.files.renames import with_moves
 from detectors.files.skips import Skip
 from detectors.guide.owners import Owners, read_owners
 from detectors.guide.reading import reading_order
+from detectors.guide.reading_time import reading_time
 from detectors.languages import language_of
 from detectors.model import (
     Absent,
     Analysis,
     Change,
+    ChangeFact,
     ChangeKind,
     Config,
     FileSummary,
@@ -44,11 +49,13 @@ from detectors.model import (
     Side,
     Status,
     Unknown,
+    Vector,
 )
 from detectors.needs import Examine, Need, Snapshot, TooLarge
 from detectors.repo import Repo
 from detectors.rule import Hit, Reach, Rule
-from detectors.rules import rules
+from detectors.rules import fact_kinds, rules
+from detectors.rules.suppressions.added import SUPPRESSION_ADDED
 
 
 class Engine:
@@ -71,7 +78,11 @@ class Engine:
             for rule in rules().values()
             if rule.looks_across and rule.id not in config.rules_off
         ]
-        self._seen: list[Draft | Gap] = []
+        kinds = () if whole_tree else fact_kinds().values()
+        self._unobserved = [kind for kind in kinds if kind.id not in config.rules_off]
+        self._seen: list[Draft | ChangeFact | Gap] = []
+        #: The vectors of the checks that gave each gap.
+        self._concerns: dict[Gap, list[Vector]] = defaultdict(list)
         #: The file rules' drafts, until it is known which of them only moved.
         self._moves: Moves | None = None
         self._unmoved: list[Draft] = []
@@ -86,6 +97,7 @@ class Engine:
         if self._examined is not None:
             self._collect_file_rules(self._examined)
             self._waiting = [rule for rule in self._waiting if not self._finishes(rule)]
+            self._unobserved = [kind for kind in self._unobserved if not self._finishes(kind)]
         return list(self._repo.wanted)
 
     def run(self, dismissed: Mapping[str, str], gaps: Sequence[Gap] = ()) -> Analysis:
@@ -95,19 +107,27 @@ class Engine:
         findings, hidden = self._findings(self._examined, dismissed)
         gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
         gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
+        gaps = sorted(set(gaps), key=_gap_order)
         efforts = {path: file.effort for path, file in repo.files.items() if file.effort}
         analysis = Analysis(
             findings=tuple(findings),
             files=tuple(self._summary(change, why) for change, why in self._triaged.items()),
-            gaps=tuple(sorted(set(gaps), key=_gap_order)),
+            gaps=tuple(gaps),
             hidden=tuple(sorted(hidden, key=lambda each: (each.finding.path, each.finding.line))),
             suppressions_added=sum(s.is_new for each in self._examined for s in each.suppressions),
             reading_order=() if repo.whole_tree else reading_order(efforts, findings),
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
         )
+        if not repo.whole_tree:
+            analysis = replace(
+                analysis,
+                facts=self._facts(self._examined, hidden),
+                unverified=unverified_vectors(repo, gaps, self._concerns),
+                reading_minutes=round(reading_time(repo).minutes),
+            )
         # Masking reads the lines that the rules saw, so it comes before findings leave those.
-        return as_saved(repo, masked(analysis, partial(repo.lines, Side.HEAD)))
+        return as_saved(repo, masked(analysis, repo))
 
     def _triage(self) -> None:
         repo = self._repo
@@ -140,6 +160,7 @@ class Engine:
                 self._examined.append(answer.value)
             else:
                 triaged[change] = answer.value
+        repo.lost = [c for c, why in triaged.items() if why and _gap(c, why).kind is GapKind.LOST]
 
     def _collect_file_rules(self, examined: Sequence[Examined]) -> None:
         repo = self._repo
@@ -153,11 +174,27 @@ class Engine:
             self._moves = Moves([item for item in seen if isinstance(item, Draft)], removed)
         self._unmoved = self._moves.unmoved(repo)
 
-    def _finishes(self, rule: Rule) -> bool:
-        seen, is_final = self._repo.attempt(partial(_run_across, self._repo, rule))
+    def _finishes(self, check: Rule | FactKind) -> bool:
+        repo = self._repo
+        seen: Sequence[Draft | ChangeFact | Gap]
+        if isinstance(check, Rule):
+            seen, is_final = repo.attempt(partial(_run_across, repo, check))
+        else:
+            seen, is_final = repo.attempt(partial(observe, repo, check))
         if is_final:
             self._seen += seen
+            for gap in (item for item in seen if isinstance(item, Gap)):
+                self._concerns[gap] += check.vectors if isinstance(check, Rule) else [check.vector]
         return is_final
+
+    def _facts(
+        self, examined: Sequence[Examined], hidden: Sequence[Hidden]
+    ) -> tuple[ChangeFact, ...]:
+        added = added_suppressions({e.file.path: e.suppressions for e in examined}, hidden)
+        facts = [item for item in self._seen if isinstance(item, ChangeFact)]
+        facts += SUPPRESSION_ADDED.facts(added, self._repo.config)
+        order = list(fact_kinds())
+        return tuple(sorted(facts, key=lambda fact: order.index(fact.kind)))
 
     def _findings(
         self, examined: Sequence[Examined], dismissed: Mapping[str, str]

@@ -13,8 +13,10 @@ from detectors.repo import Repo, memo
 def as_saved(repo: Repo, analysis: Analysis) -> Analysis:
     hidden = (replace(each, finding=_finding(repo, each.finding)) for each in analysis.hidden)
     stops = (replace(s, line=_line(repo, s.path, s.line)) for s in analysis.reading_order)
+    facts = (replace(f, line=_line(repo, f.path, f.line)) for f in analysis.facts)
     return replace(
         analysis,
+        facts=tuple(facts),
         findings=tuple(_finding(repo, each) for each in analysis.findings),
         hidden=tuple(hidden),
         reading_order=tuple(stops),

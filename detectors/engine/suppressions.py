@@ -95,15 +95,18 @@ def suppress(
     shown, hidden = [], []
     for finding in findings:
         reasons = covering.get((finding.path, finding.rule.lower()), {})
-        # A short construct, such as a handler, may carry the comment on any of its lines.
-        is_short = finding.end_line - finding.line < 4
-        lines = range(finding.line, (finding.end_line if is_short else finding.line) + 1)
-        reason = next((reasons[line] for line in lines if line in reasons), None)
+        reason = next((reasons[line] for line in comment_lines(finding) if line in reasons), None)
         if reason is not None:
             hidden.append(Hidden(finding, dismissed=False, reason=reason))
         else:
             shown.append(finding)
     return shown, hidden
+
+
+def comment_lines(finding: Finding) -> range:
+    """A short construct, such as a handler, may carry the comment on any of its lines."""
+    is_short = finding.end_line - finding.line < 4
+    return range(finding.line, (finding.end_line if is_short else finding.line) + 1)
 
 
 def dismiss(

@@ -29,6 +29,7 @@ class PathKind(Flag):
     BENCHMARK = auto()
     MIGRATION = auto()
     TRANSLATION = auto()
+    DATA = auto()
     CHANGELOG = auto()
     AGENT_INSTRUCTIONS = auto()
     CI = auto()

@@ -4,10 +4,9 @@ import sys
 import pytest
 
 from detectors.engine.doubts import doubts_of
-from detectors.model import Config
 from detectors.rule import Doubt
 from detectors.rules import rules
-from tests.support import KnownPackages, scan_change
+from tests.support import scan_example
 
 EXAMPLES = [
     pytest.param(rule, example, id=f"{rule.id}-{verb}-{number}-{example.path}")
@@ -19,16 +18,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("rule", "example"), EXAMPLES)
 def test_example(rule, example):
-    base = dict(example.siblings or {})
-    if example.base is not None:
-        base[example.path] = example.base
-    report = scan_change(
-        {example.path: example.text},
-        base,
-        config=Config(package_lookups=True, title_pattern=example.title_pattern),
-        proposal=example.proposal,
-        registries=KnownPackages(example.registry or {}),
-    )
+    report = scan_example(example)
     lines = [finding.line for finding in report.analysis.findings if finding.rule == rule.id]
     assert lines == list(example.lines)
 

@@ -77,13 +77,13 @@ def test_a_tiny_change_is_scored_as_three_hundred_lines():
     assert score(analysis(findings, 3)).overall == score(analysis(findings, 300)).overall > 0
 
 
-def test_on_a_change_only_prompts_set_levels():
+def test_on_a_change_signals_set_no_level_and_prompts_none_of_review_effort():
     findings = [
         finding(Category.DOCSTRING_BLOCK_STRUCTURE, tier=Tier.SIGNAL),
         finding(Category.UNKNOWN_PACKAGE),
     ]
     result = score(analysis(findings, lines=100_000))
-    assert [result.vectors[v].level for v in Vector] == ["LOW", "CRITICAL", "LOW", "CRITICAL"]
+    assert [result.vectors[v].level for v in Vector] == ["LOW", "CRITICAL", "LOW", "LOW"]
     assert result.level is Severity.CRITICAL
 
 

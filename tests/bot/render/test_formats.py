@@ -33,7 +33,7 @@ def test_the_payload_is_a_risk_payload_v1(scanned):
     document = json.loads(render(scanned, "json"))
     validate(document, "risk-payload-v1.schema.json")
     assert document == payload(scanned)
-    assert document["scoring_version"] == "hunk-density-v1"
+    assert document["scoring_version"] == "change-v2"
 
 
 def test_the_payload_carries_the_whole_report():

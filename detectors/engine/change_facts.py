@@ -1,0 +1,66 @@
+"""Runs the kinds of fact, and says which vectors a scan's silence does not cover."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from detectors.engine.suppressions import Suppression, comment_lines
+from detectors.fact_kind import FactKind, Observation
+from detectors.model import ChangeFact, ChangeKind, Finding, Gap, GapKind, Hidden, Role, Vector
+from detectors.repo import Repo
+from detectors.rules.suppressions.added import suppression_added
+
+_NEED_A_PARSE = (Vector.OWNERSHIP, Vector.OVER_ENGINEERING)
+_NEED_THE_TEXT = (*_NEED_A_PARSE, Vector.SUPPLY_CHAIN)
+
+
+def observe(repo: Repo, kind: FactKind) -> list[ChangeFact | Gap]:
+    """A fact never fails a check, so even a crash only leaves its vector unverified."""
+    try:
+        seen = list(kind.check(repo)) if kind.check else []
+    except Exception as error:
+        return [Gap("", f"the check for {kind.id} crashed ({type(error).__name__})")]
+    facts = kind.facts((each for each in seen if isinstance(each, Observation)), repo.config)
+    return [*facts, *(Gap(each.path, each.reason) for each in seen if isinstance(each, Gap))]
+
+
+def added_suppressions(
+    suppressions: Mapping[str, Sequence[Suppression]], hidden: Iterable[Hidden]
+) -> Iterator[Observation]:
+    """Each comment that the change adds, with the findings that it hides."""
+    at: dict[tuple[str, int], list[Finding]] = defaultdict(list)
+    for finding in (each.finding for each in hidden if not each.dismissed):
+        for line in comment_lines(finding):
+            at[finding.path, line].append(finding)
+    for path, comments in suppressions.items():
+        for lines, rules, reason, is_new in comments:
+            near = (finding for line in lines for finding in at.get((path, line), ()))
+            hides = [finding for finding in dict.fromkeys(near) if finding.rule.lower() in rules]
+            if is_new:
+                yield suppression_added(path, lines.start, rules, reason, hides)
+
+
+def unverified_vectors(
+    repo: Repo, gaps: Iterable[Gap], concerns: Mapping[Gap, Iterable[Vector]]
+) -> dict[Vector, Gap]:
+    """The first gap of each vector. `concerns` holds the vectors of the check that gave a gap."""
+    first: dict[Vector, Gap] = {}
+    lost_first = sorted(gaps, key=lambda gap: gap.kind is not GapKind.LOST)
+    for gap in (*lost_first, *_without_grammar(repo)):
+        for vector in concerns.get(gap, _concerned(gap)):
+            first.setdefault(vector, gap)
+    return first
+
+
+def _concerned(gap: Gap) -> Iterable[Vector]:
+    if gap.kind is GapKind.SKIPPED:
+        return ()
+    if gap.kind is GapKind.LOST:
+        return _NEED_THE_TEXT if gap.path else Vector
+    return _NEED_A_PARSE if gap.path else _NEED_THE_TEXT
+
+
+def _without_grammar(repo: Repo) -> Iterator[Gap]:
+    for file in repo.files.values():
+        is_program = file.kind is ChangeKind.CODE and file.role is Role.SOURCE
+        if is_program and file.language.grammar is None and file.lines.added:
+            yield Gap(file.path, f"{file.language.label} is read as text, not parsed")

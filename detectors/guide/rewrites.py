@@ -1,0 +1,69 @@
+"""A file's edits, reduced to what tells moved, formatted and repeated lines from new ones."""
+
+import re
+from collections.abc import Iterable, Sequence
+from zlib import crc32
+
+from detectors.facts import ChangedFile
+from detectors.files.text import squash
+from detectors.repo import Rewrite
+
+#: A longer edit that recurs is copied code, and each copy has to be read.
+_LONGEST_REPEAT, _WIDEST_LINE = 12, 400
+_TOKEN = re.compile(r"\s*(?:\w+|\S)")
+
+
+def rewrites_of(file: ChangedFile) -> tuple[Rewrite, ...]:
+    """Each edit that changes more than white space."""
+    rewrites = []
+    for edit in file.lines.edits:
+        old = file.base.lines[edit.old.start - 1 : edit.old.stop - 1] if file.base else []
+        new = file.head.lines[edit.new.start - 1 : edit.new.stop - 1]
+        before, after = _bare(old), _bare(new)
+        if "".join(before) == "".join(after):
+            continue
+        is_short = len(old) + len(new) <= _LONGEST_REPEAT
+        can_repeat = is_short and file.base is not None and bool(file.head.lines)
+        rewrites.append(
+            Rewrite(
+                line=max(1, min(edit.new.start, len(file.head.lines))),
+                old=_hashes(before),
+                new=_hashes(after),
+                growth=len(edit.new) - len(edit.old),
+                swap=_swap(old, new) if can_repeat else None,
+            )
+        )
+    return tuple(rewrites)
+
+
+def _bare(lines: Iterable[str]) -> list[str]:
+    return [text for text in map(squash, lines) if text]
+
+
+def _hashes(lines: Iterable[str]) -> tuple[int, ...]:
+    return tuple(crc32(line.encode(errors="replace")) for line in lines)
+
+
+def _swap(old: Sequence[str], new: Sequence[str]) -> tuple[str, str] | None:
+    """The one piece of text that another replaces, in each line or else in the whole edit."""
+    if any(len(line) > _WIDEST_LINE for line in (*old, *new)):
+        return None
+    if len(old) == len(new):
+        swaps = {_difference(*pair) for pair in zip(old, new, strict=True)} - {("", "")}
+        if len(swaps) == 1:
+            return swaps.pop()
+    return _difference(" ".join(old), " ".join(new))
+
+
+def _difference(old: str, new: str) -> tuple[str, str]:
+    """Two texts without the words and signs that they both start and end with."""
+    before, after = (_TOKEN.findall(" ".join(text.split())) for text in (old, new))
+    lead = _shared(before, after)
+    trail = _shared(before[lead:][::-1], after[lead:][::-1])
+    gone, come = ("".join(each[lead : len(each) - trail]).strip() for each in (before, after))
+    return gone, come
+
+
+def _shared(one: Sequence[str], other: Sequence[str]) -> int:
+    shorter = min(len(one), len(other))
+    return next((index for index in range(shorter) if one[index] != other[index]), shorter)

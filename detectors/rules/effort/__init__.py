@@ -1,0 +1,1 @@
+"""What a change asks of its reviewer's time."""

@@ -1,0 +1,1 @@
+"""What a change hides from its own scan."""
