@@ -2,7 +2,8 @@
 
 python -m benchmarks.planted REPO... --faults benchmarks/faults/tuning.toml --show-misses
 
-A fault is found only if a prompt of its category sits on the planted lines.
+A fault is found only if a prompt of its category sits on the planted lines. In a category that
+has no prompts, a signal will do.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from bot.sources import Comparison
 from bot.sources.local import LocalSource
 from detectors.model import Analysis, Answer, Category, Change, Config, Found, Status, Tier
 from detectors.needs import Entry, Package, PackageRecord
+from detectors.rules import rules
 
 _INVENTIONS = (
     Category.HALLUCINATION_INDICATORS,
@@ -76,10 +78,12 @@ class Trial(NamedTuple):
     def prompted(self) -> set[Category]:
         """The categories of the prompts on the planted lines."""
         lines = self.planted.lines
+        prompting = {rule.category for rule in rules().values() if rule.tier is Tier.PROMPT}
+        only_signals = {self.fault.category} - prompting
         return {
             finding.category
             for finding in self.analysis.findings
-            if finding.tier is Tier.PROMPT
+            if (finding.tier is Tier.PROMPT or finding.category in only_signals)
             and finding.path == self.planted.host.path
             and not lines.isdisjoint(range(finding.line, finding.end_line + 1))
         }

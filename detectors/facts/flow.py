@@ -10,11 +10,11 @@ from tree_sitter import Node
 
 from detectors.facts import Facts, fact
 from detectors.facts.functions import Function
-from detectors.facts.handlers import before_clauses
 from detectors.facts.statements import (
     EXITS,
     Statement,
     StatementKind,
+    before_clauses,
     describe,
     kind_of,
     members,

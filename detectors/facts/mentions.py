@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.facts.comments import Passage, has_comments
+from detectors.files.paths import PathKind, is_kind
 from detectors.model import Fix, Span
 from detectors.phrases.phrasebook import Kind, phrasebook
 from detectors.phrases.sentences import Sentence, paragraphs, sentences, vocabulary
 
-_FIXTURES = r"(?:fixtures?_*|tests?[-_/]?data|snapshots?_*|golden|corpus)/"
 _AT_HOME_IN_DOCS = {Kind.ADVICE, Kind.WORDY, Kind.SELF_REFERENCE}
 
 
@@ -29,7 +29,7 @@ class Mention(NamedTuple):
 
 @fact(Mention, where=lambda language: has_comments(language) or language.kind == "prose")
 def mentions(file: Facts) -> Iterator[Mention]:
-    if is_fixture(file):
+    if is_kind(file.path, PathKind.FIXTURE):
         return
     if file.language.kind == "prose":
         yield from _in_document(file)
@@ -44,10 +44,6 @@ def mentions(file: Facts) -> Iterator[Mention]:
 
 def mentions_of(file: Facts, *kinds: Kind) -> Iterator[Mention]:
     return (mention for mention in file.all(Mention) if mention.kind in kinds)
-
-
-def is_fixture(file: Facts) -> bool:
-    return re.search(_FIXTURES, file.path.lower()) is not None
 
 
 def _in_document(file: Facts) -> Iterator[Mention]:
@@ -99,5 +95,5 @@ def _grouped(
 
 def _labels_a_string(file: Facts, comment: Passage) -> bool:
     """Whether a trailing comment stands beside a bare string, as in a list of patterns."""
-    line = file.lines[comment.span.line - 1].lstrip()
-    return re.match(r"(?:\(|re\.compile\()?(?:r?[\"'`]|/[^/*])", line) is not None
+    line = file.lines[comment.span.line - 1].lstrip().removeprefix("re.compile").lstrip("(r")
+    return line.startswith(('"', "'", "`", "/"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.facts.literals import context_at, literal_at
-from detectors.facts.mentions import is_fixture
+from detectors.files.paths import PathKind, is_kind
 from detectors.model import Context, Span
 from detectors.phrases.phrasebook import Kind, phrasebook
 from detectors.phrases.sentences import sentences, vocabulary
@@ -29,7 +29,7 @@ class BareChat(NamedTuple):
 
 @fact(Fence, where=lambda language: language.kind != "prose")
 def fences(file: Facts) -> Iterator[Fence]:
-    if b"```" not in file.source or is_fixture(file):
+    if b"```" not in file.source or is_kind(file.path, PathKind.FIXTURE):
         return
     marks = list(re.finditer(_FENCE, file.source))
     index = 0
@@ -60,7 +60,7 @@ def bare_chat(file: Facts) -> Iterator[BareChat]:
         for match in re.finditer(_SENTENCE, b"\n" + file.source)
         if book.might_be_in(vocabulary(text := match[1].decode()), spoken)
     ]
-    if not lines or is_fixture(file):
+    if not lines or is_kind(file.path, PathKind.FIXTURE):
         return
     is_program, edges = _is_parsed(file) and file.language.kind == "code", _edges(file)
     for span, text in lines:

@@ -1,4 +1,4 @@
-"""Statements and calls, described on demand: listing them all would cost more than the parse."""
+"""Statements, described on demand: listing them all would cost more than the parse."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,8 @@ from tree_sitter import Node
 from detectors.facts import Facts
 from detectors.languages import Kinds
 from detectors.model import Span
-from detectors.syntax.parse import Syntax, span_of, span_over
+from detectors.syntax.parse import Syntax, span_of
 
-_CALLEE_DEPTH = 5
-_CALLEE_FIELDS = ("function", "method", "name", "macro", "constructor")
-_AFTER_CALLEE = re.compile(rb"(?:::)?[<\[][^\n]*[>\]]|!?")
 _OPENING_WORD = re.compile(rb"[\w.:]+!?|;")
 
 
@@ -37,19 +34,14 @@ class StatementKind(StrEnum):
 
 
 EXITS = frozenset({StatementKind.RETURN, StatementKind.THROW, StatementKind.JUMP})
+#: A `with` and a clause are of no kind of their own.
+_COMPOUND = {StatementKind.BRANCH, StatementKind.LOOP, StatementKind.TRY, StatementKind.OTHER}
 
 
 class Statement(NamedTuple):
     span: Span
     kind: StatementKind
     text: str
-
-
-class Call(NamedTuple):
-    span: Span
-    #: All that stands before the arguments, such as `self.client.get`.
-    callee: str
-    arguments: tuple[Span, ...]
 
 
 def statements_in(file: Facts, body: Span) -> list[Statement]:
@@ -78,18 +70,6 @@ def statement_after(file: Facts, comment: Span) -> Statement | None:
     if node.type in kinds.blocks and node.type not in kinds.clauses and _is_bare(node):
         node = next(iter(members(kinds, node)), None)
     return None if node is None else describe(syntax, node)
-
-
-def calls_to(file: Facts, names: re.Pattern[bytes]) -> Iterator[Call]:
-    """The calls in code whose callee ends in a match of `names`, in order."""
-    if "call" not in file.language.statements:
-        return
-    syntax = file.syntax
-    for match in names.finditer(syntax.source):
-        if call := _call_ending_at(syntax, match.end()):
-            node, callee = call
-            text = syntax.source[node.start_byte : match.end()].decode(errors="replace")
-            yield Call(span_of(node), text, tuple(_arguments(syntax.kinds, node, callee)))
 
 
 def describe(syntax: Syntax, node: Node) -> Statement:
@@ -131,6 +111,36 @@ def members(kinds: Kinds, node: Node) -> list[Node]:
     return found
 
 
+def before_clauses(syntax: Syntax, node: Node) -> list[Node]:
+    """The parts of a construct up to its first `else`, handler or `finally`."""
+    parts = []
+    cursor = node.walk()
+    has_more = cursor.goto_first_child()
+    while has_more and (child := cursor.node) is not None:
+        if child.type == "else" or (child.is_named and child.type in syntax.kinds.clauses):
+            break
+        if child.is_named and not child.is_extra:
+            parts.append(child)
+        has_more = cursor.goto_next_sibling()
+    return parts
+
+
+def steps_of(syntax: Syntax, node: Node) -> Iterator[Statement]:
+    """The simple statements in a block or a statement, through its branches and loops."""
+    kinds, pending = syntax.kinds, members(syntax.kinds, node)[::-1]
+    while pending:
+        node = pending.pop()
+        inner = [
+            part
+            for part in (parts_of(node) if kind_of(syntax, node) in _COMPOUND else ())
+            if part.type in kinds.blocks | kinds.clauses | kinds.cases
+            or part == node.child_by_field_name("consequence")
+        ]
+        pending += (each for part in inner[::-1] for each in members(kinds, part)[::-1])
+        if not inner:
+            yield describe(syntax, node)
+
+
 def _next_in_block(node: Node) -> Node | None:
     following, parent = node.next_named_sibling, node.parent
     if following is not None or parent is None:
@@ -154,56 +164,6 @@ def _is_one_command(node: Node, kind: StatementKind) -> bool:
     """Whether the opening word governs the whole node, unlike in `exit 1 | tee` or `break + 1`."""
     is_simple = node.named_child_count == 0 or node.type == "control_transfer_statement"
     return is_simple or kind is StatementKind.CALL
-
-
-def _call_ending_at(syntax: Syntax, end: int) -> tuple[Node, Node] | None:
-    """The call, and the part of it that names what it calls, if that name ends at an offset."""
-    node = syntax.root.descendant_for_byte_range(max(end - 1, 0), end)
-    if node is None or node.is_extra or node.end_byte != end:
-        return None
-    if node.type == "!":
-        end -= 1
-    by_type = _tables(syntax.kinds)[0]
-    for _ in range(_CALLEE_DEPTH):
-        if by_type.get(node.type) is StatementKind.CALL and (callee := _callee(syntax, node)):
-            is_named = callee.start_byte < end <= callee.end_byte
-            if is_named and _AFTER_CALLEE.fullmatch(syntax.source, end, callee.end_byte):
-                return node, callee
-            return None
-        if (node := node.parent) is None:
-            break
-    return None
-
-
-def _callee(syntax: Syntax, call: Node) -> Node | None:
-    if call.child_count == 0:
-        # A bare name is a call, in Ruby, only where it stands as a statement.
-        return call if call.parent is not None and call.parent.type in syntax.kinds.blocks else None
-    named = (call.child_by_field_name(field) for field in _CALLEE_FIELDS)
-    return next(filter(None, named), None) or next(iter(call.named_children), None)
-
-
-def _arguments(kinds: Kinds, node: Node, callee: Node) -> Iterator[Span]:
-    for child in parts_of(node):
-        if child.start_byte < callee.end_byte or child.type == "type_arguments":
-            continue
-        if child.type == "token_tree":
-            yield from _between_commas(child)
-        elif child.type in kinds.argument_lists:
-            yield from _arguments(kinds, child, callee)
-        else:
-            yield span_of(child)
-
-
-def _between_commas(tokens: Node) -> Iterator[Span]:
-    """A macro's arguments, which the grammar leaves as tokens."""
-    run: list[Node] = []
-    for token in tokens.children[1:]:
-        if token.type != "," and token.end_byte < tokens.end_byte:
-            run += [] if token.is_extra else [token]
-        elif run:
-            yield span_over(run)
-            run = []
 
 
 @cache

@@ -29,6 +29,8 @@ class Kinds:
     headers: frozenset[str] = frozenset()
     #: Hold a call's arguments.
     argument_lists: frozenset[str] = frozenset()
+    #: Name a member of something, or are an annotation.
+    accesses: frozenset[str] = frozenset()
     #: Choose between a consequence and an `else`.
     conditionals: frozenset[str] = frozenset()
     #: The later parts of a conditional or a `try`. Each ends with its body.
@@ -51,6 +53,8 @@ class Kinds:
     return_continues: bool = False
     #: Indentation alone ends a block.
     indented: bool = False
+    #: Reading a member may run code, as a property does.
+    computed_members: bool = False
 
 
 class Layout(NamedTuple):

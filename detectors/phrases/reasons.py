@@ -17,22 +17,27 @@ _DIRECTIVE = r"""(?aix)
 """
 _LONGEST_NARRATION = 6
 _REFERENCE = r"https?://|#\d|\b[A-Z]{2,10}-\d"
-_POSTPONED = r"(?i)\W*(?:todo|fixme|xxx|tbd)\b"
+_POSTPONED = ("todo", "fixme", "xxx", "tbd")
 _CAUSAL = frozenset({"because", "since", "until", "once", "when", "after", "otherwise", "so"})
 
 
 def gives_reason(comment: str) -> bool:
     """Whether a comment, with or without its markers, explains anything.
 
-    A tool's directive, a TODO that names no ticket or condition, and "ignore errors" do not.
+    A tool's directive, a TODO that names no ticket or condition, "ignore errors" and
+    "something went wrong" do not.
     """
-    if re.search(_REFERENCE, comment):
+    if cites_ticket(comment):
         return True
-    prose = re.sub(_DIRECTIVE, " ", comment)
-    words = set(re.findall(r"[^\W\d_]+", prose.lower()))
-    if re.match(_POSTPONED, prose):
-        return not words.isdisjoint(_CAUSAL)
-    return not words <= word_list("dismissive")
+    words = re.findall(r"[^\W\d_]+", re.sub(_DIRECTIVE, " ", comment).lower())
+    if words and words[0] in _POSTPONED:
+        return not _CAUSAL.isdisjoint(words)
+    return not word_list("dismissive").issuperset(words)
+
+
+def cites_ticket(comment: str) -> bool:
+    """Whether a comment has an address, or the number of an issue."""
+    return re.search(_REFERENCE, comment) is not None
 
 
 def is_narration(comment: str) -> bool:

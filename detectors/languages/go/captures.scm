@@ -20,6 +20,6 @@
 (if_statement
   initializer: (_) @_recovered consequence: (_) @handler.body
   (#match? @_recovered "= recover\\(\\)$")) @handler @handler.check
-((defer_statement) @handler @handler.inline
+((defer_statement) @handler @handler.check
   (#match? @handler "^defer func\\(\\) \\{\\s*(_ = )?recover\\(\\)\\s*\\}"))
 (defer_statement) @cleanup

@@ -11,6 +11,6 @@
 (except_clause (block) @handler.body) @handler
 (except_clause value: (_) @handler.type) @handler
 (with_item
-  value: (call function: (_) @_callee arguments: (_) @handler.type)
-  (#any-of? @_callee "suppress" "contextlib.suppress")) @handler @handler.inline
+  value: (call function: (_) @handler.callee arguments: (_) @handler.type)
+  (#match? @handler.type "Exception|AssertionError")) @handler @handler.inline
 (finally_clause) @cleanup

@@ -11,3 +11,8 @@
 
 (catch_clause (_ (case_clause pattern: (_) @handler.pattern (guard)? @handler.filter) @handler))
 (finally_clause) @cleanup
+
+; ScalaTest's `"adds" in {...}`, and uTest's `"adds" - {...}`.
+(infix_expression
+  left: [(string) (infix_expression right: (string))] operator: (_) @_word right: (block) @test.body
+  (#any-of? @_word "in" "ignore" "-")) @test

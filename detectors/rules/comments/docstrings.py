@@ -80,7 +80,7 @@ def _count_empty_entries(text: str, known: set[str]) -> int:
         said = set(words_of(says))
         if not known.issuperset(map(stem, said - _filler())):
             return 0
-        count += re.search(r"\w \w", says) is not None
+        count += sum(word[0].isalnum() for word in says.split()) > 1
     return count
 
 

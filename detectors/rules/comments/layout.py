@@ -28,6 +28,7 @@ _DEMO = (
     r"|example of (?:usage|use)|(?P<weak>usage|examples?|demo|how to use(?: it| this \w+)?"
     r"|(?:test|try) (?:it|the \w+)(?: out)?))(?: ?\([^()\n]*\))?[ \t=-]*(?::|\n|$)"
 )
+_DECLARING = ("def", "class", "func", "function", "export", "pub", "type")
 _DEMO_CUES = frozenset(b"example examples sample demo usage how test try".split())
 
 
@@ -121,8 +122,8 @@ def _is_appended(file: Facts, passage: Passage, is_plain: bool) -> bool:
         return True
     is_late = 2 * span.line > len(file.lines) or len(below) <= _FARTHEST_APART
     is_header = all(not line[:1].isalpha() for line in file.lines[: min(span.line - 1, 200)])
-    declares = re.match(
-        r"\s*(?:@|(?:def|class|func|function|export|pub|type)\b(?! main))", below[0]
-    )
+    opening = below[0].split()[:2]
+    declares = opening and opening[0] in _DECLARING and "main" not in opening[-1]
+    declares = declares or below[0].lstrip().startswith("@")
     is_near_end = is_plain or len(below) < _FARTHEST_APART // 4
     return is_late and is_near_end and not (is_header or declares or passage.is_doc)

@@ -6,42 +6,45 @@ from collections.abc import Iterable, Iterator
 from detectors.facts import Facts
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.facts.pasted import BareChat, Fence
+from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Context, Fix, Role, Tier
 from detectors.phrases.phrasebook import Kind
-from detectors.rule import Example, Hit, rule
+from detectors.phrases.terms import has_word, words_of
+from detectors.rule import Doubt, Example, Hit, rule
 
-#: Documents that hold conversations, tell a model how to hold one, or speak in person.
-_CONVERSATION_PATH = (
-    r"(?i)prompt|transcript|conversation|chat|dialog|persona|history|skill|agents?\b|example"
-    r"|(?:^|/)\.(?:claude|cursor|roo|kiro)|claude\.md|gemini\.md|instructions|templates?\b"
-    r"|change(?:log|s)|news|release|blog|posts/|comments/|triage"
-)
+#: Files that tell a model how to chat, or that speak in person.
+_MAY_CHAT = PathKind.AGENT_INSTRUCTIONS | PathKind.TEMPLATE | PathKind.CHANGELOG
 _TURN = r"(?im)^[#*> ]*+(?:user|human|assistant)\**(?::|[ \t]*$)|\btranscript\b"
 _MOST_SLIPS_IN_A_DOCUMENT = 3
 _DOCUMENTING_LINES = 3
-_TO_A_PERSON = r"(?i)\byour?\b|feel free"
-_NAMES_A_FOLDER = r"\b\w+/\w+"
+_OWN_VOICE = Doubt("own-voice", "It may be part of the author's own explanation.")
+_FOR_USERS = Doubt("for-users", "It may instruct whoever uses or runs this file.")
+_TO_NOBODY = Doubt("to-nobody", "It addresses nobody, and may be a note for the next maintainer.")
 
 
 def _is_conversation(file: Facts) -> bool:
     """Whether a file without code is there to hold chat, so that chat in it is no slip."""
     if file.language.kind not in ("prose", "text"):
         return False
-    return bool(re.search(_CONVERSATION_PATH, file.path) or re.search(_TURN, file.text))
+    is_named_so = is_kind(file.path, _MAY_CHAT) or has_word(file.path, "conversations")
+    return is_named_so or re.search(_TURN, file.text) is not None
 
 
-def _is_authors_aside(mention: Mention) -> bool:
-    """Whether it comes late in a longer comment, and speaks to nobody."""
-    is_late = mention.span.line - mention.passage.span.line >= _DOCUMENTING_LINES
-    is_monologue = re.match(r"I\b|\w+!$", mention.text) is not None
-    return is_late and is_monologue and not re.search(_TO_A_PERSON, mention.text)
+def _addresses_reader(mention: Mention) -> bool:
+    return not {"you", "your", "feel"}.isdisjoint(words_of(mention.text))
 
 
-def _answers(file: Facts, mention: Mention) -> bool:
-    """Whether a document has just asked the question itself, as a list of questions does."""
-    above = file.lines[max(mention.span.line - 3, 0) : mention.span.line - 1]
-    return "".join(above).rstrip("*_ ").endswith("?")
+def _is_own_voice(file: Facts, mention: Mention) -> bool:
+    """Whether it answers a document's own question, shows how in docs, or ends a long comment."""
+    line, passage = mention.span.line, mention.passage
+    if file.language.kind == "prose":
+        return "".join(file.lines[max(line - 3, 0) : line - 1]).rstrip("*_ ").endswith("?")
+    if passage.is_doc and "how you" in mention.text:
+        return True
+    is_monologue = words_of(mention.text)[:1] == ["i"] or " " not in mention.text
+    is_late = line - passage.span.line >= _DOCUMENTING_LINES
+    return is_late and is_monologue and not _addresses_reader(mention)
 
 
 def _merged(mentions: Iterable[Mention]) -> list[Mention]:
@@ -64,6 +67,8 @@ def _merged(mentions: Iterable[Mention]) -> list[Mention]:
     tier=Tier.PROMPT,
     fault="comment",
     summary="A chat's opener, apology, offer or sign-off, left in a comment, code or a document.",
+    exceptions=["quotations, strings, transcripts, prompts for a model, and fixtures"],
+    doubts=[_OWN_VOICE],
     question="Is this line meant to be in the file, and was the text around it checked?",
     why="It speaks to somebody in a conversation that the file's readers never saw, and it "
     "suggests that what came with it was pasted in unread.",
@@ -87,13 +92,8 @@ def chat_reply(file: Facts) -> Iterator[Hit]:
         return
     for mention in found:
         message = f"{quote(mention.text)} reads as a reply in a chat."
-        # Documentation shows its readers how, in the same words.
-        shows_how = mention.passage.is_doc and re.search(r"(?i)\b(?:how|way) you\b", mention.text)
-        is_weak = shows_how or (
-            _answers(file, mention) if is_document else _is_authors_aside(mention)
-        )
-        tier = Tier.SIGNAL if is_weak else None
-        yield Hit(mention.span, message, Context.COMMENT, tier=tier, fix=mention.fix)
+        doubts = [_OWN_VOICE] if _is_own_voice(file, mention) else []
+        yield Hit(mention.span, message, Context.COMMENT, doubts=doubts, fix=mention.fix)
     for line in bare:
         message = f"{quote(line.text)} reads as a reply in a chat, and is not even a comment."
         yield Hit(line.span, message, fix=Fix(line.span.line, line.span.line))
@@ -170,8 +170,9 @@ def note_to_requester(file: Facts) -> Iterator[Hit]:
     requires=(Mention,),
     where=lambda language: language.kind != "prose",
     roles=frozenset({Role.SOURCE, Role.TEST}),
-    summary='A comment that leaves the reader to finish the job: "adjust this to your needs". '
-    "It is a signal where it addresses nobody, or may instruct the file's user.",
+    summary='A comment that leaves the reader to finish the job: "adjust this to your needs".',
+    exceptions=["examples", "plain instructions in documentation and settings files"],
+    doubts=[_FOR_USERS, _TO_NOBODY],
     question="Has this been fitted to this project, so that the note can go?",
     why="It was written for somebody who had yet to adapt the code. Either that was done and the "
     "note misleads, or it was not.",
@@ -184,22 +185,19 @@ def filler_phrase(file: Facts) -> Iterator[Hit]:
         instructs = mention.passage.is_doc or file.language.kind != "code"
         if instructs and mention.kind is Kind.ADVICE:
             continue
-        # With no grammar, what looks like a comment may be text that a script writes out.
-        is_weak = instructs or file.language.grammar is None or _is_for_its_user(file, mention)
+        doubts = [_FOR_USERS] if instructs or _may_instruct(file, mention) else []
+        doubts += [] if _addresses_reader(mention) else [_TO_NOBODY]
         message = f"The comment {quote(mention.text)} leaves the reader to adapt the code."
-        yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)
+        yield Hit(mention.span, message, Context.COMMENT, doubts=doubts)
 
 
-def _is_for_its_user(file: Facts, mention: Mention) -> bool:
-    """Whether it may be a note for the next maintainer, or for whoever runs a script or a test."""
+def _may_instruct(file: Facts, mention: Mention) -> bool:
+    """Whether a plain comment serves as documentation, or is in a file that is run by hand."""
     span, text = mention.passage.span, mention.passage.text
-    if not re.search(_TO_A_PERSON, mention.text):
-        return True
-    # Go documents a field in a plain comment that opens with the field's name.
     below = "".join(file.lines[span.end_line : span.end_line + 1])
-    if file.language.family == "go" and below.split()[:1] == text.split()[:1]:
+    opens_with_name = below.split()[:1] == text.split()[:1]
+    if opens_with_name or span.end_line - span.line >= _DOCUMENTING_LINES:
         return True
     is_run_by_hand = file.role is Role.TEST or file.language.family == "bash"
-    is_long = span.end_line - span.line >= _DOCUMENTING_LINES
-    is_usual = is_run_by_hand or re.search(_NAMES_A_FOLDER, text) is not None
-    return is_long or (is_usual and mention.kind is Kind.ADVICE)
+    # With no grammar, what looks like a comment may be text that a script writes out.
+    return file.language.grammar is None or (is_run_by_hand and mention.kind is Kind.ADVICE)

@@ -1,6 +1,5 @@
 """Comments whose words say little."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -13,6 +12,7 @@ from detectors.model import Category, Context, Role, Span, Tier
 from detectors.phrases.phrasebook import Kind
 from detectors.phrases.sentences import Sentence, paragraphs, sentences, tokens_of, vocabulary
 from detectors.phrases.tables import word_list
+from detectors.phrases.terms import words_of
 from detectors.rule import Example, Hit, rule
 
 _NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
@@ -20,6 +20,7 @@ _WORDS_PER_INFLATED_WORD = 6
 #: The words of each term, under the longest of them, and how much it weighs.
 _Terms = dict[bytes, list[tuple[list[bytes], int]]]
 _ENOUGH_WEIGHT = 2
+_DENIALS = ("not", "never", "no", "todo", "until", "before", "if", "for-a")
 
 
 def _is_not_prose(language: Language) -> bool:
@@ -34,7 +35,7 @@ def _is_whole_comment(mention: Mention) -> bool:
 @rule(
     id="vague-todo",
     category=Category.TODO_PADDING,
-    tier=Tier.PROMPT,
+    tier=Tier.SIGNAL,
     fault="comment",
     requires=(Mention,),
     where=_is_not_prose,
@@ -50,23 +51,18 @@ def _is_whole_comment(mention: Mention) -> bool:
 )
 def vague_todo(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.VAGUE_TODO):
-        if not _has_specifics(file, mention):
+        if not _has_specifics(mention):
             message = f"{quote(mention.text)} names no owner, ticket or specifics."
-            # Beside a setting, the setting is what it is about.
-            is_beside = not mention.passage.is_alone and file.language.kind != "code"
-            yield Hit(
-                mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_beside else None
-            )
+            yield Hit(mention.span, message, Context.COMMENT)
 
 
-def _has_specifics(file: Facts, todo: Mention) -> bool:
+def _has_specifics(todo: Mention) -> bool:
     """Whether the comment goes on after the TODO with anything but another TODO."""
-    last = todo.span.end_line
-    own = re.findall(r"\w+", file.lines[last - 1])
-    if own[-2:] != re.findall(r"\w+", todo.text)[-len(own[-2:]) :]:
-        return todo.passage.is_linewise or todo.passage.is_alone
-    below = file.lines[last] if last < todo.passage.span.end_line else ""
-    return re.match(r"(?i)\W*+(?!todo|fixme)\w", below) is not None
+    first, last = todo.passage.span.line, todo.span.end_line
+    own, *below = map(words_of, todo.passage.text.split("\n")[last - first :])
+    if own[-1:] != words_of(todo.text)[-1:]:
+        return True
+    return bool(below and below[0]) and below[0][0] not in ("todo", "fixme")
 
 
 @rule(
@@ -149,7 +145,7 @@ def self_praise(file: Facts) -> Iterator[Hit]:
         text = f"-{'-'.join(tokens_of(sentence.said))}-"
         boasts = [term for term in word_list("boasts") if f"-{term}-" in text]
         found = boasts + [term for term in word_list("buzzwords") if f"-{term}-" in text]
-        is_denied = re.search(r"-(?:not|never|no|todo|until|before|if|for-a)-", text)
+        is_denied = any(f"-{word}-" in text for word in _DENIALS)
         if (boasts or len(found) > 1) and not is_denied:
             message = f"The comment calls its code {', '.join(map(quote, sorted(found)))}."
             yield Hit(Span(sentence.line, sentence.end_line), message, Context.COMMENT)

@@ -1,18 +1,18 @@
 """Checks that were switched off without a word."""
 
-import re
 from collections.abc import Iterator
 
 from detectors.facts import Facts
 from detectors.facts.comments import Comment
-from detectors.facts.mentions import is_fixture
 from detectors.facts.silencers import Silencer
+from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Role, Tier
 from detectors.phrases.reasons import gives_reason, is_narration
-from detectors.rule import Example, Hit, rule
+from detectors.rule import Doubt, Example, Hit, rule
 
-_HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
+_HEADER_CUES = ("#!", "copyright", "license", "licence", "coding:", "coding=")
+_ONE_LINE = Doubt("one-line", "It covers one line only, which is the custom of many projects.")
 
 
 @rule(
@@ -22,8 +22,9 @@ _HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
     requires=(Silencer,),
     crowd=3,
     roles=frozenset({Role.SOURCE, Role.TEST}),
-    summary="A lint or type suppression that names no check and gives no reason. One for a "
-    "single line is a signal, since that is often the custom of a project.",
+    summary="A lint or type suppression that names no check and gives no reason.",
+    exceptions=["`@ts-expect-error` in a test, where it is an assertion", "fixtures"],
+    doubts=[_ONE_LINE],
     question="Which complaint does this silence, and could it name that one and say why?",
     why="It also hides every later mistake in its reach, and nobody can tell when it may go.",
     flags=[
@@ -39,7 +40,7 @@ _HEADER = r"(?i)^#!|copyright|licen[sc]e|coding[:=]"
 )
 def blanket_suppression(file: Facts) -> Iterator[Hit]:
     found = file.all(Silencer)
-    if not found or is_fixture(file):
+    if not found or is_kind(file.path, PathKind.FIXTURE):
         return
     comments = {comment.span.end_line: comment for comment in file.all(Comment)}
     for silencer in found:
@@ -50,7 +51,7 @@ def blanket_suppression(file: Facts) -> Iterator[Hit]:
             silencer.span,
             f"{quote(silencer.directive)} switches off {reach}, and gives no reason.",
             silencer.context,
-            tier=None if silencer.is_wide else Tier.SIGNAL,
+            doubts=[] if silencer.is_wide else [_ONE_LINE],
             key=silencer.directive,
         )
 
@@ -69,7 +70,8 @@ def _is_explained(file: Facts, silencer: Silencer, comments: dict[int, Comment])
 
 def _is_own_remark(file: Facts, comment: Comment) -> bool:
     is_alone = file.lines[comment.span.line - 1].lstrip()[:2] == comment.text[:2]
-    return is_alone and not is_narration(comment.text) and not re.search(_HEADER, comment.text)
+    is_header = any(cue in comment.text.lower() for cue in _HEADER_CUES)
+    return is_alone and not is_header and not is_narration(comment.text)
 
 
 def _is_assertion(file: Facts, silencer: Silencer) -> bool:

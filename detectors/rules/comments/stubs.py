@@ -2,36 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
+from detectors.constructs.assertions import Assertion
+from detectors.constructs.cases import is_in_test_module
 from detectors.facts import Facts
-from detectors.facts.assertions import asserts
-from detectors.facts.comments import Passage
 from detectors.facts.functions import Function, functions_around
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.facts.statements import Statement, StatementKind, statements_in
-from detectors.facts.testcases import is_in_test_module
 from detectors.files.text import quote
 from detectors.model import Category, Context, Role, Tier
 from detectors.phrases.phrasebook import Kind
+from detectors.phrases.reasons import cites_ticket
 from detectors.phrases.tables import word_list
-from detectors.phrases.terms import words_of
-from detectors.rule import Example, Hit, rule
+from detectors.phrases.terms import has_word, words_of
+from detectors.rule import Doubt, Example, Hit, rule
 
 _SOURCE = frozenset({Role.SOURCE})
-_TRACKED = r"https?://|#\d|\b(?:PR|[Pp]hase|[Mm]ilestone) ?\d|\b[A-Z]{2,10}-\d|TODO ?\("
-#: The comment says what callers make of the empty answer, when the rest comes, or why none is due.
-_FORESEEN = (
-    r"(?i)fall(?:s|ing)?[- ]?back|to indicate|coming soon|(?:future|later|follow-up) (?:PR|release)"
-    r"|to satisfy|required by|is called|(?:n't|not|no) need|\bbecause\b|to avoid|compatib"
-    r"|handled (?:at|by|in|elsewhere)|would require|for future"
-)
+_PLANNED = Doubt("planned", "The comment names a ticket or a later stage for the rest.")
+_EXPLAINED = Doubt("explained", "The comment seems to say why an empty answer will do.")
+_TEST_DATA = Doubt("test-data", "In a test, such words are often about the data.")
+_REFUSAL = Doubt("refusal", "The error may be a deliberate refusal of something unsupported.")
 _STRING = r"\"[^\"]*\"|'[^']*'"
 _UNWRITTEN = (
     rb"todo!\(|TODO\(\)"
     rb"|[\"'(](?:TODO\b|[Ii]mplement me|[Nn]ot (?:yet impl|implemented yet))"
 )
-_GIVES_UP = r"(?:raise|throw|panic|fatalError|error|todo!|unimplemented!|TODO)(?!\w)"
+_LOGS = r"(?i)(?:print|console\.|(?:self\.|this\.)?_?log|fmt\.Print|_ = )"
 _LONGEST_STUB = 25
 _LARGEST_UNWRITTEN = 600
 _MOST_LINES_BESIDE = 2
@@ -46,6 +42,8 @@ _MOST_LINES_BESIDE = 2
     where=lambda language: language.kind != "prose",
     roles=frozenset({Role.SOURCE, Role.TEST}),
     summary='A comment such as "... rest of the code unchanged ..." where code should be.',
+    exceptions=["an example in a longer comment", "a remark on the line beside or below it"],
+    doubts=[_TEST_DATA],
     question="Was any code lost here, and can the comment go?",
     why="It abbreviates code in a reply. Pasted into a file, it replaces the code that it names.",
     flags=[Example("a.js", "function pay() {\n  check();\n  // ... existing code ...\n}\n", [3])],
@@ -53,26 +51,25 @@ _MOST_LINES_BESIDE = 2
 )
 def elided_code(file: Facts) -> Iterator[Hit]:
     for mention in mentions_of(file, Kind.ELISION):
-        if _stands_alone(mention) and not _describes_its_line(file, mention):
+        has_dots = "..." in mention.text or "…" in mention.text
+        if _stands_alone(mention) and (has_dots or not _describes_its_line(file, mention)):
             message = f"The comment {quote(mention.text)} is how a reply leaves code out."
-            # In a test, what is left out or unchanged is more often the data.
-            is_weak = file.role is Role.TEST and not re.search(
-                r"(?i)\.\.\.|…|code|tests", mention.text
-            )
-            yield Hit(mention.span, message, Context.COMMENT, tier=Tier.SIGNAL if is_weak else None)
+            is_about_code = has_dots or not {"code", "tests"}.isdisjoint(words_of(mention.text))
+            doubts = [_TEST_DATA] if file.role is Role.TEST and not is_about_code else []
+            yield Hit(mention.span, message, Context.COMMENT, doubts=doubts)
 
 
 def _describes_its_line(file: Facts, mention: Mention) -> bool:
-    """Beside a call or a conditional's arm, or over an assertion, “unchanged” is said of data."""
+    """Beside a call or a conditional's arm, or at a check, “unchanged” is said of data."""
     comment = mention.passage.span
-    before = file.source[file.span_of_lines(comment.line, comment.line).start : comment.start]
-    is_beside = re.search(rb"(?:\);?|\A\s*+[?:])\s*+\Z", before[-200:])
-    below = "".join(file.lines[comment.end_line : comment.end_line + 1])
-    is_checked = file.role is Role.TEST and asserts(below + before.decode(errors="replace"))
-    narrates = re.match(
-        r"(?i)check|verify|ensure|continue with(?!.*\b(?:your|code)\b)", mention.text
-    ) and re.search(r"\w", below)
-    return bool(is_beside or is_checked or narrates) and not re.search(r"\.\.\.|…", mention.text)
+    start = file.span_of_lines(comment.line, comment.line).start
+    before = file.source[start : comment.start].strip()
+    if before.endswith((b")", b");")) or before in (b"?", b":"):
+        return True
+    checked = (each.span.line - comment.end_line for each in file.all(Assertion))
+    return words_of(mention.text)[0] in ("check", "verify", "ensure") or not {0, 1}.isdisjoint(
+        checked
+    )
 
 
 def _stands_alone(mention: Mention) -> bool:
@@ -92,8 +89,12 @@ def _stands_alone(mention: Mention) -> bool:
     requires=(Mention,),
     where=lambda language: language.kind in ("code", "text"),
     roles=_SOURCE,
-    summary='Code that its own comment calls a stand-in: "in a real implementation", or "for now" '
-    "in a function that only returns a constant.",
+    summary="Code that its own comment calls a stand-in for the real thing.",
+    exceptions=[
+        "“for now” on a function that does real work",
+        "mocks, base classes, a migration's way back, and features that are switched off",
+    ],
+    doubts=[_PLANNED, _EXPLAINED],
     question="Is the real behaviour still to come, and what relies on this in the meantime?",
     why="Callers get an answer that looks real, so nothing fails until somebody trusts it.",
     flags=[
@@ -103,14 +104,12 @@ def _stands_alone(mention: Mention) -> bool:
     allows=[Example("a.py", "def rank(rows):\n    # By age, for now.\n    return sorted(rows)\n")],
 )
 def stand_in_body(file: Facts) -> Iterator[Hit]:
-    if re.search(r"(?:^|/)(?:prototypes?/|spikes?/|(?:example|sample|demo)[-_][^/]*$)", file.path):
-        return
     reported: set[int] = set()
     for mention in mentions_of(file, Kind.STAND_IN, Kind.SHORTCUT, Kind.VAGUE_TODO):
         function = _function_of(file, mention)
         place = function.span.start if function else mention.passage.span.start
         name = function.qualified_name if function else ""
-        if place in reported or _is_in_demo(file, mention) or _is_empty_by_design(file, function):
+        if place in reported or _is_empty_by_design(file, function):
             continue
         if mention.kind is Kind.STAND_IN:
             message = f"The comment {quote(mention.text)} says that this code is a stand-in."
@@ -119,24 +118,15 @@ def stand_in_body(file: Facts) -> Iterator[Hit]:
         else:
             continue
         reported.add(place)
-        is_candid = re.search(_TRACKED, text := mention.passage.text) or (
-            mention.kind is not Kind.STAND_IN and re.search(_FORESEEN, text)
-        )
-        tier = Tier.SIGNAL if is_candid or _is_declared_a_stub(file) else None
-        yield Hit(mention.span, message, Context.COMMENT, tier=tier)
+        yield Hit(mention.span, message, Context.COMMENT, doubts=list(_stand_in_doubts(mention)))
 
 
-def _is_declared_a_stub(file: Facts) -> bool:
-    """Whether the documentation that opens the file explains at length that it is a stub."""
-    opening = file.all(Passage)[0]
-    is_long = opening.is_doc and opening.span.line <= 3 < opening.span.end_line - opening.span.line
-    return is_long and re.search(r"(?i)\bstub|placeholder", opening.text) is not None
-
-
-def _is_in_demo(file: Facts, mention: Mention) -> bool:
-    """Whether it stands in the block that shows a Python module's use."""
-    start = file.source.rfind(b"\nif __name__ ==", 0, mention.span.start)
-    return start >= 0 and not re.search(rb"\n[^\s#]", file.source[start + 1 : mention.span.start])
+def _stand_in_doubts(mention: Mention) -> Iterator[Doubt]:
+    text = mention.passage.text
+    if cites_ticket(text) or "TODO(" in text or has_word(text, "later_stages"):
+        yield _PLANNED
+    if mention.kind is not Kind.STAND_IN and has_word(text, "justifying"):
+        yield _EXPLAINED
 
 
 def _is_empty_by_design(file: Facts, function: Function | None) -> bool:
@@ -144,8 +134,7 @@ def _is_empty_by_design(file: Facts, function: Function | None) -> bool:
     if function and function.name.lower() in ("downgrade", "down"):
         return True
     names = (function.qualified_name, *function.decorators) if function else ()
-    words = words_of(" ".join((file.path.rpartition("/")[2], *names)))
-    return not word_list("doubles").isdisjoint(words) or ("no", "op") in pairwise(words)
+    return has_word(" ".join((file.path.rpartition("/")[2], *names)), "doubles")
 
 
 def _function_of(file: Facts, mention: Mention) -> Function | None:
@@ -170,10 +159,9 @@ def _is_hollow(file: Facts, function: Function, mention: Mention) -> bool:
     if function.span.end_line - function.span.line > _LONGEST_STUB:
         return False
     # A feature that is switched off on purpose does not pretend to work.
-    if not word_list("switched_off").isdisjoint(words_of(mention.passage.text)):
+    if has_word(mention.passage.text, "switched_off"):
         return False
-    logs = r"(?i)(?:print|console\.|(?:self\.|this\.)?_?log|fmt\.Print|_ = )"
-    work = [each for each in _statements(file, function) if not re.match(logs, each.text)]
+    work = [each for each in _statements(file, function) if not re.match(_LOGS, each.text)]
     if mention.kind is Kind.VAGUE_TODO and not (work and "implement" in mention.text.lower()):
         return False
     return not work or (len(work) == 1 and _is_constant(work[0].text))
@@ -181,7 +169,7 @@ def _is_hollow(file: Facts, function: Function, mention: Mention) -> bool:
 
 def _is_constant(statement: str) -> bool:
     values = re.sub(rf"{_STRING}|\b\w+\s?:(?!:)|\b[A-Z]\w*(?=\{{|<)", " ", statement[:2000])
-    return word_list("constants").issuperset(re.findall(r"\b[a-z_]\w*", values.lower()))
+    return word_list("constants").issuperset(word for word in words_of(values) if word.isalpha())
 
 
 @rule(
@@ -191,6 +179,8 @@ def _is_constant(statement: str) -> bool:
     requires=(Function,),
     roles=_SOURCE,
     summary="A function whose whole body is `todo!()`, or an error that says it is unwritten.",
+    exceptions=["abstract methods, mocks and base classes"],
+    doubts=[_REFUSAL],
     question="Can anything call this before it is written?",
     why="It compiles and can be called like finished code, and it fails only when it runs.",
     flags=[Example("a.js", 'function refund() {\n  throw new Error("TODO: implement");\n}\n', [2])],
@@ -210,7 +200,7 @@ def unwritten_function(file: Facts) -> Iterator[Hit]:
         text = body[0].text
         if is_in_test_module(file, start):
             continue  # Some only have to compile.
-        if re.match(_GIVES_UP, text) and unwritten.search(text.encode()):
-            # A message in full words is often a considered refusal of something unsupported.
-            tier = None if "todo" in text.lower() or "yet" not in text else Tier.SIGNAL
-            yield Hit(body[0].span, f"All that {quote(name)} does is {quote(text)}.", tier=tier)
+        gives_up = body[0].kind is StatementKind.THROW or text.startswith("TODO(")
+        if gives_up and unwritten.search(text.encode()):
+            doubts = [_REFUSAL] if "yet" in text and "todo" not in text.lower() else []
+            yield Hit(body[0].span, f"All that {quote(name)} does is {quote(text)}.", doubts=doubts)

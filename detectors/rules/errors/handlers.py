@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from detectors.constructs.handlers import Form, Handler, own_comments
 from detectors.facts import Facts
-from detectors.facts.handlers import Form, Handler, own_comments
 from detectors.facts.statements import Statement, StatementKind
 from detectors.files.text import quote, squash
 from detectors.model import Category, Role, Tier
 from detectors.phrases.reasons import gives_reason
+from detectors.phrases.terms import has_word, names_in
 from detectors.rule import Example, Hit, rule
-from detectors.rules.errors.swallowing import asks_whether, concern, function_name, skips_item
+from detectors.rules.errors.swallowing import DOUBTS, doubts_of, function_name, is_meant, skips_item
 
 _PRINTS = (
     r"(?:print(?:ln|f)?|puts|echo|p?print_r|var_dump|fprintf|traceback\.print_exc"
@@ -30,11 +31,15 @@ _DEFAULT = (
     tier=Tier.PROMPT,
     summary="A handler takes any error, does nothing with it, and gives no reason.",
     question="Which failure is expected here, and who would learn of any other?",
-    why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage. "
-    "It is only a signal in a test; in a file that had several already; around clean-up, logging, "
-    "telemetry, a probe or one attempt of several; where its function speaks of a fallback or is "
-    "reporting another error; and, unless a write is lost, on a promise or `suppress`, deep in "
-    "a long function, where it skips an item, or where a comment only says “ignore”.",
+    why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage.",
+    exceptions=[
+        "a narrow, expected error",
+        "a reason in the handler, or a comment about failure just above or in the guarded code",
+        "an error named `ignored`, or a function named such as `closeQuietly`",
+        "closing something during clean-up",
+        "skipping a failed item in Go or Rust",
+    ],
+    doubts=DOUBTS,
     requires=(Handler,),
     fault="handler",
     habit=3,
@@ -54,10 +59,16 @@ _DEFAULT = (
 )
 def swallowed_error(file: Facts) -> Iterator[Hit]:
     for handler in file.all(Handler):
-        if handler.is_broad and _does_nothing(handler) and (tier := concern(file, handler)):
+        if not (handler.is_broad and _does_nothing(handler)):
+            continue
+        # In Python, a bare string serves as a comment.
+        notes = (each.text for each in handler.body if each.text.startswith(("'", '"')))
+        comments = "\n".join([*own_comments(file, handler), *notes])
+        if not is_meant(file, handler, comments):
             outcome = "skips to the next item" if skips_item(handler) else "does nothing with it"
             message = f"{_header(file, handler)} takes any error and {outcome}. No reason is given."
-            yield Hit(handler.span, message, tier=tier, key=_key(handler))
+            doubts = list(doubts_of(file, handler, comments))
+            yield Hit(handler.span, message, doubts=doubts, key=_key(handler))
 
 
 @rule(
@@ -95,7 +106,7 @@ def catch_and_carry_on(file: Facts) -> Iterator[Hit]:
         if not all(re.match(_PRINTS, each.text) for each in (before if returns else busy)):
             continue
         name = function_name(file, handler)
-        if handler.in_cleanup or name.lower() == "main" or asks_whether(name):
+        if handler.in_cleanup or name.lower() == "main" or has_word(name, "asking_whether"):
             continue
         if not gives_reason("\n".join(own_comments(file, handler))):
             outcome = f"answers with {quote(last.text)}" if returns else "only prints"
@@ -127,7 +138,7 @@ def catch_and_rethrow(file: Facts) -> Iterator[Hit]:
         only = handler.body[0]
         if only.kind is not StatementKind.THROW:
             continue
-        keyword, *thrown = re.findall(r"[\w.(]+", only.text)
+        keyword, *thrown = names_in(only.text.replace("$", "").replace("(", " call "))
         is_same = keyword in ("raise", "throw") and thrown in ([], [handler.name or "error"])
         if is_same and not gives_reason("\n".join(own_comments(file, handler))):
             message = f"{_header(file, handler)} only throws the same error again."

@@ -10,6 +10,7 @@ from detectors.facts.masked import code_of, lines_matching
 from detectors.facts.statements import statements_in
 from detectors.files.text import quote, squash
 from detectors.model import Category, Role, Span, Tier
+from detectors.phrases.terms import names_in
 from detectors.rule import Example, Hit, rule
 
 _SOURCE = frozenset({Role.SOURCE})
@@ -26,7 +27,6 @@ _SCAFFOLD = (
     r"(?m)^(?:(?:const|let|var|val) |[ \t]*+private [\w <>]{0,60}?\b)?(\w+)(?: ?: ?[\w.]+)?"
     rf" ?= ?(?:{_LOGGER}|(?:typing\.)?TypeVar\()"
 )
-_FEW_NAMES = 10
 _SCAFFOLD_HINTS = ("ogger", "TypeVar")
 _HOLLOW_HINTS = ("TYPE_CHECKING", "if __name__", "init__(self)")
 _HOLLOW = (
@@ -88,7 +88,7 @@ def pass_through_wrapper(file: Facts) -> Iterator[Hit]:
             continue
         arguments, parameters = squash(call[2]).rstrip(",").split(","), _parameters(file, function)
         if len(arguments) == len(parameters) and all(
-            argument in re.findall(r"[\w$]+", parameter) and "=" not in parameter
+            argument in names_in(parameter) and "=" not in parameter
             for argument, parameter in zip(arguments, parameters, strict=True)
         ):
             message = f"{quote(function.name)} only passes its arguments to {quote(call[1])}."
@@ -150,26 +150,17 @@ def _parameters(file: Facts, function: Function) -> list[str]:
     ],
 )
 def unused_scaffolding(file: Facts) -> Iterator[Hit]:
-    text = file.text
     if b"pass" in file.lexicon.words:
         for match in lines_matching(_HOLLOW, _HOLLOW_HINTS, file):
             span = file.span_at(match.start(1), match.end() - 1)
             if squash(file.text_of(span)).endswith(":pass"):
                 yield Hit(span, f"{quote(file.text_of(span))} does nothing.")
     # Other modules import what a file of these names defines.
-    is_shared = re.search(r"(?i)(?:log|typ|__init__)[^/]*$", file.path)
-    if is_shared:
+    if any(cue in file.path.rpartition("/")[2].lower() for cue in ("log", "typ", "__init__")):
         return
     declared = list(lines_matching(_SCAFFOLD, _SCAFFOLD_HINTS, file))
-    uses = _uses({match[1] for match in declared}, text)
+    uses = Counter(names_in(file.text) if declared else ())
     for match in declared:
         name, span = match[1], file.span_at(*match.span(1))
-        if uses[name] <= re.findall(r"\w+", file.lines[span.line - 1]).count(name):
+        if uses[name] <= names_in(file.lines[span.line - 1]).count(name):
             yield Hit(span, f"Nothing in this file uses {quote(name)}.")
-
-
-def _uses(names: set[str], text: str) -> Counter[str]:
-    """How often each name stands in a text. A few are quicker to seek than all words to count."""
-    if len(names) > _FEW_NAMES:
-        return Counter(re.findall(r"\w+", text))
-    return Counter(w for name in names for w in re.findall(rf"{name}(?<!\w{name})\b", text))

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
 from detectors.facts.flow import DeadBranch, Nesting, Unreachable
-from detectors.facts.mentions import is_fixture
-from detectors.facts.statements import EXITS, StatementKind
+from detectors.facts.statements import EXITS, Statement, StatementKind
+from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Role, Span, Tier
 from detectors.phrases.reasons import gives_reason
-from detectors.rule import Example, Hit, rule
+from detectors.phrases.terms import words_of
+from detectors.rule import Doubt, Example, Hit, rule
 
 _DEEPEST_PLAIN = 3
 _KNOWN_UNREACHABLE = (
@@ -22,8 +23,9 @@ _KNOWN_UNREACHABLE = (
 #: Imports for a type checker or a bundler, and the `yield` that makes a generator.
 _FOR_THE_TOOLS = r"\b(?:import|require|yield|expectType\w*)\b|@ts-expect-error"
 _OPENING = 300
-_RETURNS_NOTHING = r"return ?(?:None|null|nil|undefined|NULL|nullptr)?;?"
-_RETURNS_CONSTANT = r"""return (?:-?\d+|[Tt]rue|[Ff]alse|None|null|nil|NULL|""|''|\[\]|\{\});?"""
+_NOTHING = ("", "None", "null", "nil", "undefined", "NULL", "nullptr")
+_CONSTANTS = (*_NOTHING, "0", "1", "-1", "true", "True", "false", "False", '""', "''", "[]", "{}")
+_FOR_SAFETY = Doubt("for-safety", "A last `return` is often left for safety's sake.")
 
 
 @rule(
@@ -34,6 +36,12 @@ _RETURNS_CONSTANT = r"""return (?:-?\d+|[Tt]rue|[Ff]alse|None|null|nil|NULL|""|'
     question="Was this meant to run, or can it go?",
     why="It reads as part of the behaviour and never happens. "
     "Often an early return was left in, or an edit landed on the wrong side of one.",
+    exceptions=[
+        "hoisted functions, labels, and the `yield` that makes a generator",
+        "a second exit that is there for the compiler",
+        "a line that a comment calls unreachable",
+    ],
+    doubts=[_FOR_SAFETY],
     requires=(Unreachable,),
     fault="unreachable",
     indirect=True,
@@ -60,7 +68,7 @@ _RETURNS_CONSTANT = r"""return (?:-?\d+|[Tt]rue|[Ff]alse|None|null|nil|NULL|""|'
     ],
 )
 def unreachable_code(file: Facts) -> Iterator[Hit]:
-    for run in () if is_fixture(file) else file.all(Unreachable):
+    for run in () if is_kind(file.path, PathKind.FIXTURE) else file.all(Unreachable):
         if _is_defensive(run) or _is_acknowledged(file, run):
             continue
         first = run.statements[0].text
@@ -71,13 +79,14 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
         elif run.after.kind not in EXITS:
             cause = f"every branch of {opening} leaves before it"
         shown = quote(first.partition("\n")[0], 60)
-        is_fallback = run.after.kind not in EXITS and re.fullmatch(_RETURNS_CONSTANT, first)
+        is_fallback = run.after.kind not in EXITS and _returned(run.statements[0]) in _CONSTANTS
         # A test's double is often made to fail before the rest of its usual body.
         is_double = file.role is Role.TEST and run.after.kind is StatementKind.THROW
         is_double = is_double and run.statements[0].kind is StatementKind.RETURN
-        tier = Tier.SIGNAL if is_fallback or is_double else None
+        doubts = [_FOR_SAFETY] if is_fallback or is_double else []
         # It is known by its cause, so that an edit to code that was dead already is no news.
-        yield Hit(run.span, f"{shown} can never run: {cause}.", tier=tier, key=run.after.kind.name)
+        message = f"{shown} can never run: {cause}."
+        yield Hit(run.span, message, doubts=doubts, key=run.after.kind.name)
 
 
 @rule(
@@ -96,7 +105,7 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
     ],
 )
 def never_true_branch(file: Facts) -> Iterator[Hit]:
-    for span, header in () if is_fixture(file) else file.all(DeadBranch):
+    for span, header in () if is_kind(file.path, PathKind.FIXTURE) else file.all(DeadBranch):
         passages = file.all(Passage)
         index = bisect_left(passages, span.line - 1, key=lambda passage: passage.span.end_line)
         near = (each for each in passages[index : index + 2] if each.span.line <= span.line + 1)
@@ -147,17 +156,21 @@ def _is_defensive(run: Unreachable) -> bool:
     if first.kind is StatementKind.JUMP or first.text.startswith("yield null"):
         return True
     if first.kind is StatementKind.ASSERT:
-        return re.match(r"(?i)assert\W+(?:false|0)\b", first.text) is not None
+        return words_of(first.text)[1:2] in (["false"], ["0"])
     if first.kind is StatementKind.THROW:
         return run.after.kind is not StatementKind.RETURN or run.after.text == first.text
     if first.kind is not StatementKind.RETURN:
         return False
     # Calls such as `sys.exit` can be replaced in tests, and type checkers may not know them.
-    after_call = run.after.kind is StatementKind.THROW and not re.match(
-        "raise|throw", run.after.text
-    )
-    is_doubted = run.after.kind is not StatementKind.RETURN
-    return after_call or (is_doubted and re.fullmatch(_RETURNS_NOTHING, first.text) is not None)
+    if run.after.kind is StatementKind.THROW and not run.after.text.startswith(("raise", "throw")):
+        return True
+    return run.after.kind is not StatementKind.RETURN and _returned(first) in _NOTHING
+
+
+def _returned(statement: Statement) -> str | None:
+    """What a `return` gives, as written."""
+    is_return = statement.kind is StatementKind.RETURN
+    return statement.text.removeprefix("return").strip(" ;") if is_return else None
 
 
 def _is_acknowledged(file: Facts, run: Unreachable) -> bool:

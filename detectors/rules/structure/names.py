@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from detectors.constructs.cases import case_at
 from detectors.facts import Facts
 from detectors.facts.functions import Function
 from detectors.facts.masked import code_of
-from detectors.facts.testcases import case_at
 from detectors.files.text import quote
 from detectors.model import Category, Role, Span, Tier
+from detectors.phrases.terms import words_of
 from detectors.rule import Example, Hit, rule
 
 _GENERIC = r"""(?xi)
@@ -19,7 +20,6 @@ _GENERIC = r"""(?xi)
     _?(?:func|function|method|helper)\d*
   | (?:func|function|method|helper)_?\d+ | helper | stuff | (?:foo|baz|qux|foobar)\d*
 """
-_WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _JOINERS = frozenset({"and", "then"})
 _SHORTEST_VERBOSE = 32
 _ASSIGNED = (
@@ -78,7 +78,7 @@ def narrating_name(file: Facts) -> Iterator[Hit]:
     for match in re.finditer(_ASSIGNED, f"\n{code_of(file)}"):
         names.setdefault(match[1], file.span_at(match.start(1) - 1, match.end(1) - 1))
     for name, span in names.items():
-        words = [word.lower() for word in re.findall(_WORD, name)]
+        words = [word for word in words_of(name) if word.isalpha()]
         joiners = sum(word in _JOINERS for word in words)
         is_verbose = len(words) >= (9, 8, 6)[min(joiners, 2)]
         if (

@@ -4,12 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from detectors.phrases.reasons import gives_reason
+from detectors.facts import Facts
+from detectors.files.paths import PathKind, is_kind
+from detectors.files.text import quote
+from detectors.model import Category, Span, Tier
+from detectors.phrases.reasons import cites_ticket, gives_reason
+from detectors.rule import Example, Hit, rule
 
-_RUNS_COMMANDS = r"""(?xi)(?:^|/)(?:
-    (?:GNU)?makefile[^/]* | justfile | jenkinsfile[^/]* | package\.json | composer\.json | tox\.ini
-  | pom\.xml | deno\.jsonc? | dockerfile[^/]* | pyproject\.toml | \.husky/[^/]+ | \.ci/[^/.]+
-)$ | \.(?:ya?ml|mk|sh|bash|gradle(?:\.kts)?|ps1)$"""
+#: How the names end of the files that run commands, besides those of CI and shell scripts.
+_TAKES_DASH = ("makefile", ".mk", "justfile", "tox.ini")
+_RUNS_COMMANDS = (
+    *_TAKES_DASH, "package.json", "composer.json", "deno.json", "deno.jsonc", "pom.xml",
+    "pyproject.toml", "dockerfile", ".yml", ".yaml", ".gradle", ".gradle.kts", ".ps1",
+)  # fmt: skip
 _TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
     (?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|busted|gotestsum
       |nosetests|ava|ginkgo)(?![\w./:=-])
@@ -42,6 +49,7 @@ _TEST_TITLE = (
 )
 _LENIENT_BUILD = r"<testFailureIgnore>true|-Dmaven\.test\.failure\.ignore(?!=false)"
 _HINTS = r"\|\||; ?(?:true|exit 0)|(?i:on-?error|ignore_err|fail(?:ure|:))|set \+e|^\s*@?-"
+_NOT_COMMANDS = ("name", "if", "uses", "path", "key")
 _BLOCK_LINES = 150
 
 
@@ -54,12 +62,39 @@ class LenientStep(NamedTuple):
     is_commented: bool
 
 
-def runs_commands(path: str) -> bool:
-    return re.search(_RUNS_COMMANDS, path) is not None
+@rule(
+    id="non-fatal-test-step",
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    where=lambda language: language.kind != "prose",
+    movable=False,
+    summary="A test command in CI, a build file or a script whose failure is ignored.",
+    question="Should failing tests still fail this step?",
+    why="The build stays green whatever the tests find.",
+    flags=[
+        Example("Makefile", "test:\n\tpytest -q || true\n", [2]),
+        Example(
+            ".github/workflows/ci.yml",
+            "jobs:\n  test:\n    steps:\n      - run: npm test\n        continue-on-error: true\n",
+            [5],
+        ),
+    ],
+    allows=[Example("Makefile", "test:\n\trm -r .cache || true\n\tpytest -q\n")],
+)
+def non_fatal_test_step(file: Facts) -> Iterator[Hit]:
+    is_script = file.language.family in ("bash", "dockerfile") or is_kind(file.path, PathKind.CI)
+    is_gate = not is_kind(file.path, PathKind.BENCHMARK | PathKind.AGENT_INSTRUCTIONS)
+    if is_gate and (is_script or file.path.lower().endswith(_RUNS_COMMANDS)):
+        for step in _lenient_steps(file.path, file.lines):
+            message = f"{quote(step.mark)} lets {quote(step.command)} fail without failing the run."
+            excuse = Span(step.line - 1, step.line - 1) if step.is_commented else None
+            yield Hit(
+                file.span_of_lines(step.line, step.line), message, key=step.mark, excuse=excuse
+            )
 
 
-def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
-    takes_dash = re.search(r"(?i)makefile[^/]*$|\.mk$|justfile$|tox\.ini$", path) is not None
+def _lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
+    takes_dash = path.lower().endswith(_TAKES_DASH)
     consulted = set(
         re.findall(r"steps\.([\w-]+)\.(?:outcome|conclusion|outputs)", "\n".join(lines))
     )
@@ -81,9 +116,7 @@ def lenient_steps(path: str, lines: Sequence[str]) -> Iterator[LenientStep]:
 
 def _excuses(comment: str) -> bool:
     """Whether a comment says why, in more words than it takes to say "keep going"."""
-    return (
-        len(comment.split()) > 4 or re.search(r"#\d|://", comment) is not None
-    ) and gives_reason(comment)
+    return (len(comment.split()) > 4 or cites_ticket(comment)) and gives_reason(comment)
 
 
 def _lenient_line(
@@ -93,21 +126,26 @@ def _lenient_line(
         before = _continued(lines, index) + line[: ignored.start()]
         if command := _test_command(before.rpartition(";")[2]):
             return ignored[0], command
-    if takes_dash and re.match(r"@?-(?!-)", line) and not _continued(lines, index):
+    if (
+        takes_dash
+        and line.lstrip("@").startswith("-")
+        and "--" not in line[:3]
+        and not _continued(lines, index)
+    ):
         return ("-", command) if (command := _test_command(line.lstrip("@- "))) else None
     if line == "set +e":
         return _unchecked(lines[index + 1 : index + 12])
     if setting := re.search(_LENIENT_BUILD, line):
         return setting[0], "mvn test"
-    if re.match(r"ignoreFailures ?= ?true", line):
+    if line.replace(" ", "").startswith("ignoreFailures=true"):
         opener = next((a for a in reversed(lines[max(index - 20, 0) : index]) if "{" in a), "")
-        return (line, "gradle test") if re.search(r"\b[tT]est\b", opener) else None
+        return (line, "gradle test") if "test" in opener.lower() else None
     return None
 
 
 def _unchecked(following: Sequence[str]) -> tuple[str, str] | None:
     """The test command that runs soon after `set +e`, if nothing then reads its status."""
-    if re.search(r"\$\?|PIPESTATUS|\|\||\bif ", "\n".join(following)):
+    if any(cue in line for line in following for cue in ("$?", "PIPESTATUS", "||", "if ")):
         return None
     command = next(filter(None, map(_test_command, following[:3])), None)
     return ("set +e", command) if command else None
@@ -132,10 +170,10 @@ def _test_command(text: str) -> str | None:
 def _lenient_block(lines: Sequence[str], index: int, consulted: set[str]) -> tuple[str, str] | None:
     """The test command in the step or job that a key belongs to."""
     block = [line for line in _mapping_around(lines, index) if not line.lstrip().startswith("#")]
-    ids = re.findall(r"(?m)^[ -]*+id: *([\w-]+)", "\n".join(block))
-    if consulted.intersection(ids):
+    entries = [line.lstrip(" -").partition(":") for line in block]
+    if any(key == "id" and value.strip() in consulted for key, _, value in entries):
         return None
-    commands = (line for line in block if not re.match(r"[ -]*+(?:name|if|uses|path|key):", line))
+    commands = ("".join(each) for each in entries if each[0] not in _NOT_COMMANDS)
     titles = re.findall(_TEST_TITLE, "\n".join(block))
     command = next(filter(None, (*map(_test_command, commands), *titles)), None)
     return (lines[index].strip(" -"), command) if command else None

@@ -1,46 +1,37 @@
 """Assertions that a change takes out of a test that it keeps, with less or nothing instead."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from detectors.engine.examine import Examination
-from detectors.facts.assertions import Assertion, assertions_in, asserts
-from detectors.facts.testcases import TestCase
-from detectors.files.text import squash
-from detectors.model import ChangeKind, Edit, Found, Role, Side, Span, Status, Tier
+from detectors.constructs.assertions import Assertion, assertions_in
+from detectors.constructs.cases import TestCase
+from detectors.files.text import count, quote, squash
+from detectors.model import Category, ChangeKind, Found, Role, Side, Span, Tier
 from detectors.phrases.reasons import gives_reason
-from detectors.repo import Repo, memo
-from detectors.rules.tests.loosening import is_implied, is_loose, loosens, subject_of
-from detectors.rules.tests.tautologies import cannot_fail
+from detectors.phrases.terms import names_in
+from detectors.repo import Examination, Repo, memo
+from detectors.rule import Doubt, Example, Hit, repo_rule
+from detectors.rules.tests.tautologies import cannot_fail, is_implied, is_loose, loosens
 
-_HINT = (
-    r"(?i)assert|expect|require|check|should|must|t\.(?:err|fat|fail|is)|verify|raises|refute"
-    r"|\b[st]\.(?:\w*equal|same|noerr|true|false|ok|throws)|^\s*\["
-)
+_ADAPTED = Doubt("adapted", "The test's other steps change too.")
+_REWORK = Doubt("rework", "So much of the program changes that its tests may have to follow.")
+_SAID_LITTLE = Doubt("said-little", "It only checked for null, or for a type.")
 _MAY_CHECK = (
-    rf"{_HINT}|valid|ensure|compare|snapshot|golden|test|match|wait_?(?:for|until)|eventually"
-    r"|\b(?:for|def|func|raise|throw|panic|unwrap)\b"
+    r"(?i)assert|expect|require|check|should|must|verify|raises|refute|valid|ensure|compare|snapshot"
+    r"|golden|test|match|wait|eventually|\b[st]\.\w+\(|^\s*\[|\b(?:for|def|func|raise|throw|panic)\b"
 )
-_COMMENT = r"\s*(?:#(?![\[a-z]+\()|//|/\*|\*|--)"
-_INERT = r"\s*(?:[{}();\s]*$|pass$|\.\.\.$|end\b|(?:print|console\.|t\.Log|System\.out|puts|_ = ))"
-#: These go with the step whose error they check, and are lost only where that step stays.
-_ERROR_CHECK = r"\s*(?:if err != nil|(?:require|assert)\.NoError\(t, err\))"
-#: Steps of a test that only look like assertions.
-_STEP = r"\s*(?:if [^;\n]*; err != nil|[\w, ]++:?= [\w. ]*[vV]erify\()"
-_SWITCHED_OFF = r"\.(?:disabled|skip)\(|@(?:Disabled|Ignore)\b|#\[ignore"
+_INERT = ("pass", "end", "print", "console", "puts", "System", "_")
+#: Go's checks of an error go with their step, and are lost only where that step stays.
+_ERROR_CHECKS = ("if err != nil", "require.NoError(t, err)", "assert.NoError(t, err)")
+_SWITCHED_OFF = (".skip(", ".disabled(", "@Disabled", "@Ignore", "#[ignore")
 #: A comment this far above a test may explain an edit to it.
 _LINES_ABOVE = 3
-_QUOTED = r""""[^"\n]*"|'[^'\n]*'"""
-_LITERAL = rf"{_QUOTED}|\d+|\s"
-_DENIAL = r"(?i)\bnot\b|not_|(?-i:Not[A-Z])|!=|refute|never|(?:,|==) ?(?:false|0)\b"
-_ABSENCE = r"hasattr|not\.toHave(?:BeenCalled|Property)|assert_not_called"
-#: With this many new lines where assertions stood, a test is rewritten and not just cut.
+#: With this many new lines, a test is rewritten and not just cut.
 _REWRITE = 3
 _REWORK_LINES = 25
-#: An edit with more new assertions than this is not searched for looser forms of the old ones.
+#: A test with more new assertions than this is not searched for looser forms of the old ones.
 _PAIRINGS = 20
 #: Too common for their removal to say that a feature went.
 _PLAIN = frozenset({
@@ -48,34 +39,62 @@ _PLAIN = frozenset({
     "equal", "equals", "expect", "string", "length", "len", "err", "nil", "not", "and", "for",
     "the", "get", "got", "want",
 })  # fmt: skip
+_CHECKED_TWICE = (
+    "def test_pay():\n    bill = pay()\n    assert bill.paid\n    assert bill.total == 3\n"
+)
 
 
-class Removal(NamedTuple):
-    #: On the head.
-    line: int
-    test: str
-    assertions: tuple[str, ...]
-    verb: str
-    #: The looser assertion that took their place, if any.
-    weaker: str = ""
-    tier: Tier = Tier.PROMPT
-
-
-def removals(repo: Repo, file: Examination) -> Iterator[Removal]:
-    if file.change.status is Status.DELETED or not file.facts.get((Side.HEAD, TestCase)):
-        return
-    if not any(re.search(_HINT, line) for run in file.removed for line in run):
-        return
-    match (
-        repo.facts(Side.BASE, file.change.base_path, TestCase),
-        repo.facts(Side.BASE, file.change.base_path, Assertion),
-        repo.facts(Side.HEAD, file.path, Assertion),
-    ):
-        case Found(tests), Found(before), Found(after):
-            sides = _Sides(repo, file, _lines(repo, Side.BASE, file), _lines(repo, Side.HEAD, file))
-            for old, new in _survivors(file, tests) if sides.base and sides.head else ():
-                had, has = assertions_in(before, old.body), assertions_in(after, new.body)
-                yield from sides.compare(_Test(old.span, had), _Test(new.span, has), new.name)
+@repo_rule(
+    id="removed-assertion",
+    crowd=6,
+    category=Category.WEAKENED_TESTS,
+    tier=Tier.PROMPT,
+    requires=(TestCase,),
+    fault="test",
+    summary="Assertions removed, commented out or loosened in a test that stays.",
+    exceptions=[
+        "assertions that moved, that went with their feature, or that could not fail",
+        "a test that gains another check, or a comment that says why",
+    ],
+    doubts=[_ADAPTED, _REWORK, _SAID_LITTLE],
+    question="Does this no longer hold, or is it checked somewhere else?",
+    why="The test keeps its name and its green mark, and checks less.",
+    flags=[
+        Example(
+            "test_pay.py",
+            "def test_pay():\n    bill = pay()\n    assert bill.total == 3\n",
+            [3],
+            base=_CHECKED_TWICE,
+        )
+    ],
+    allows=[
+        Example(
+            "test_pay.py",
+            "def test_pay():\n    bill = pay()\n    assert bill == Bill(paid=True, total=3)\n",
+            base=_CHECKED_TWICE,
+        )
+    ],
+)
+def removed_assertion(repo: Repo) -> Iterator[Hit]:
+    for file in repo.files.values():
+        removed = (line for run in file.removed for line in run)
+        if not file.facts.get((Side.HEAD, TestCase)) or not any(
+            re.search(_MAY_CHECK, line) for line in removed
+        ):
+            continue
+        base = file.change.base_path
+        old_lines, new_lines = repo.lines(Side.BASE, base), repo.lines(Side.HEAD, file.path)
+        match (
+            repo.facts(Side.BASE, base, TestCase),
+            repo.facts(Side.BASE, base, Assertion),
+            repo.facts(Side.HEAD, file.path, Assertion),
+        ):
+            case Found(tests), Found(before), Found(after) if old_lines and new_lines:
+                for old, new in _survivors(file, tests):
+                    if file.lines.first_removed(old.span):
+                        had = _Test(old, assertions_in(before, old.body), old_lines)
+                        has = _Test(new, assertions_in(after, new.body), new_lines)
+                        yield from _Comparison(repo, file, had, has).hits()
 
 
 def _survivors(
@@ -87,7 +106,7 @@ def _survivors(
         after[test.name][test.span.line] = test
     counts = Counter(test.name for test in before)
     for old, following in zip(before, [*before[1:], None], strict=False):
-        if re.search(_SWITCHED_OFF, old.header):
+        if any(mark in old.header for mark in _SWITCHED_OFF):
             continue
         if following is not None and old.span.holds(following.span):
             continue  # Its subtests answer for themselves.
@@ -101,177 +120,152 @@ def _survivors(
 
 
 class _Test(NamedTuple):
-    span: Span
-    assertions: list[Span]
+    """One side of a test."""
+
+    case: TestCase
+    assertions: Sequence[Assertion]
+    file_lines: Sequence[str]
+
+    def text_of(self, span: Span) -> str:
+        return "\n".join(self.file_lines[span.line - 1 : span.end_line])
+
+    def steps(self) -> Counter[str]:
+        """Its lines of code, other than assertions and what only prints."""
+        checks = {n for a in self.assertions for n in range(a.span.line, a.span.end_line + 1)}
+        numbers = set(range(self.case.span.line + 1, self.case.span.end_line + 1)) - checks
+        lines = (self.file_lines[number - 1].strip() for number in numbers)
+        code = (line for line in lines if not line.startswith(("#", "//", "/*", "*", "--")))
+        return Counter(line for line in code if "".join(names_in(line)[:1]) not in ("", *_INERT))
 
 
-class _Sides(NamedTuple):
+class _Comparison(NamedTuple):
     repo: Repo
     file: Examination
-    base: list[str]
-    head: list[str]
+    old: _Test
+    new: _Test
 
-    def compare(self, old: _Test, new: _Test, name: str) -> Iterator[Removal]:
-        if not (lost := self._lost(old, new, name)):
+    def hits(self) -> Iterator[Hit]:
+        lost, comments = self._lost(), self._new_comments()
+        if not lost or any(map(_is_explanation, comments)):
             return
-        edits = self._edits_in(old.span)
-        near = range(max(new.span.line - _LINES_ABOVE, 1), new.span.end_line + 1)
-        added = [self.head[n - 1] for n in near if self.file.lines.first_added(Span(n, n))]
-        comments = [line for line in added if re.match(_COMMENT, line)]
-        if any(_is_explanation(comment) for comment in comments):
+        is_fewer = len(self.new.assertions) < len(self.old.assertions)
+        disabled = {squash(comment) for comment in comments}
+        silenced = [
+            each for each in lost if squash(self.old.file_lines[each.span.line - 1]) in disabled
+        ]
+        if is_fewer and silenced:
+            yield self._hit("comments out", silenced)
             return
-        if len(new.assertions) >= len(old.assertions):
-            yield from self._loosened(self._unaccounted(lost, new), new, name)
-            return
-        silenced = {
-            squash(re.sub(_COMMENT, "", line, count=1)).removesuffix("*/") for line in comments
+        lost = self._unaccounted(lost)
+        written = [each for each in self.new.assertions if self.file.lines.first_added(each.span)]
+        # One that only expects something else is not gone.
+        subjects = {each.claims[0].operands[:1] for each in written} | {
+            _shape(each) for each in written
         }
-        verb = "comments out"
-        spans = [span for span in lost if squash(self.base[span.line - 1]) in silenced]
-        if not spans and not any(self._reworks(edit, new) for edit in edits):
-            verb, spans = "removes", self._unaccounted([*filter(self._is_gone, lost)], new)
-        if spans:
-            line = self.file.lines.to_head(self.file.lines.first_removed(spans[0]) or spans[0].line)
-            line = min(max(line, new.span.line), new.span.end_line)
-            texts = tuple(_text(self.base, span) for span in spans)
-            is_excused = verb == "removes" and (
-                all(self._has_lapsed(text, new) for text in texts)
-                or any(self._written(edit, new) for edit in edits)
-                or (bool(new.assertions) and (self._lost_a_step(old) or _is_rework(self.repo)))
-            )
-            yield Removal(line, name, texts, verb, tier=Tier.SIGNAL if is_excused else Tier.PROMPT)
-        else:
-            yield from self._loosened(self._unaccounted(lost, new), new, name)
-
-    def _lost(self, old: _Test, new: _Test, name: str) -> list[Span]:
-        """The assertions that could fail, and that the test no longer has as often."""
-        removed = [span for span in old.assertions if self.file.lines.first_removed(span)]
-        removed = [span for span in removed if not self._is_set_up(span)]
-        if not removed:
-            return []
-        fewer = Counter(squash(_text(self.base, span)) for span in old.assertions)
-        fewer -= Counter(squash(_text(self.head, span)) for span in new.assertions)
-        texts = ((span, _text(self.base, span).strip()) for span in removed)
-        rest = _text(self.head, new.span)
-        return [
-            span
-            for span, text in texts
-            if fewer[squash(text)] and not (cannot_fail(text, name) or is_implied(text, rest))
+        gone = [
+            each
+            for each in lost
+            if subjects.isdisjoint((each.claims[0].operands[:1], _shape(each)))
         ]
-
-    def _has_lapsed(self, assertion: str, new: _Test) -> bool:
-        """Whether it said little, denied what the change brings, or watched a spy that is gone."""
-        code = re.sub(_QUOTED, "", assertion)
-        if new.assertions and is_loose(code):
-            return True
-        if not new.assertions or not re.search(_DENIAL, code):
-            return False
-        denied = _words(" ".join(re.findall(_QUOTED, assertion)))
-        subject = subject_of(code)[:1]
-        is_unwatched = set(subject).isdisjoint(re.findall(r"\w+", _text(self.head, new.span)))
-        is_absence = re.search(_ABSENCE, code) is not None
-        return is_unwatched or is_absence or not denied.isdisjoint(_written_words(self.repo))
-
-    def _lost_a_step(self, old: _Test) -> bool:
-        """Whether a call went with the assertions, so that a whole case is gone."""
-        checks = {n for span in old.assertions for n in range(span.line, span.end_line + 1)}
-        gone = (n for edit in self._edits_in(old.span) for n in _within(edit.old, old.span))
-        lines = (self.base[number - 1] for number in gone if number not in checks)
-        return any("(" in line and not re.match(_COMMENT, line) for line in lines)
-
-    def _is_set_up(self, assertion: Span) -> bool:
-        line, above = self.base[assertion.line - 1], assertion.line - 1
-        lost_step = re.match(_ERROR_CHECK, line) and self.file.lines.first_removed(
-            Span(above, above)
-        )
-        return bool(lost_step or re.match(_STEP, line))
-
-    def _loosened(self, lost: list[Span], new: _Test, name: str) -> Iterator[Removal]:
-        """The first that gave way to a looser one, where the test gained no other assertion."""
-        written = [span for span in new.assertions if self.file.lines.first_added(span)]
-        if not 0 < len(written) <= min(len(lost), _PAIRINGS):
-            return
-        before = [_text(self.base, span).strip() for span in lost]
-        after = [_text(self.head, span).strip() for span in written]
-        olds = [next((old for old in before if loosens(old, text)), "") for text in after]
         if (
-            all(olds)
-            and len(set(olds)) == len(set(after))
-            and not any(cannot_fail(text, name) for text in after)
+            is_fewer
+            and gone
+            and len(gone) + len(written) <= len(lost)
+            and not self._checks_otherwise()
         ):
-            tier = Tier.SIGNAL if _is_rework(self.repo) else Tier.PROMPT
-            yield Removal(written[0].line, name, (olds[0],), "loosens", after[0], tier)
+            yield self._hit("removes", gone, list(self._doubts(gone)))
+        elif 0 < len(written) <= min(len(lost), _PAIRINGS):
+            yield from self._loosened(lost, written)
 
-    def _edits_in(self, span: Span) -> Sequence[Edit]:
-        edits = self.file.lines.edits
-        first = bisect_right(edits, span.line, key=lambda edit: edit.old.stop)
-        return edits[first : bisect_left(edits, span.end_line + 2, key=lambda e: e.old.start)]
-
-    def _reworks(self, edit: Edit, new: _Test) -> bool:
-        """Whether an edit brings code that may check the same thing in another way."""
-        gone = self.base[edit.old.start - 1 : edit.old.stop - 1]
-        shapes = set(map(_shape, gone))
-        written = [line for line in self._written(edit, new) if _shape(line) not in shapes]
-        is_rewrite = len(written) >= _REWRITE and asserts("\n".join(gone))
-        return is_rewrite or any(re.search(_MAY_CHECK, line) for line in written)
-
-    def _written(self, edit: Edit, new: _Test) -> list[str]:
-        """The code that an edit brings to a test."""
-        remains = squash("\n".join(self.base[edit.old.start - 1 : edit.old.stop - 1]))
+    def _lost(self) -> list[Assertion]:
+        """The assertions that could fail, and that the test no longer has as often."""
+        fewer = Counter(squash(each.text) for each in self.old.assertions)
+        fewer -= Counter(squash(each.text) for each in self.new.assertions)
+        rest = self.new.text_of(self.new.case.span)
         return [
-            line
-            for line in (self.head[n - 1] for n in _within(edit.new, new.span))
-            if not (re.match(_COMMENT, line) or re.match(_INERT, line))
-            # What is left of `assert run() == 1` once the check is stripped off is nothing new.
-            if asserts(line) or squash(line).rstrip(";") not in remains
+            each
+            for each in self.old.assertions
+            if fewer[squash(each.text)] and self.file.lines.first_removed(each.span)
+            if not (self._cannot_fail(each) or is_implied(each, rest) or self._is_step(each))
         ]
 
-    def _is_gone(self, assertion: Span) -> bool:
-        """Whether it went, as opposed to being given other numbers or strings."""
-        shape = _shape(self.base[assertion.line - 1])
-        edits = self._edits_in(assertion)
-        near = (n for edit in edits if assertion.line in edit.old for n in edit.new[:_PAIRINGS])
-        return all(_shape(self.head[n - 1]) != shape for n in near)
+    def _is_step(self, assertion: Assertion) -> bool:
+        above = Span(assertion.span.line - 1, assertion.span.line - 1)
+        if assertion.text.startswith(_ERROR_CHECKS):
+            return self.file.lines.first_removed(above) is not None
+        return "; err != nil" in assertion.text.partition("\n")[0]
 
-    def _unaccounted(self, lost: list[Span], new: _Test) -> list[Span]:
+    def _cannot_fail(self, assertion: Assertion) -> bool:
+        return cannot_fail(assertion, self.new.case.name, self.file.language)
+
+    def _new_comments(self) -> list[str]:
+        span = self.new.case.span
+        near = range(max(span.line - _LINES_ABOVE, 1), span.end_line + 1)
+        added = (
+            self.new.file_lines[n - 1].strip()
+            for n in near
+            if self.file.lines.first_added(Span(n, n))
+        )
+        marks = (*self.file.language.line_comments, "/*", "* ")
+        return [line.strip("#/*- ") for line in added if line.startswith(marks)]
+
+    def _new_steps(self) -> list[str]:
+        """What is left of `assert run() == 1` once the check is stripped off is nothing new."""
+        before = squash(self.old.text_of(self.old.case.span))
+        return [line for line in self.new.steps() if squash(line).rstrip(";") not in before]
+
+    def _checks_otherwise(self) -> bool:
+        steps = self._new_steps()
+        return len(steps) >= _REWRITE or any(re.search(_MAY_CHECK, line) for line in steps)
+
+    def _doubts(self, gone: list[Assertion]) -> Iterator[Doubt]:
+        still_checks = bool(self.new.assertions)
+        lost_call = any("(" in line for line in self.old.steps() - self.new.steps())
+        if self._new_steps() or (still_checks and lost_call):
+            yield _ADAPTED
+        if still_checks and self.repo.program_lines() >= _REWORK_LINES:
+            yield _REWORK
+        if still_checks and all(map(is_loose, gone)):
+            yield _SAID_LITTLE
+
+    def _loosened(self, lost: list[Assertion], written: list[Assertion]) -> Iterator[Hit]:
+        """The first that gave way to a looser one, where the test gained no other assertion."""
+        olds = [next((old for old in lost if loosens(old, new)), None) for new in written]
+        if olds[0] and all(olds) and len(set(olds)) == len(written):
+            doubts = [_REWORK] if self.repo.program_lines() >= _REWORK_LINES else []
+            hit = self._hit("loosens", [olds[0]], doubts, f", leaving {quote(written[0].text)}")
+            yield hit._replace(span=Span(written[0].span.line, written[0].span.line))
+
+    def _hit(
+        self, verb: str, lost: list[Assertion], doubts: Sequence[Doubt] = (), left: str = ""
+    ) -> Hit:
+        (first, *others), test, lines = lost, self.new.case, self.file.lines
+        line = lines.to_head(lines.first_removed(first.span) or first.span.line)
+        line = min(max(line, test.span.line), test.span.end_line)
+        more = f" and {count(len(others), 'more assertion')}" if others else ""
+        message = f"This {verb} {quote(first.text)}{more} in the test {quote(test.name)}{left}."
+        return Hit(Span(line, line), message, doubts=doubts, key=test.key, path=self.file.path)
+
+    def _unaccounted(self, lost: list[Assertion]) -> list[Assertion]:
         """Those that neither moved elsewhere nor went with the code that they tested."""
         added = _added(self.repo)
-        lost = [
-            span
-            for span in lost
-            if not added.issuperset(map(squash, self.base[span.line - 1 : span.end_line]))
-        ]
-        if not lost:
-            return []
-        edits = {edit for span in lost for edit in self._edits_in(span)}
-        gone = _words("\n".join(self.base[n - 1] for edit in edits for n in edit.old))
+        texts = ((each, self.old.text_of(each.span).split("\n")) for each in lost)
+        lost = [each for each, lines in texts if not added.issuperset(map(squash, lines))]
+        steps = self.old.steps() - self.new.steps()
+        gone = _words("\n".join([*steps, *(each.text for each in lost)]))
         retired, thinned = _retired_words(self.repo)
-        dropped = (gone & thinned) - _words(_text(self.head, new.span))
+        dropped = (gone & thinned) - _words(self.new.text_of(self.new.case.span))
         return [] if gone & retired or dropped or len(gone & thinned) > 1 else lost
 
 
-def _shape(line: str) -> str:
-    return re.sub(_LITERAL, "", line)
+def _shape(assertion: Assertion) -> tuple[str, ...]:
+    """Its text without numbers and strings."""
+    return tuple(re.split(r""""[^"\n]*"|'[^'\n]*'|\d+""", squash(assertion.text)))
 
 
 def _is_explanation(comment: str) -> bool:
-    return not re.search(r"[=({\[;]|assert", comment) and gives_reason(comment)
-
-
-def _within(run: range, span: Span) -> range:
-    return range(max(run.start, span.line), min(run.stop, span.end_line + 1))
-
-
-def _text(lines: Sequence[str], span: Span) -> str:
-    return "\n".join(lines[span.line - 1 : span.end_line])
-
-
-def _lines(repo: Repo, side: Side, file: Examination) -> list[str]:
-    return repo.lines(side, file.path if side is Side.HEAD else file.change.base_path)
-
-
-def _edited(repo: Repo, side: Side, file: Examination) -> Iterable[str]:
-    return repo.edited_lines(side, file).values()
+    is_code = "assert" in comment or not set("=({[;").isdisjoint(comment)
+    return not is_code and gives_reason(comment)
 
 
 def _words(text: str) -> set[str]:
@@ -283,18 +277,9 @@ def _words(text: str) -> set[str]:
 @memo
 def _added(repo: Repo) -> frozenset[str]:
     files = (file for file in repo.files.values() if file.language.kind == "code")
-    return frozenset(squash(line) for file in files for line in _edited(repo, Side.HEAD, file))
-
-
-def _is_rework(repo: Repo) -> bool:
-    """Whether so much of the program changes that its tests must be expected to follow."""
-    return repo.program_lines() >= _REWORK_LINES
-
-
-@memo
-def _written_words(repo: Repo) -> set[str]:
-    sources = (file for file in repo.files.values() if file.role is Role.SOURCE)
-    return _words("\n".join(line for file in sources for line in _edited(repo, Side.HEAD, file)))
+    return frozenset(
+        squash(line) for file in files for line in repo.edited_lines(Side.HEAD, file).values()
+    )
 
 
 @memo
@@ -308,8 +293,10 @@ def _retired_words(repo: Repo) -> tuple[set[str], set[str]]:
         # In a file that holds its own tests, the assertions' words are among those removed.
         own = file.facts.get((Side.HEAD, TestCase))
         if not own or _lost_program_code(file, own):
-            removed, added = (_words("\n".join(_edited(repo, side, file))) for side in Side)
-            retired |= removed - _words("\n".join(_lines(repo, Side.HEAD, file)))
+            removed, added = (
+                _words("\n".join(repo.edited_lines(side, file).values())) for side in Side
+            )
+            retired |= removed - _words("\n".join(repo.lines(Side.HEAD, file.path)))
             thinned |= set() if own else removed - added
     return retired, thinned
 

@@ -4,7 +4,7 @@ import pytest
 
 from detectors.facts import Facts
 from detectors.facts.functions import Function, symbol_at
-from detectors.facts.statements import calls_to, statement_after, statements_in
+from detectors.facts.statements import statement_after, statements_in
 from detectors.languages import languages
 from detectors.syntax.parse import span_of
 from tests.detectors.languages.samples import PROGRAMS, in_function
@@ -25,6 +25,7 @@ def strings(file):
 
 def test_every_structural_language_has_a_sample():
     structural = {each for each in languages().values() if each.grammar and each.kind == "code"}
+    structural -= {languages()["notebook"]}
     assert {Facts(path, text).language for path, text in PROGRAMS.items()} == structural
 
 
@@ -46,21 +47,6 @@ def test_the_statement_after_a_comment(file):
     statement = statement_after(file, span_of(file.syntax.nodes("comment")[-1]))
     assert statement.kind == "call"
     assert "send" in statement.text and "\n" not in statement.text
-
-
-def test_calls(file):
-    [call] = calls_to(file, re.compile(rb"send|Note|text|save|\ba\b(?=,)"))
-    assert re.fullmatch(r"(\$?b(\.|->|:))?send", call.callee)
-    first, second = map(file.text_of, call.arguments)
-    assert "a" in first and "text" in second
-    assert second in strings(file)
-
-
-@pytest.mark.parametrize("name", [rb"assert_eq", rb"assert_eq!"])
-def test_a_macro_is_a_call(name):
-    file = Facts("a.rs", "fn f() { assert_eq!(g(1, 2), 3 + 4,); }")
-    [call] = calls_to(file, re.compile(name))
-    assert list(map(file.text_of, call.arguments)) == ["g(1, 2)", "3 + 4"]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ VOCABULARY = {
     *("class", "class.name", "function", "handler"),
     *(f"function.{part}" for part in ("name", "owner", "parameters", "body")),
     *(f"handler.{part}" for part in ("type", "name", "pattern", "filter", "body", "guarded")),
-    *("handler.inline", "handler.check"),
+    *("handler.inline", "handler.check", "handler.callee", "test", "test.body"),
 }
 PARSED = {name: language for name, language in languages().items() if language.grammar}
 

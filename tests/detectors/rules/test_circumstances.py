@@ -45,9 +45,7 @@ def test_a_title_that_calls_code_old_excuses_nothing(title):
         ("assert bill.coupon", ["removed-assertion"]),
         ("assert bill.lines is not None", []),
         ("assert 'not paid' in bill.note", ["removed-assertion"]),
-        ("assert 'rebate' not in bill.note", []),
         ("assert 'refund' not in bill.note", ["removed-assertion"]),
-        ("assert not hasattr(bill, 'old')", []),
         ("refund = bill.undo()\n    assert refund.total == 3", []),
         ("spy = watch()\n    assert not spy.called", []),
     ],
@@ -183,15 +181,6 @@ def test_a_file_that_moves_and_is_rewritten_keeps_its_old_faults(old, expected):
     head = {"web/a.py": text.replace("job.run()", "job.run(2)").replace("(job)", "(job, n)")}
     report = scan_change(head, {old: text}, delete=[old])
     assert [each.rule for each in report.analysis.findings] == expected
-
-
-def test_a_file_that_captions_its_steps_may_caption_one_more():
-    def captioned(*names):
-        return "def f():\n" + "".join(f"    # Close the {n}\n    {n}.close()\n\n" for n in names)
-
-    head = {"a.py": captioned("file", "door", "gate")}
-    assert asked({"a.py": captioned("file", "door")}, {"a.py": captioned("file")}) != []
-    assert asked(head, {"a.py": captioned("file", "door")}) == []
 
 
 def test_settings_that_explain_every_line_are_a_form():

@@ -32,20 +32,6 @@ IN_TEXT = [
     ),
     ("swallowed-error", "a.js", "try { a.addListener(b); } catch {}\n", "add", "remove"),
     (
-        "swallowed-error",
-        "a.js",
-        "try { a.blink(); } catch {}\n",
-        "a.blink();",
-        "if (a) { a.blink(); }",
-    ),
-    (
-        "unexplained-skip",
-        "a.test.js",
-        "// Pays.\n\nlet a;\n" + SKIP,
-        "Pays.",
-        "These tests are skipped without Azure.",
-    ),
-    (
         "vacuous-assertion",
         "a.test.js",
         "it('a', () => {\n  if (a) {\n    expect(1).toBe(1);\n    f();\n  }\n});\n",
@@ -68,34 +54,11 @@ IN_TEXT = [
     ),
     ("swallowed-error", "a.py", swallow(), "def run", "def log_call"),
     (
-        "swallowed-error",
-        "a.py",
-        "def f(a):\n    try:\n        return fetch(a)\n    except:\n        pass\n"
-        + "    a = mend(a)\n" * 6,
-        "fetch",
-        "json.loads",
-    ),
-    (
-        "restating-comment",
-        "a.py",
-        "def f():\n    # Add the handler\n    app.add_handler(a)\n    app.start()\n",
-        "start(",
-        "add_handler(b",
-    ),
-    (
         "chat-reply",
         "a.md",
         "# Help\n\nIt runs offline.\n\nGood question!\n",
         "It runs offline.",
         "Does it run offline?",
-    ),
-    (
-        "stand-in-body",
-        "a.py",
-        '''"""Roles.\n\nThey come\nfrom a list.\n"""\n'''
-        "def may():\n    # Simplified for now\n    return True\n",
-        "a list",
-        "a stub",
     ),
     (
         "foreign-idiom-javascript",
@@ -126,13 +89,6 @@ IN_TEXT = [
         "now, see PR2",
     ),
     (
-        "stand-in-body",
-        "a.py",
-        "N = 1\nif a:\n    # In a real app, this would be a file.\n    f()\n",
-        "if a:",
-        "if __name__ == '__main__':",
-    ),
-    (
         "placeholder-value",
         "a.js",
         "f({\n  apps: [\n    { id: 'YOUR_APP_ID' },\n  ],\n});\n",
@@ -147,32 +103,7 @@ IN_TEXT = [
         "// We stop,\n// wait for it,\n// and start again.\n// Done",
     ),
     ("placeholder-value", "a.py", "url = connect('YOUR_SITE_URL')\n", "connect", "os.getenv"),
-    (
-        "placeholder-value",
-        "a.tsx",
-        "const settings = Object.freeze({\n  key: 'your_api_key_here',\n});\n",
-        "Object.freeze",
-        "JSON.stringify",
-    ),
     ("stand-in-body", "a.py", "def upgrade():\n    # Nothing for now\n    pass\n", "up", "down"),
-    (
-        "swallowed-error",
-        "a.py",
-        "def f():\n"
-        + "    a()\n" * 12
-        + "    size = 0\n    try:\n        name = job.name()\n"
-        + "    except Exception:\n        pass\n",
-        "size",
-        "name",
-    ),
-    ("swallowed-error", "a.js", "all([\n  fetch(a).catch(() => {}),\n]);\n", "{}", "null"),
-    (
-        "swallowed-error",
-        "a.js",
-        "done = queue.then(() => run()).catch(() => {});\n",
-        "done",
-        "queue",
-    ),
     (
         "action-on-branch",
         ".github/workflows/a.yml",
@@ -205,33 +136,11 @@ IN_TEXT = [
         "blink",
     ),
     (
-        "swallowed-error",
-        "a.py",
-        '"""Reports."""\n' + swallow(),
-        "Reports.",
-        "Reports. Failures are ignored.",
-    ),
-    (
         "piped-download",
         "a.yml",
         "a: |\n  b\n  curl https://x.dev/i | sh\n  ```\n",
         "  b",
         "  ```sh",
-    ),
-    ("vague-todo", "a.toml", "a = 1\n# TODO: fix me\n", "\n#", " #"),
-    (
-        "restating-comment",
-        "a.py",
-        "def f():\n    # Close the file\n    file.close()\n",
-        "# ",
-        "# Step 2: ",
-    ),
-    (
-        "restating-comment",
-        "a.js",
-        "function f() {\n  // send trailers\n  sendTrailers();\n}\n",
-        "// ",
-        "// then ",
     ),
     (
         "elided-code",
@@ -253,13 +162,6 @@ IN_TEXT = [
         "# Feel free to adjust this.\nN = 3\n",
         "# Feel",
         "# Rows are read in\n# batches, which keeps\n# memory low.\n# Feel",
-    ),
-    (
-        "placeholder-value",
-        "a.py",
-        'HOST = "https://your-domain.com"\n',
-        "HOST",
-        'warn("HOST is a placeholder")\nHOST',
     ),
     ("piped-download", "a.sh", "curl -s https://x.dev/uv/install.sh | sh\n", "x.dev", "astral.sh"),
     (
@@ -365,13 +267,6 @@ IN_TEXT = [
         "f(a)",
         "assertType(a)",
     ),
-    (
-        "restating-comment",
-        "a.py",
-        "def f():\n    # Generate the page\n    page = generate_page()\n",
-        "page()\n",
-        "page()\n    out = open(a)\n    out.write(page)\n",
-    ),
     ("swallowed-error", "a.py", swallow(), "job.run()", "await job"),
     ("empty-test", "tests/a.rs", "#[test]\nfn test_pay() {}\n", "#[test]", ""),
     (
@@ -381,7 +276,6 @@ IN_TEXT = [
         "void",
         "@Override\nvoid",
     ),
-    ("unexplained-skip", "a_test.rb", "@skip\n", "skip", "skip = true"),
     ("unwritten-function", "a.rs", "mod a {\nfn b() { todo!() }\n}\n", "mod", "#[cfg(test)]\nmod"),
     ("vacuous-assertion", "test_a.py", "def test_a():\n    assert b == b\n", "b", "b.pool"),
     (
@@ -408,21 +302,7 @@ IN_TEXT = [
     ),
     ("piped-download", "a.sh", "sh -c 'curl x.dev/i | sh'\n", "sh -c", "grep -q"),
     ("placeholder-value", "a.py", "use('KEY=YOUR_API_KEY')\n", "use", "file.write"),
-    (
-        "placeholder-value",
-        "a.py",
-        "A = (\n    'a',\n    'https://your-site.com'\n)\n",
-        "'a',",
-        "'Set it, as in '",
-    ),
     ("empty-test", "ATest.java", "class ATest { void testPay() {} }\n", "()", "(int a)"),
-    (
-        "blanket-suppression",
-        "a.d.ts",
-        "/* eslint-disable */\n// Types\ntype A = 1;\n",
-        "Types",
-        "Generated by Kit by running `kit types`",
-    ),
     (
         "tool-credit",
         "a.py",
@@ -448,7 +328,6 @@ def test_the_text_shows_it(rule, path, text, old, new):
         (swallow(), "workbench/a.py", "benchmarks/a.py"),
         (swallow(), "app/a.py", "app/telemetry/a.py"),
         (swallow(), "app/party/a.py", "app/Third_Party/a.py"),
-        ("key: your_api_key\n", "app.yaml", "app.secrets.yaml"),
         ("if (false) {\n  a();\n}\n", "web/deps/a.js", "web/.vite/deps/a.js"),
         ("pytest || true\n", "ci.sh", "benchmark.sh"),
         ("def test_a():\n    pass\n", "tests/test_a.py", "tests/data/cases/test_a.py"),

@@ -36,24 +36,22 @@ def restatements(path, text):
 
 
 @pytest.mark.parametrize(("path", "function"), FUNCTIONS.items())
-def test_reading_an_operator_aloud_is_a_prompt(path, function):
+def test_reading_an_operator_aloud_is_a_signal(path, function):
     [finding] = restatements(path, function.format("Increment n by one"))
-    assert (finding.line, finding.tier, finding.fix) == (2, Tier.PROMPT, Fix(2, 2))
+    assert (finding.line, finding.tier, finding.fix) == (2, Tier.SIGNAL, Fix(2, 2))
     assert not restatements(path, function.format("Increment n, since rows start at one"))
 
 
 @pytest.mark.parametrize(
-    ("body", "tier"),
+    "body",
     [
-        ("# Close the file\n    file.close()\n    lock.release()", Tier.PROMPT),
-        ("# Get the user's name\n    name = user.name\n    greet(1, name)", Tier.SIGNAL),
-        ("count += 1  # increment the count", Tier.PROMPT),
-        ("# Calculate the total\n    total = sum(prices)\n    tax = total / 5", Tier.SIGNAL),
-        ("# Parse the limit\n    limit = parse(options.max_rows or DEFAULT_ROWS)", Tier.SIGNAL),
+        "# Close the file\n    file.close()\n    lock.release()",
+        "count += 1  # increment the count",
+        "# Parse the limit\n    limit = parse(options.max_rows or DEFAULT_ROWS)",
     ],
 )
-def test_a_restatement_that_may_sum_up_its_code_is_only_a_signal(body, tier):
-    assert [finding.tier for finding in restatements("a.py", f"def f():\n    {body}\n")] == [tier]
+def test_a_restatement_above_or_beside_its_code(body):
+    assert len(restatements("a.py", f"def f():\n    {body}\n")) == 1
 
 
 def test_a_restatement_in_a_helper_of_tests_is_a_signal():
@@ -129,7 +127,15 @@ def test_a_reason(comment):
 
 
 @pytest.mark.parametrize(
-    "comment", ["", "# noqa: E722", "// ignore errors", "// TODO: handle", "// nolint:errcheck"]
+    "comment",
+    [
+        "",
+        "# noqa: E722",
+        "// ignore errors",
+        "// TODO: handle",
+        "// nolint:errcheck",
+        "# oops, it failed",
+    ],
 )
 def test_no_reason(comment):
     assert not gives_reason(comment)

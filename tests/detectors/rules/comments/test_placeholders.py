@@ -155,3 +155,23 @@ def test_a_placeholder_that_is_shown_rejected_or_only_alike_is_not(path, text):
 def test_sample_data_counts_only_outside_tests(value):
     assert found("app/a.js", f'save("{value}");', "sample-data") == ["app/a.js:1"]
     assert found("app/a.test.js", f'save("{value}");', "sample-data") == []
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_reported"),
+    [
+        ("POSTGRES_PASSWORD: changeme", False),
+        ("SA_PASSWORD: Your_password123", False),
+        ("DATABASE_URL: postgres://app:changeme@localhost/app", False),
+        ("API_KEY: YOUR_API_KEY", True),
+        ("run: docker login -u me --password YOUR_PASSWORD", True),
+    ],
+)
+def test_a_container_of_a_ci_job_may_have_any_password(setting, is_reported):
+    text = f"services:\n  db:\n    image: postgres\n    env:\n      {setting}"
+    assert bool(found(".github/workflows/ci.yml", text)) == is_reported
+
+
+def test_a_deployed_container_may_not():
+    text = "services:\n  db:\n    environment:\n      POSTGRES_PASSWORD: changeme"
+    assert found("compose.yml", text) == ["compose.yml:4"]

@@ -11,6 +11,11 @@ TRY = "try { save(); }\n"
 PYTHON = "try:\n    save()\n"
 
 PROMPTS = [
+    ("py", PYTHON + "»except Exception:\n    pass  # Something went wrong"),
+    ("js", TRY + "»catch { /* an unexpected error occurred */ }"),
+    ("py", "import contextlib as cl\n»with cl.suppress(Exception):\n    save()"),
+    ("py", "from contextlib import suppress as quiet\n»with quiet(Exception):\n    save()"),
+    ("go", "»if err := os.WriteFile(a, b, 0o600); err != nil {\n}"),
     ("py", PYTHON + "»except (KeyError, Exception) as error:\n    ..."),
     ("py", PYTHON + "»except BaseException:  # noqa: BLE001\n    pass"),
     ("py", PYTHON + "»except Exception:\n    # TODO: handle errors\n    pass"),
@@ -76,8 +81,6 @@ SIGNALS = [
         "try { return url(a); }\n»catch {}\ntry { return url(b + a); }\n»catch {}\nreturn null;",
     ),
     ("py", "try:\n    telemetry.capture(a)\n»except Exception:\n    pass"),
-    ("py", "try:\n    return exact(a)\n»except:\n    pass\n# Fall back to a guess.\nreturn 4"),
-    ("py", "# Best effort.\nfor b in a:\n    try:\n        save()\n    »except:\n        pass"),
     ("rb", "look_up(a)\n»rescue StandardError\nnil"),
     ("js", "»const b = await load().catch(() => null);"),
     ("rb", "»b = load(a) rescue nil"),
@@ -91,6 +94,8 @@ SIGNALS = [
     ("swift", "do { try save() }\n»catch { throw error }"),
 ]
 ALLOWED = [
+    ("py", "from alarms import suppress\nwith suppress(Exception):\n    save()"),
+    ("py", "with pytest.raises(Exception):\n    save()"),
     ("py", PYTHON + "except (KeyError, errors.Exception):\n    pass"),
     ("py", PYTHON + "except Exception:  # The peer may be gone.\n    pass"),
     ("py", PYTHON + "except Exception:\n    pass\n    # The peer may be gone."),
@@ -162,3 +167,19 @@ def test_thousands_of_handlers_in_one_function_are_all_reported(pool):
     handler = "    try:\n        start()\n    except Exception:\n        pass\n"
     report = scan_change({"a.py": "def f():\n" + handler * 2500}, pool=pool)
     assert len(report.analysis.findings) == 2500
+
+
+@pytest.mark.parametrize(
+    ("doubt", "body"),
+    [
+        ("clean-up", "try { a.close(); } catch {}"),
+        ("optional", "try { analytics.send(a); } catch {}"),
+        ("fallback", "try {\nreturn local(a);\n} catch {}\nreturn remote(a);"),
+        ("detail", "step(a);\n" * 3 + "try { b = size(a); } catch {}"),
+        ("inline", "const b = await fetch(a).catch(() => null);"),
+        ("ignored", "try { b = size(a); } catch { /* ignore */ }"),
+    ],
+)
+def test_a_signal_names_its_doubt(doubt, body):
+    [finding] = scan_change({"app.js": in_function("js", body)[0]}).analysis.findings
+    assert finding.doubts == (doubt,)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from detectors.constructs.assertions import Assertion, assertions_in
+from detectors.constructs.cases import case_at, holds_tests
+from detectors.constructs.handlers import Form, Handler
 from detectors.facts import Facts, fact
-from detectors.facts.assertions import Assertion, assertions_in, asserts
-from detectors.facts.handlers import Form, Handler
-from detectors.facts.testcases import case_at, holds_tests
-from detectors.model import Span
 
 _JVM = r"\b(?:Throwable|AssertionError|AssertionFailedError|Error|TestFailedException|NonFatal)\b"
 #: For each family, the caught types that take a failed assertion. On the JVM it is no `Exception`.
@@ -26,7 +25,7 @@ _CATCHING = {
 
 class GuardedAssertion(NamedTuple):
     handler: Handler
-    assertion: Span
+    assertion: Assertion
 
 
 @fact(GuardedAssertion, where=lambda language: language.family in _CATCHING)
@@ -35,9 +34,9 @@ def guarded_assertions(file: Facts) -> Iterator[GuardedAssertion]:
         catches = re.search(_CATCHING[file.language.family], handler.caught)
         if catches and handler.guarded and case_at(file, handler.span.start):
             # In `await expect(x).resolves.catch(...)` the statement starts before the promise.
-            start = file.span_of_lines(handler.guarded.line, handler.guarded.line).start
-            is_chained = handler.form is Form.INLINE
-            guarded = handler.guarded._replace(start=start) if is_chained else handler.guarded
+            guarded = handler.guarded
+            lead = file.source[max(guarded.start - 7, 0) : guarded.start]
+            if handler.form is Form.INLINE and lead.endswith((b"await ", b"return ")):
+                guarded = guarded._replace(start=guarded.start - len(lead.lstrip()))
             for assertion in assertions_in(file.all(Assertion), guarded)[:1]:
-                if not is_chained or asserts(file.text_of(handler.guarded)):
-                    yield GuardedAssertion(handler, assertion)
+                yield GuardedAssertion(handler, assertion)

@@ -8,11 +8,23 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from detectors.facts import Facts, fact
-from detectors.facts.statements import Statement, describe, members
+from detectors.facts.statements import (
+    Statement,
+    StatementKind,
+    before_clauses,
+    describe,
+    kind_of,
+    members,
+    steps_of,
+)
 from detectors.files.text import indent_of
+from detectors.languages.nodes import lineage
 from detectors.model import Span
+from detectors.phrases.terms import names_in
+from detectors.symbols.binder import binder_of
 from detectors.syntax.parse import Group, Syntax, span_of, span_over
 
+_SUPPRESS = ("contextlib.suppress", "suppress")
 _LINES_ABOVE = 4
 _NEARBY_COMMENTS = 8
 _ALIAS = re.compile(r"\bas\s+(\w+)\Z")
@@ -47,12 +59,16 @@ class Handler(NamedTuple):
     is_last: bool
     #: It stands in a `finally`, a `defer`, a destructor or another handler.
     in_cleanup: bool
+    #: It gives a default to an expression whose value is used.
+    is_value: bool
+    #: Its construct is the last statement of a loop.
+    ends_loop: bool
 
 
 @fact(Handler, where="handler")
 def handlers(file: Facts) -> Iterator[Handler]:
     syntax = file.syntax
-    groups = syntax.groups("handler")
+    groups = [group for group in syntax.groups("handler") if _catches(file, group)]
     cleanups = syntax.nodes("cleanup")[::-1]
     cleanup_end = 0
     wholes = [_whole(syntax, group, _form(group)) for group in groups]
@@ -75,12 +91,14 @@ def handlers(file: Facts) -> Iterator[Handler]:
             group is last[whole.id],
             # A panic can only be recovered in a `defer`, so there it is no part of any clean-up.
             span.start < cleanup_end and syntax.source.find(b"recover()", span.start, span.end) < 0,
+            "handler.inline" in group and _is_value(syntax, whole),
+            _ends_loop(syntax, whole),
         )
         cleanup_end = max(cleanup_end, span.end)
 
 
-def guarded_statements(file: Facts, handler: Handler) -> list[Statement]:
-    """The statements whose errors a handler takes."""
+def guarded_steps(file: Facts, handler: Handler) -> list[Statement]:
+    """The simple statements whose errors a handler takes."""
     if handler.guarded is None:
         return []
     syntax, span = file.syntax, handler.guarded
@@ -88,7 +106,7 @@ def guarded_statements(file: Facts, handler: Handler) -> list[Statement]:
     nodes = [node]
     if node.byte_range != (span.start, span.end):
         nodes = [part for part in before_clauses(syntax, node) if span.holds(span_of(part))]
-    return [describe(syntax, each) for node in nodes for each in members(syntax.kinds, node)]
+    return [step for node in nodes for step in steps_of(syntax, node)]
 
 
 def own_comments(file: Facts, handler: Handler) -> list[str]:
@@ -136,6 +154,24 @@ def _comment_on(file: Facts, line: int) -> Node | None:
     return file.syntax.covering("comment", offset)
 
 
+def _catches(file: Facts, group: Group) -> bool:
+    """A call that is given error types is a handler only if it means `contextlib.suppress`."""
+    callee = group.get("handler.callee")
+    return not callee or binder_of(file).qualified_name(callee[0]) in _SUPPRESS
+
+
+def _is_value(syntax: Syntax, whole: Node) -> bool:
+    kinds = syntax.kinds
+    holder = next((each for each, _ in lineage(whole) if each.type not in kinds.wrappers), whole)
+    return holder.type not in kinds.blocks and holder.type not in kinds.accesses
+
+
+def _ends_loop(syntax: Syntax, whole: Node) -> bool:
+    loop = whole.parent and whole.parent.parent
+    is_last = whole.next_named_sibling is None
+    return is_last and loop is not None and kind_of(syntax, loop) is StatementKind.LOOP
+
+
 def _form(group: Group) -> Form:
     if "handler.inline" in group:
         return Form.INLINE
@@ -159,7 +195,7 @@ def _caught_and_name(syntax: Syntax, group: Group) -> tuple[str, str]:
         before = caught[: alias.start()].strip()
         # Swift binds first and then names the type: `let error as NSError`.
         return (alias[1], before[4:]) if before.startswith("let ") else (before, alias[1])
-    return caught, "".join(re.findall(r"\w+", name)[-1:])
+    return caught, "".join(names_in(name)[-1:]).lstrip("$")
 
 
 def _is_broad(syntax: Syntax, caught: str) -> bool:
@@ -201,17 +237,3 @@ def _guarded(syntax: Syntax, group: Group, whole: Node) -> Span | None:
         return None if before is None else span_of(before)
     parts = before_clauses(syntax, whole)
     return span_over(parts) if parts else None
-
-
-def before_clauses(syntax: Syntax, node: Node) -> list[Node]:
-    """The parts of a construct up to its first `else`, handler or `finally`."""
-    parts = []
-    cursor = node.walk()
-    has_more = cursor.goto_first_child()
-    while has_more and (child := cursor.node) is not None:
-        if child.type == "else" or (child.is_named and child.type in syntax.kinds.clauses):
-            break
-        if child.is_named and not child.is_extra:
-            parts.append(child)
-        has_more = cursor.goto_next_sibling()
-    return parts

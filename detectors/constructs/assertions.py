@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from detectors.constructs.cases import holds_tests
+from detectors.constructs.claims import Claim, claims_at
 from detectors.facts import Facts, fact
 from detectors.facts.masked import code_of, has_functions, statement_end
-from detectors.facts.testcases import holds_tests
 from detectors.model import Span
 
 #: How an assertion's word starts, and goes on. A search for a fixed start is many times faster.
@@ -38,49 +39,40 @@ _CONDITIONS = {
 class Assertion(NamedTuple):
     #: Its statement, from the start of its line.
     span: Span
+    #: The same, without any comment at its end.
+    text: str
+    #: It holds if any of these does. There are several only for `a or b`.
+    claims: tuple[Claim, ...]
 
 
 @fact(Assertion, where=has_functions)
 def assertions(file: Facts) -> Iterator[Assertion]:
-    return map(Assertion, statements_at(file, assertion_words(file)))
+    end = 0
+    for offset in _offsets(file) if holds_tests(file) else ():
+        if offset >= end:
+            code = code_of(file)
+            openers = (code.rfind(mark, end, offset) + len(mark) for mark in ("\n", "{", "=> "))
+            start = offset - len(code[min(max(end, *openers), offset) : offset].lstrip(" \t;"))
+            end = statement_end(code, offset)
+            text = file.source[start : start + len(code[start:end].rstrip())]
+            claims = tuple(claims_at(file.syntax, offset))
+            yield Assertion(file.span_at(start, end), text.decode(errors="replace"), claims)
 
 
-def assertions_in(every: Sequence[Assertion], span: Span) -> list[Span]:
+def assertions_in(every: Sequence[Assertion], span: Span) -> Sequence[Assertion]:
     first, last = (
         bisect_left(every, edge, key=lambda each: each.span.start)
         for edge in (span.start, span.end)
     )
-    return [each.span for each in every[first:last]]
+    return every[first:last]
 
 
-def assertion_words(file: Facts) -> list[int]:
+def _offsets(file: Facts) -> list[int]:
     """Where the words that assert stand, in order."""
-    if not holds_tests(file):
-        return []
-    code = code_of(file)
-    offsets = list(_offsets(code, file.lexicon.possible(_WORDS)))
+    code, offsets = code_of(file), []
+    for stem in file.lexicon.possible(_WORDS):
+        word = re.escape(stem)
+        offsets += [m.start() for m in re.finditer(rf"{word}(?<![\w$]{word}){_WORDS[stem]}", code)]
     if condition := _CONDITIONS.get(file.language.family):
         offsets += (match.start(1) for match in re.finditer(condition, code))
     return sorted(offsets)
-
-
-def asserts(text: str) -> bool:
-    return next(_offsets(text, _WORDS), None) is not None
-
-
-def statements_at(file: Facts, offsets: Sequence[int]) -> Iterator[Span]:
-    end = 0
-    for offset in offsets:
-        if offset >= end:
-            code = code_of(file)
-            openers = (code.rfind(mark, end, offset) + len(mark) for mark in ("\n", "{", "=> "))
-            start = min(max(end, *openers), offset)
-            end = statement_end(code, offset)
-            yield file.span_at(offset - len(code[start:offset].lstrip(" \t;")), end)
-
-
-def _offsets(code: str, stems: Iterable[str]) -> Iterator[int]:
-    for stem in stems:
-        if stem in code:
-            word, rest = re.escape(stem), _WORDS[stem]
-            yield from (m.start() for m in re.finditer(rf"{word}(?<![\w$]{word}){rest}", code))

@@ -1,0 +1,1 @@
+"""Records about one file that depend on what its names mean: calls, handlers and tests."""
