@@ -14,8 +14,8 @@ from detectors.facts import Facts, fact
 from detectors.facts.functions import Function, symbol_at
 from detectors.facts.masked import code_of, has_functions, statement_end
 from detectors.files.paths import PathKind, is_kind
+from detectors.languages.nodes import span_of
 from detectors.model import Role, Span
-from detectors.syntax.parse import span_of
 
 _TEST_NAME = r"test(?:[_A-Z\d]|$)|(?:TYPED_)?TEST(?:_[FP])?$"
 _MARKER = (

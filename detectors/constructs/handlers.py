@@ -18,11 +18,11 @@ from detectors.facts.statements import (
     steps_of,
 )
 from detectors.files.text import indent_of
-from detectors.languages.nodes import lineage
+from detectors.languages.nodes import lineage, span_of
 from detectors.model import Span
 from detectors.phrases.terms import names_in
 from detectors.symbols.binder import binder_of
-from detectors.syntax.parse import Group, Syntax, span_of, span_over
+from detectors.syntax.parse import Group, Syntax, span_over
 
 _SUPPRESS = ("contextlib.suppress", "suppress")
 _LINES_ABOVE = 4

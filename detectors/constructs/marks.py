@@ -18,9 +18,9 @@ from detectors.constructs.cases import Registration, TestCase, holds_tests
 from detectors.constructs.frameworks import names
 from detectors.facts import Facts, fact
 from detectors.facts.masked import code_of, has_functions
-from detectors.languages.nodes import lineage
+from detectors.languages.nodes import lineage, span_of
 from detectors.model import Span
-from detectors.syntax.parse import span_of, span_over
+from detectors.syntax.parse import span_over
 
 _LEADS_A_CALL = ("", "return", "await", "throw", "raise")
 

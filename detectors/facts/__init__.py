@@ -64,11 +64,6 @@ class Facts:
             return Syntax(*scripts_of(self.language, self.source))
         return Syntax(self.language, self.source)
 
-    @property
-    def has_errors(self) -> bool:
-        """Whether the grammar stumbled. Valid code can cause that; claim no absence across it."""
-        return bool(self.broken)
-
     @cached_property
     def broken(self) -> tuple[Region, ...]:
         """Where the grammar stumbled. Valid code can cause that."""

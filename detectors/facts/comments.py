@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.languages import Language
+from detectors.languages.nodes import span_of
 from detectors.model import Fix, Span
 from detectors.phrases.sentences import vocabulary
-from detectors.syntax.parse import span_of
 
 _OPENER = (
     r"/\*+!?|//+!?|#+[!']?|<#|::|--\[=*\[|--+|<!--|;+|%+|=begin"

@@ -22,8 +22,9 @@ from detectors.facts.statements import (
     unwrapped,
 )
 from detectors.languages import Kinds
+from detectors.languages.nodes import span_of
 from detectors.model import Span
-from detectors.syntax.parse import Syntax, span_of, span_over
+from detectors.syntax.parse import Syntax, span_over
 
 _EXIT_KEYWORDS = ("return", "throw", "raise", "break", "continue", "goto", "next", "retry", "exit")
 #: The rest of a plain line, and then the end of its block.

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from detectors.facts import Facts, fact
+from detectors.languages.nodes import span_of
 from detectors.model import Span
-from detectors.syntax.parse import Group, Syntax, span_of, span_over
+from detectors.syntax.parse import Group, Syntax, span_over
 
 _TYPE_NAME = re.compile(r"(?:[*&( ]|'\w+|mut |dyn )*+([\w.:]*)")
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.facts.comments import comment_at
+from detectors.languages.nodes import span_of
 from detectors.model import Context, Span
-from detectors.syntax.parse import span_of
 
 
 class Literal(NamedTuple):

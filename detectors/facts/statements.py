@@ -10,8 +10,9 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.languages import Kinds
+from detectors.languages.nodes import span_of
 from detectors.model import Span
-from detectors.syntax.parse import Syntax, span_of
+from detectors.syntax.parse import Syntax
 
 _OPENING_WORD = re.compile(rb"[\w.:]+!?|;")
 

@@ -96,14 +96,6 @@ def _is_named_as_test(path: str, language: Language) -> bool:
     return re.search(language.test_names, path.rpartition("/")[2]) is not None
 
 
-def is_in_test_folder(path: str) -> bool:
-    return is_kind(path, PathKind.TEST_FOLDER)
-
-
-def is_benchmark(path: str) -> bool:
-    return is_kind(path, PathKind.BENCHMARK)
-
-
 def folder_of(path: str) -> str:
     """The folder that holds a path; "" at the top level."""
     return path.rpartition("/")[0]

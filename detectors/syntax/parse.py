@@ -12,7 +12,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from detectors.languages import Language
-from detectors.languages.nodes import span_of as span_of
+from detectors.languages.nodes import span_of
 from detectors.model import Span
 from detectors.syntax.rewrites import parse
 

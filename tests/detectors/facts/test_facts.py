@@ -6,7 +6,7 @@ from detectors.facts import Facts
 from detectors.facts.functions import Function, symbol_at
 from detectors.facts.statements import statement_after, statements_in
 from detectors.languages import languages
-from detectors.syntax.parse import span_of
+from detectors.languages.nodes import span_of
 from tests.detectors.languages.samples import PROGRAMS, in_function
 
 
@@ -31,7 +31,7 @@ def test_every_structural_language_has_a_sample():
 
 def test_functions(file):
     [save] = file.all(Function)
-    assert not file.has_errors
+    assert not file.broken
     assert save.qualified_name == ("Store.save" if "Store" in file.text else "save")
     assert [text.strip("@#[]") for text in save.decorators] == re.findall("cached", file.text)
     written = re.search(r"save(?:\[T])?(\(.*?\))", file.text)

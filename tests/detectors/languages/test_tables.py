@@ -50,6 +50,7 @@ def test_no_two_languages_claim_the_same_files(key):
         ("Gemfile", "", "ruby"),
         ("a.h", "int f(void);\n", "c"),
         ("a.h", "#pragma once\nnamespace a {\n}\n", "cpp"),
+        ("a.h", "#import <Cocoa/Cocoa.h>\n@interface A : NSObject\n@end\n", "objc"),
         ("de.ts", '<?xml version="1.0"?>', "xml"),
         ("CMakeLists.txt", "", "cmake"),
         ("requirements-dev.txt", "", "requirements"),
@@ -79,13 +80,13 @@ def test_only_a_components_scripts_are_parsed_and_they_keep_their_places():
     )
     file = Facts("A.vue", text)
     [comment] = file.syntax.nodes("comment")
-    assert not file.has_errors
+    assert not file.broken
     assert file.source[comment.start_byte : comment.end_byte] == b"// Note."
     assert file.syntax.source.split() == b"let a = <T>b; // Note.".split()
 
 
 def test_a_component_can_ask_for_jsx():
-    assert not Facts("A.vue", '<script lang="tsx">\nlet a = <p>b</p>;\n</script>\n').has_errors
+    assert not Facts("A.vue", '<script lang="tsx">\nlet a = <p>b</p>;\n</script>\n').broken
 
 
 @pytest.mark.parametrize("language", PARSED.values(), ids=PARSED)
