@@ -52,10 +52,9 @@ class Hit(NamedTuple):
     #: What was seen, as a sentence. Quote the change with `detectors.files.text.quote`.
     message: str
     context: Context = Context.CODE
-    #: These three replace the rule's own.
+    #: These two replace the rule's own.
     question: str | None = None
     severity: Severity | None = None
-    tier: Tier | None = None
     #: Those of its rule's doubts that apply.
     doubts: Sequence[Doubt] = ()
     #: What makes it the same fault across edits. By default, the span's text.

@@ -38,8 +38,6 @@ from detectors.repo import Examination
 from detectors.rule import Hit, Reach, Rule
 from detectors.rules import fact_kinds, rules
 
-__all__ = ["Examination"]
-
 
 class Examined(NamedTuple):
     """What one changed file showed. Rules see only `file`; the rest is the engine's."""

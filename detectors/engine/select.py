@@ -13,8 +13,6 @@ from detectors.model import Change, Found, Side, Status, Unknown
 from detectors.needs import File
 from detectors.repo import PENDING, Repo, settled_text
 
-__all__ = ["settled_text", "sides_of", "triage"]
-
 _EXCLUDED = Skip("excluded by the configuration", generated=False)
 _TOO_MANY = Unknown(f"past the limit of {limits.FILES_PER_CHANGE:,} files in one change")
 #: Up to this many folders are asked for a `.gitattributes` outright; more go by the listing.

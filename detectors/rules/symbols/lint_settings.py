@@ -2,8 +2,7 @@
 
 import re
 
-from detectors.engine.select import settled_text
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import FileSide, Repo, memo, settled_text
 from detectors.symbols.index.tree import files_above
 
 _SETTINGS = {
