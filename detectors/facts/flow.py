@@ -1,4 +1,4 @@
-"""Control flow: what can never run, and how deeply a function branches."""
+"""Code that can never run."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from detectors.facts import Facts, fact
-from detectors.facts.functions import Function
 from detectors.facts.statements import (
     EXITS,
     Statement,
@@ -52,15 +51,6 @@ class DeadBranch(NamedTuple):
     header: str
 
 
-class Nesting(NamedTuple):
-    """The deepest control flow in a function, without the functions inside it."""
-
-    function: Function
-    depth: int
-    #: Where that depth is first reached.
-    line: int
-
-
 @fact(Unreachable, where="branch")
 def unreachable(file: Facts) -> Iterator[Unreachable]:
     syntax = file.syntax
@@ -86,37 +76,6 @@ def dead_branches(file: Facts) -> Iterator[DeadBranch]:
                 header = re.compile(_NEVER).match(source, node.start_byte)
                 if header and not file.syntax.between("label", *node.byte_range):
                     yield DeadBranch(span_of(node), header[0].decode())
-
-
-@fact(Nesting, where="branch")
-def nesting(file: Facts) -> Iterator[Nesting]:
-    syntax, functions = file.syntax, file.all(Function)
-    deepest: dict[int, tuple[int, int]] = {}
-    # Each open construct: where it ends, the function that it is in, and its depth there.
-    stack: list[tuple[int, int | None, int]] = [(len(syntax.source) + 2, None, 0)]
-    branches = {node.byte_range: node for node in syntax.nodes("branch")}
-    events: list[tuple[int, int, int | Node]] = [(s, -e, node) for (s, e), node in branches.items()]
-    events += [
-        (function.span.start, -function.span.end, index)
-        for index, function in enumerate(functions)
-        if (function.span.start, function.span.end) not in branches
-    ]
-    for start, end, event in sorted(events, key=lambda event: event[:2]):
-        while stack[-1][0] <= start:
-            stack.pop()
-        _, index, depth = stack[-1]
-        if isinstance(event, int):
-            stack.append((-end, event, 0))
-        elif index is not None and not _is_else_if(syntax, event):
-            stack.append((-end, index, depth + 1))
-            if depth + 1 > deepest.get(index, (0, 0))[0]:
-                deepest[index] = depth + 1, event.start_point[0] + 1
-    return (Nesting(functions[index], *found) for index, found in sorted(deepest.items()))
-
-
-def _is_else_if(syntax: Syntax, node: Node) -> bool:
-    before = syntax.source[max(node.start_byte - 20, 0) : node.start_byte]
-    return before.rstrip(b" \t").endswith(b"else") and node.type in syntax.kinds.conditionals
 
 
 def _exit_words(syntax: Syntax) -> Iterator[int]:

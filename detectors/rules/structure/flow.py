@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
-from detectors.facts.flow import DeadBranch, Nesting, Unreachable
+from detectors.facts.flow import DeadBranch, Unreachable
+from detectors.facts.nesting import Nesting
 from detectors.facts.statements import EXITS, Statement, StatementKind
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from detectors.constructs.assertions import Assertion, assertions_in
 from detectors.constructs.cases import TestCase
 from detectors.files.text import count, quote, squash
-from detectors.model import Category, ChangeKind, Found, Role, Side, Span, Tier
+from detectors.model import Category, Found, Side, Span, Tier
 from detectors.phrases.reasons import gives_reason
 from detectors.phrases.terms import names_in
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Examination, Repo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.tests.tautologies import cannot_fail, is_implied, is_loose, loosens
+from detectors.rules.tests.whereabouts import has_moved, went_with_its_subject
 
 _ADAPTED = Doubt("adapted", "The test's other steps change too.")
 _REWORK = Doubt("rework", "So much of the program changes that its tests may have to follow.")
@@ -33,12 +34,6 @@ _REWRITE = 3
 _REWORK_LINES = 25
 #: A test with more new assertions than this is not searched for looser forms of the old ones.
 _PAIRINGS = 20
-#: Too common for their removal to say that a feature went.
-_PLAIN = frozenset({
-    "assert", "self", "this", "true", "false", "none", "null", "return", "result", "value", "error",
-    "equal", "equals", "expect", "string", "length", "len", "err", "nil", "not", "and", "for",
-    "the", "get", "got", "want",
-})  # fmt: skip
 _CHECKED_TWICE = (
     "def test_pay():\n    bill = pay()\n    assert bill.paid\n    assert bill.total == 3\n"
 )
@@ -248,14 +243,10 @@ class _Comparison(NamedTuple):
 
     def _unaccounted(self, lost: list[Assertion]) -> list[Assertion]:
         """Those that neither moved elsewhere nor went with the code that they tested."""
-        added = _added(self.repo)
-        texts = ((each, self.old.text_of(each.span).split("\n")) for each in lost)
-        lost = [each for each, lines in texts if not added.issuperset(map(squash, lines))]
-        steps = self.old.steps() - self.new.steps()
-        gone = _words("\n".join([*steps, *(each.text for each in lost)]))
-        retired, thinned = _retired_words(self.repo)
-        dropped = (gone & thinned) - _words(self.new.text_of(self.new.case.span))
-        return [] if gone & retired or dropped or len(gone & thinned) > 1 else lost
+        lost = [each for each in lost if not has_moved(self.repo, self.old.text_of(each.span))]
+        gone = "\n".join([*(self.old.steps() - self.new.steps()), *(each.text for each in lost)])
+        kept = self.new.text_of(self.new.case.span)
+        return [] if went_with_its_subject(self.repo, gone, kept) else lost
 
 
 def _shape(assertion: Assertion) -> tuple[str, ...]:
@@ -266,40 +257,3 @@ def _shape(assertion: Assertion) -> tuple[str, ...]:
 def _is_explanation(comment: str) -> bool:
     is_code = "assert" in comment or not set("=({[;").isdisjoint(comment)
     return not is_code and gives_reason(comment)
-
-
-def _words(text: str) -> set[str]:
-    """Names without their case or underscores: a field and its accessor are one word."""
-    names = re.findall(r"[a-z][a-z\d]{2,}", text.lower().replace("_", ""))
-    return {re.sub(r"^(?:get|is|has|mock(?:ed)?)(?=...)", "", name) for name in set(names) - _PLAIN}
-
-
-@memo
-def _added(repo: Repo) -> frozenset[str]:
-    files = (file for file in repo.files.values() if file.language.kind == "code")
-    return frozenset(
-        squash(line) for file in files for line in repo.edited_lines(Side.HEAD, file).values()
-    )
-
-
-@memo
-def _retired_words(repo: Repo) -> tuple[set[str], set[str]]:
-    """The words that the change takes out of a file of the program: altogether, and in places."""
-    retired: set[str] = set()
-    thinned: set[str] = set()
-    for file in repo.files.values():
-        if file.role is not Role.SOURCE or file.kind is ChangeKind.TEST or not file.lines.removed:
-            continue
-        # In a file that holds its own tests, the assertions' words are among those removed.
-        own = file.facts.get((Side.HEAD, TestCase))
-        if not own or _lost_program_code(file, own):
-            removed, added = (
-                _words("\n".join(repo.edited_lines(side, file).values())) for side in Side
-            )
-            retired |= removed - _words("\n".join(repo.lines(Side.HEAD, file.path)))
-            thinned |= set() if own else removed - added
-    return retired, thinned
-
-
-def _lost_program_code(file: Examination, tests: Sequence[TestCase]) -> bool:
-    return any(edit.old and edit.new.start < tests[0].span.line for edit in file.lines.edits)
