@@ -1,8 +1,9 @@
 """The bounds on one scan. Each is set above what real projects bring; see docs/performance.md."""
 
 FILE_BYTES = 2_000_000
-#: A notebook is mostly its outputs, which are not parsed.
-NOTEBOOK_BYTES = 25_000_000
+#: A notebook is mostly its outputs, which are not parsed; a lock file meets no grammar.
+BULKY_BYTES = 25_000_000
+_BULKY = (".ipynb", ".lock", "-lock.json", "-lock.yaml", "-shrinkwrap.json", "pylock.toml")
 #: What is read of a file past its limit, to tell whether it is generated or binary.
 OPENING_BYTES = 8_000
 NESTING_LEVELS = 200
@@ -27,10 +28,10 @@ ROUNDS = 16
 
 TOO_LARGE = (
     f"larger than the limit of {FILE_BYTES // 10**6} MB for one file,"
-    f" or {NOTEBOOK_BYTES // 10**6} MB for a notebook"
+    f" or {BULKY_BYTES // 10**6} MB for a notebook or a lock file"
 )
 SEARCH_TOO_LARGE = f"the repository holds more than the {SEARCH_BYTES // 10**6} MB a search reads"
 
 
 def file_bytes(path: str) -> int:
-    return NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else FILE_BYTES
+    return BULKY_BYTES if path.lower().endswith(_BULKY) else FILE_BYTES

@@ -93,6 +93,8 @@ class Ecosystem(StrEnum):
     MAVEN = "maven"
     NUGET = "nuget"
     RUBYGEMS = "rubygems"
+    #: No service that can be asked knows its packages.
+    COMPOSER = "packagist"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,9 +108,16 @@ class PackageRecord:
     looked_up: datetime | None = None
     #: False for a service that can lag the registry, whose lack of a version proves nothing.
     authoritative: bool = False
+    #: Whether the same service can be asked about one of the versions.
+    describes_versions: bool = False
+    #: These two are of the version that was asked about; else of the latest, if the service says.
+    licences: tuple[str, ...] = ()
+    advisories: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Package(Need[PackageRecord]):
     ecosystem: Ecosystem
     name: str
+    #: One that the service has listed, to ask for its licences and advisories.
+    version: str = ""

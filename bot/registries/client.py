@@ -71,8 +71,17 @@ async def _ask_one(
     now = datetime.now(UTC)
     if history is None:
         return Found(PackageRecord(service.label, exists=False, looked_up=now))
-    versions, first_published, complete = history
-    return Found(PackageRecord(service.label, True, versions, first_published, now, complete))
+    record = PackageRecord(
+        service.label,
+        versions=history.versions,
+        first_published=history.first_published,
+        looked_up=now,
+        authoritative=history.complete,
+        describes_versions=history.describes_versions,
+        licences=history.licences,
+        advisories=history.advisories,
+    )
+    return Found(record)
 
 
 async def _download(

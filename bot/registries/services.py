@@ -16,6 +16,9 @@ class History(NamedTuple):
     first_published: datetime | None
     #: Whether `versions` is known to be the whole list.
     complete: bool
+    describes_versions: bool = False
+    licences: tuple[str, ...] = ()
+    advisories: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,13 @@ def services(
 
 
 def _deps_dev_path(package: Package) -> str:
-    return f"v3/systems/{package.ecosystem}/packages/{quote(package.name, safe='')}"
+    path = f"v3/systems/{package.ecosystem}/packages/{quote(package.name, safe='')}"
+    return f"{path}/versions/{quote(package.version, safe='')}" if package.version else path
 
 
 def _read_deps_dev(document: Any) -> History:
+    if "versionKey" in document:
+        return _read_deps_dev_version(document)
     if "packageKey" not in document:
         raise ValueError("not a package")
     releases = document.get("versions", [])
@@ -58,6 +64,17 @@ def _read_deps_dev(document: Any) -> History:
         frozenset(str(release["versionKey"]["version"]) for release in releases),
         _earliest(release.get("publishedAt") for release in releases),
         complete=False,
+        describes_versions=True,
+    )
+
+
+def _read_deps_dev_version(document: Any) -> History:
+    return History(
+        frozenset({str(document["versionKey"]["version"])}),
+        None,
+        complete=False,
+        licences=tuple(map(str, document.get("licenses", ()))),
+        advisories=tuple(str(key["id"]) for key in document.get("advisoryKeys", ())),
     )
 
 
@@ -85,7 +102,9 @@ def _read_npm(document: Any) -> History | None:
     versions = frozenset(document["versions"].keys())
     # A mirror can give the day on which it first saw the package as `created`.
     dates = [times.get("created"), *(times[version] for version in versions if version in times)]
-    return History(versions, _earliest(filter(None, dates)), complete=True)
+    licence = document.get("license")
+    licences = (licence,) if isinstance(licence, str) else ()
+    return History(versions, _earliest(filter(None, dates)), complete=True, licences=licences)
 
 
 def _earliest(stamps: Iterable[Any]) -> datetime | None:
