@@ -255,6 +255,7 @@ class Config:
     skip_authors: tuple[str, ...] = ()
     title_pattern: str | None = None
     suggestions: bool = False
+    labels: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -373,6 +374,15 @@ class ReviewEffort(NamedTuple):
     alters_steps: bool = True
 
 
+class ChangedFunction(NamedTuple):
+    #: The same in any change that edits this function, even one that also renames its file.
+    identity: str
+    name: str
+    #: The first edit in it, on the head. `line` is 0 where the file is gone.
+    path: str
+    line: int
+
+
 @dataclass(frozen=True, slots=True)
 class Stop:
     """One entry of the reading order: a file whose behaviour changed, and where to look in it."""
@@ -403,6 +413,8 @@ class Analysis:
     #: The vectors whose silence does not mean clean, each with its first gap.
     unverified: Mapping[Vector, Gap] = field(default_factory=dict)
     reading_minutes: float = 0
+    #: By which the App finds other pull requests that do the same work.
+    changed_functions: tuple[ChangedFunction, ...] = ()
 
     @property
     def lines_scanned(self) -> int:

@@ -104,6 +104,8 @@ class FileKeys(Keys):
     """A regular expression that a pull request's title must match."""
     suggestions: Switch = _DEFAULTS.suggestions
     """Whether safe fixes are offered as one-click suggestions. Off by default."""
+    labels: Switch = _DEFAULTS.labels
+    """Whether pull requests are labelled by effort and open questions. Off by default."""
 
     def over(self, earlier: "FileKeys") -> "FileKeys":
         """These keys laid over an earlier file's. `rules` merges by id; a list is replaced."""
@@ -125,4 +127,5 @@ class FileKeys(Keys):
             skip_authors=tuple(login.removeprefix("@").lower() for login in self.skip_authors),
             title_pattern=self.title_pattern,
             suggestions=self.suggestions,
+            labels=self.labels,
         )

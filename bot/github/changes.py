@@ -81,6 +81,7 @@ async def compare(gh: Installation, span: Range, trees: Trees) -> tuple[Comparis
         span.head,
         await _date_of_head(gh, span, commits),
         gaps=tuple(gaps),
+        commits=tuple(commit["sha"] for commit in commits),
     )
     return comparison, {path: row["patch"] for path, row in described.items() if row.get("patch")}
 

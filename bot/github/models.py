@@ -60,6 +60,12 @@ class Tip(Model):
     sha: Sha
     #: The branch's name.
     ref: Text = ""
+    #: None once a fork is deleted.
+    repo: Identified | None = None
+
+
+class Label(Model):
+    name: Text
 
 
 class PullRequest(Model):
@@ -71,6 +77,9 @@ class PullRequest(Model):
     user: User | None = None
     base: Tip
     head: Tip
+    draft: bool = False
+    labels: tuple[Label, ...] = ()
+    created_at: AwareDatetime | None = None
     updated_at: AwareDatetime | None = None
     #: Absent from listings.
     changed_files: int = 0

@@ -40,6 +40,25 @@ async def react(
     await persist(lambda: gh.post(url, data={"content": reaction}))
 
 
+async def add_labels(
+    gh: Installation, repository: RepositoryName, number: int, names: list[str]
+) -> None:
+    """The pull request keeps its other labels. GitHub makes any that the repository lacks."""
+    url = f"{repository.api}/issues/{number}/labels"
+    await persist(lambda: gh.post(url, data={"labels": names}))
+
+
+async def remove_label(
+    gh: Installation, repository: RepositoryName, number: int, name: str
+) -> None:
+    url = f"{repository.api}/issues/{number}/labels/{{name}}"
+    try:
+        await persist(lambda: gh.delete(url, {"name": name}))
+    except Refused as error:
+        if error.status != 404:  # It is off already.
+            raise
+
+
 async def comment_once(
     gh: Installation, repository: RepositoryName, number: int, marker: str, text: str
 ) -> None:

@@ -1,10 +1,12 @@
 """Whether a queued scan of a pull request is still wanted."""
 
-from bot.github.errors import Unavailable
+import asyncio
+
+from bot.github.errors import GitHubError, Unavailable
 from bot.github.models import PullRequest
-from bot.github.pulls import get_pull
 from bot.jobs.attempt import Attempt
 from bot.jobs.model import ScanPull
+from bot.jobs.open_pulls import look_up
 from bot.render.check_run import Output
 
 _REPLACED = Output("Superseded", "A newer push or another base has a run of its own.")
@@ -29,7 +31,19 @@ class Current:
 
     async def pull(self) -> PullRequest:
         job = self._attempt.job
-        pull = await get_pull(self._attempt.gh, job.repository, job.number)
+        try:
+            return await self._confirmed()
+        except GitHubError:
+            # While the job waits, an earlier push's result must not pass for this one's.
+            announced = job.updated_at.timestamp() if job.updated_at else 0
+            expect = self._attempt.store.pulls.expect
+            pull = job.pull(job.number)
+            await asyncio.to_thread(expect, pull, job.head, announced, job.accepted_at)
+            raise
+
+    async def _confirmed(self) -> PullRequest:
+        job = self._attempt.job
+        pull = await look_up(self._attempt, job.number)
         if self._base is None:
             self._base = pull.base.ref
         is_same = (pull.head.sha, pull.base.ref) == (job.head, self._base)

@@ -17,6 +17,7 @@ from bot.jobs.model import (
     Forget,
     RepositoryJob,
     ScanPull,
+    Survey,
     Suspend,
     installation_scope,
     scope_of,
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 
 #: Each one that is looked into costs a request, out of the budget that live work needs.
 _MOST_REPOSITORIES = 50
+#: The pull requests that a backfill leaves are listed once its scans are in line.
+_SURVEY_AFTER_SECONDS = 120
 #: This long after a suspension no token is left, and GitHub refuses a new one.
 _TOKEN_LIFE = timedelta(hours=1)
 
@@ -39,6 +42,8 @@ async def backfill(attempt: Attempt[Backfill]) -> None:
     # Choosing repositories in place of all can be delivered as an addition.
     name = f"{job.delivery}-reconcile"
     await attempt.queue.put(Forget(delivery=name, installation=job.installation, repositories=()))
+    survey = Survey(delivery=f"{job.delivery}-survey", installation=job.installation)
+    await attempt.queue.put(survey, delay=_SURVEY_AFTER_SECONDS)
     if not limit:
         return
     repositories = await _most_active(attempt.gh, job.repositories)
@@ -70,7 +75,7 @@ async def _most_active(
         # The count of open issues includes pull requests.
         rows = [
             row
-            async for row in _repositories(gh)
+            async for row in repositories_of(gh)
             if (not ids or row["id"] in ids) and row["open_issues_count"] and not row["archived"]
         ]
     except Refused:
@@ -79,7 +84,7 @@ async def _most_active(
     return [RepositoryName.model_validate(row) for row in rows[:_MOST_REPOSITORIES]]
 
 
-def _repositories(gh: Installation) -> AsyncIterator[Any]:
+def repositories_of(gh: Installation) -> AsyncIterator[Any]:
     return gh.getiter("/installation/repositories?per_page=100", iterable_key="repositories")
 
 

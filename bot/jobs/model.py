@@ -69,6 +69,10 @@ def suspension_scope(installation: int) -> str:
     return f"{installation_scope(installation)}suspended/"
 
 
+def pull_in(installation: int, repository: Repository, number: int) -> Pull:
+    return Pull(installation, repository.id, repository.full_name, number, repository.html_url)
+
+
 class RepositoryJob(Job):
     repository: Repository
 
@@ -82,7 +86,7 @@ class RepositoryJob(Job):
         return {name: getattr(self, name) for name in ("delivery", "installation", "repository")}
 
     def pull(self, number: int) -> Pull:
-        return Pull(self.installation, self.repository.id, self.repository.full_name, number)
+        return pull_in(self.installation, self.repository, number)
 
 
 class ScanPull(RepositoryJob):
@@ -173,6 +177,29 @@ class Obey(RepositoryJob):
     commands: tuple[Command, ...]
 
 
+class RefreshPull(RepositoryJob):
+    """The pull request changed in a way that needs no scan, as by closing."""
+
+    kind: Literal["refresh_pull"] = "refresh_pull"
+    number: int
+    #: When it changed, by GitHub's clock.
+    updated_at: AwareDatetime | None = None
+
+
+class Survey(Job):
+    """Compares the stored open pull requests with GitHub's."""
+
+    kind: Literal["survey"] = "survey"
+
+    @property
+    def scope(self) -> str:
+        return f"{scope_of(self.installation)}survey/"
+
+    @property
+    def in_backlog(self) -> bool:
+        return True
+
+
 class Backfill(Job):
     kind: Literal["backfill"] = "backfill"
     #: Empty where GitHub did not list them.
@@ -201,5 +228,7 @@ class Forget(Job):
         return "forget/"  # Outside the installation's scope, all of which it deletes.
 
 
-AnyJob = ScanPull | ScanMergeGroup | Rerun | Obey | Backfill | Suspend | Forget
+AnyJob = (
+    ScanPull | ScanMergeGroup | Rerun | Obey | RefreshPull | Survey | Backfill | Suspend | Forget
+)
 JOBS: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="kind")])

@@ -22,6 +22,7 @@ class Scanned(NamedTuple):
     report: Report
     #: GitHub's own patch for each path.
     patches: dict[str, str]
+    commits: tuple[str, ...]
 
 
 class Scanner:
@@ -51,7 +52,7 @@ class Scanner:
         finally:
             source.abandon()
             scanning.cancel()
-        return Scanned(scanning.result(), source.patches)
+        return Scanned(scanning.result(), source.patches, source.commits)
 
     def _scan(self, source: GitHubSource, span: Range, number: int) -> Report:
         attempt, job = self.attempt, self.attempt.job

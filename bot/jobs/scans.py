@@ -5,6 +5,7 @@ import logging
 import time
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -19,7 +20,10 @@ from bot.jobs import retries
 from bot.jobs.attempt import Attempt
 from bot.jobs.configuration import load_config
 from bot.jobs.current import Current, Superseded, has_later_edit
+from bot.jobs.labels import keep_labels
 from bot.jobs.model import ScanMergeGroup, ScanPull, Target, target_of
+from bot.jobs.open_pulls import details_of
+from bot.jobs.overlap import with_overlap
 from bot.jobs.scanning import Scanned, Scanner
 from bot.jobs.shared_head import failing_twin
 from bot.pages.links import report_url
@@ -54,17 +58,23 @@ async def scan_pull(attempt: Attempt[ScanPull]) -> None:
     try:
         pull = await current.pull()
         run.subject = _subject(pull)
+        stored, pulls = job.pull(job.number), attempt.store.pulls
+        if not run.completed:
+            await asyncio.to_thread(pulls.begin, stored, job.key, job.head, job.accepted_at)
         await run.open()
         scanner = Scanner(attempt, await _configuration(attempt), current.check)
         suggests = scanner.loaded.config.suggestions
         if scanner.skips(pull):
+            await asyncio.to_thread(pulls.skip, stored, job.key)
             await _conclude(scanner, run, pull, "skipped", _SKIPPED)
         elif not run.completed or suggests:
             span = Range(job.repository, pull.base.sha, job.head, pull)
-            scanned = await _scan_and_publish(attempt, scanner, run, span)
+            report, patches, _ = await _scan_and_publish(attempt, scanner, run, span)
             if suggests:
                 await attempt.hold()
-                await suggest(attempt.gh, attempt.store, job.pull(job.number), job.key, *scanned)
+                await suggest(attempt.gh, attempt.store, stored, job.key, report, patches)
+        if scanner.loaded.config.labels:
+            await keep_labels(attempt)
     except Superseded as reason:
         log.info("superseded", extra={"reason": str(reason)})
         if run.id is not None:
@@ -88,6 +98,9 @@ async def scan_merge_group(attempt: Attempt[ScanMergeGroup]) -> None:
 
 async def end_unfinished(attempt: ScanAttempt, reason: str) -> None:
     job = attempt.job
+    if isinstance(job, ScanPull):  # First, since GitHub may be what is failing.
+        fail, pull = attempt.store.pulls.fail, job.pull(job.number)
+        await asyncio.to_thread(fail, pull, job.key, job.head, job.accepted_at, reason)
     try:
         loaded = await load_config(attempt, must_read=False)
     except (GitHubError, SQLAlchemyError):  # These pass, and the job is tried again.
@@ -101,6 +114,8 @@ async def end_unfinished(attempt: ScanAttempt, reason: str) -> None:
     await run.catch_up()
     conclusion = unfinished(loaded.config, gate_unknown=loaded.gate_problem is not None)
     await _end(run, conclusion, check_run.unfinished(reason, loaded.problems))
+    if isinstance(job, ScanPull) and loaded.config.labels:
+        await keep_labels(cast(Attempt[ScanPull], attempt))
 
 
 async def _configuration(attempt: ScanAttempt) -> Loaded:
@@ -152,22 +167,28 @@ async def _scan_and_publish(
     attempt: ScanAttempt, scanner: Scanner, run: CheckRun, span: Range
 ) -> Scanned:
     started = time.perf_counter()
-    report, patches = await scanner.scan(span, attempt.job.number)
-    report, output = await asyncio.to_thread(_record, attempt, span, report, run.room)
+    scanned = await scanner.scan(span, attempt.job.number)
+    report, output = await asyncio.to_thread(_record, attempt, span, scanned, run.room)
     services = attempt.tools.services
     public_url = services.settings.public_url
     link = report_url(public_url, services.link_secret, attempt.job.key) if public_url else None
     await _conclude(scanner, run, span.pull, report.verdict.conclusion, output, link)
     metrics.SCAN_SECONDS.observe(time.perf_counter() - started)
-    return Scanned(report, patches)
+    return scanned._replace(report=report)
 
 
-def _record(attempt: ScanAttempt, span: Range, report: Report, room: int) -> tuple[Report, Output]:
+def _record(
+    attempt: ScanAttempt, span: Range, scanned: Scanned, room: int
+) -> tuple[Report, Output]:
     """Stored before the run is completed, so that its link and its finding ids work at once."""
-    job, scans = attempt.job, attempt.store.scans
+    job, store, report = attempt.job, attempt.store, scanned.report
     pull = job.pull(span.pull.number if span.pull else 0)
-    report = replace(report, since=scans.since(pull, job.key, report))
-    scans.record(pull, job.key, payload(report), job.accepted_at)
+    if span.pull:
+        report = with_overlap(store, job, span.pull, report, scanned.commits)
+    report = replace(report, since=store.scans.since(pull, job.key, report))
+    document, details = payload(report), details_of(span.pull) if span.pull else None
+    store.scans.record(pull, job.key, document, job.accepted_at, details)
+    store.pulls.finish(pull, job.key, document)
     blob_url = f"{job.repository.html_url}/blob/{job.head}"
     return report, check_run.output(report, blob_url, room - check_run.NOTE_BYTES)
 

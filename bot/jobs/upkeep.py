@@ -11,7 +11,7 @@ from dbos import DBOS
 
 from bot.jobs.attempt import Tools
 from bot.jobs.chores import Chore
-from bot.jobs.model import Forget
+from bot.jobs.model import Forget, Survey
 from bot.jobs.stranded import LOOK_SECONDS, Stranded
 from bot.server import metrics
 
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _PRUNE_SECONDS = 3600
 _RECONCILE_SECONDS = 6 * 3600
+_SURVEY_SECONDS = 3600
 _MEASURE_SECONDS = 15
 _MOST_COUNTED = 5_000
 
@@ -39,6 +40,8 @@ def housework(tools: Tools, name: str, running: set[str]) -> list[Chore]:
         Chore("takeover", _beat_seconds(tools), _Takeover(tools, name).look),
         Chore("rescue", LOOK_SECONDS, Stranded(tools.services.queue, name, running).look),
         Chore("masking", _PRUNE_SECONDS, partial(_mask_stored, tools)),
+        Chore("counting", _PRUNE_SECONDS, partial(_count_stored, tools)),
+        Chore("surveying", _SURVEY_SECONDS, partial(_survey, tools)),
         Chore("reconciling", _PRUNE_SECONDS, partial(_reconcile, tools)),
         Chore("pruning", _PRUNE_SECONDS, partial(_prune, tools, name)),
         Chore("measuring", _MEASURE_SECONDS, partial(_measure, tools)),
@@ -81,6 +84,20 @@ async def _mask_stored(tools: Tools) -> None:
     after: str | None = ""
     while after is not None:
         after = await asyncio.to_thread(tools.services.store.scans.mask_stored, after)
+
+
+async def _count_stored(tools: Tools) -> None:
+    while await asyncio.to_thread(tools.services.store.scans.count_stored):
+        pass
+
+
+async def _survey(tools: Tools) -> None:
+    """For pull requests whose opening or closing was never delivered."""
+    period = int(time.time() // _SURVEY_SECONDS)
+    installations = await asyncio.to_thread(tools.services.store.installations)
+    for place, number in enumerate(sorted(installations)):
+        job = Survey(delivery=f"periodic-{period}", installation=number)
+        await tools.services.queue.put(job, delay=place)
 
 
 async def _reconcile(tools: Tools) -> None:

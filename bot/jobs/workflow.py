@@ -12,9 +12,9 @@ from dbos import DBOS
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.github.errors import GitHubError, InstallationGone, RateLimited, Refused, Unavailable
-from bot.jobs import installations, requests, retries, scans
+from bot.jobs import installations, open_pulls, requests, retries, scans
 from bot.jobs.attempt import Attempt, Displaced, Tools
-from bot.jobs.model import JOBS, AnyJob, RepositoryJob
+from bot.jobs.model import JOBS, AnyJob, RepositoryJob, Survey
 from bot.jobs.queue import WORKFLOW
 from bot.server import logs
 
@@ -27,6 +27,8 @@ _HANDLERS: dict[str, Callable[[Attempt[Any]], Awaitable[None]]] = {
     "scan_merge_group": scans.scan_merge_group,
     "rerun": requests.rerun,
     "obey": requests.obey,
+    "refresh_pull": open_pulls.refresh_pull,
+    "survey": open_pulls.survey,
     "backfill": installations.backfill,
     "suspend": installations.suspend,
     "forget": installations.forget,
@@ -86,7 +88,8 @@ async def _try(attempt: Attempt[AnyJob]) -> Json | None:
         log.warning("job failed", extra={"reason": str(error)}, exc_info=not expected)
         if isinstance(error, Refused) and not attempt.gh.is_settling:
             attempt.gh.drop_token()
-        waits_it_out = _passes(error) and not isinstance(job, scans.KINDS)
+        # A survey need not: the next one is never far off.
+        waits_it_out = _passes(error) and not isinstance(job, (*scans.KINDS, Survey))
         if job.failures + 1 < retries.FAILURES or waits_it_out:
             return _successor(job, error)
         # Only GitHub's errors are known to be fit for a public page.

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from datetime import UTC, datetime
 
 from aiohttp import web
 
@@ -10,6 +11,7 @@ from bot.pages.charts import charts
 from bot.pages.responses import html, not_found, notice, render
 from bot.render.html import page
 from bot.store import Store
+from bot.store.scans import Origin
 
 _REPOSITORIES_PER_PAGE = 20
 _RULES_SHOWN = 10
@@ -19,7 +21,8 @@ _SCANS_SHOWN = 50
 class History:
     """Reading and rendering run in threads, so that no page delays a webhook's answer."""
 
-    def __init__(self, store: Store, link_secret: str) -> None:
+    def __init__(self, store: Store, link_secret: str, site_url: str) -> None:
+        self._site_url = site_url
         self._store = store
         self._link_secret = link_secret
 
@@ -36,14 +39,28 @@ class History:
         return await asyncio.to_thread(self._repository, int(request.match_info["id"]))
 
     def _report(self, public_id: str) -> web.Response:
-        if (payload := self._store.scans.payload(public_id)) is not None:
-            return html(page(payload))
+        scans = self._store.scans
+        if (payload := scans.payload(public_id)) and (origin := scans.origin(public_id)):
+            return html(page(payload | {"origin": self._described(origin)}))
         return notice(
             404,
             "There is no report here",
             "The scan is still running, did not finish, or is older than this server keeps. "
             "Comment /rescan on the pull request for a new one.",
         )
+
+    def _described(self, origin: Origin) -> dict[str, object]:
+        url = origin.url or f"{self._site_url}/{origin.repository}"
+        return {
+            "repository": origin.repository,
+            "repository_url": url,
+            "number": origin.number,
+            "url": f"{url}/pull/{origin.number}" if origin.number else "",
+            "title": origin.title or "",
+            "author": origin.author or "",
+            "opened_at": _iso(origin.opened_at) if origin.opened_at else "",
+            "scanned_at": _iso(origin.at),
+        }
 
     def _overview(self, search: str, number: int) -> web.Response:
         trends = self._store.trends
@@ -75,3 +92,7 @@ class History:
             scans=[(scan, links.sign(self._link_secret, scan.id)) for scan in scans],
             dismissed=trends.most_dismissed(_RULES_SHOWN, repository_id),
         )
+
+
+def _iso(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -7,6 +7,7 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.github.manifest import site_url
 from bot.pages import setup
 from bot.pages.access import is_operator
 from bot.pages.history import History
@@ -18,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def add_routes(app: web.Application, store: Store, settings: Settings, link_secret: str) -> None:
-    history = History(store, link_secret)
+    history = History(store, link_secret, site_url(settings.github_api_url))
     token = settings.operator_token
     routes: dict[str, Handler] = {
         "/reports/{signed}": _stored(history.report),

@@ -43,19 +43,18 @@ def commands_in(comment: str) -> list[Command]:
     """Each command once, in order: those on a line of their own, outside quotes and code."""
     if not _MENTIONS_ONE.search(comment):
         return []
-    lines = _LINE_BREAK.split(comment)
-    quoted = _quoted_lines(comment)
-    found = (_command(line) for number, line in enumerate(lines) if number not in quoted)
+    found = map(_command, unquoted_lines(comment))
     return list(dict.fromkeys(filter(None, found)))[:_MOST_COMMANDS]
 
 
-def _quoted_lines(comment: str) -> set[int]:
+def unquoted_lines(comment: str) -> list[str]:
+    """The lines that are the writer's own words: not quotes, code or hidden comments."""
     quoted: set[int] = set()
     for token in _MARKDOWN.parse(comment):
         html = token.content.lstrip().lower() if token.type == "html_block" else ""
         if token.map and (token.type in _QUOTING_BLOCKS or html.startswith(_QUOTING_HTML)):
             quoted.update(range(*token.map))
-    return quoted
+    return [line for number, line in enumerate(_LINE_BREAK.split(comment)) if number not in quoted]
 
 
 def _command(line: str) -> Command | None:

@@ -19,7 +19,17 @@ from bot.github.models import (
     Text,
     User,
 )
-from bot.jobs.model import AnyJob, Backfill, Forget, Obey, Rerun, ScanMergeGroup, ScanPull, Suspend
+from bot.jobs.model import (
+    AnyJob,
+    Backfill,
+    Forget,
+    Obey,
+    RefreshPull,
+    Rerun,
+    ScanMergeGroup,
+    ScanPull,
+    Suspend,
+)
 from bot.server.comments import commands_in
 
 _QUEUED_PULL = re.compile(r"/pr-(\d{1,15})-[0-9a-f]+$")
@@ -112,6 +122,12 @@ def _pull_request(event: _PullRequestEvent, delivery: Delivery) -> ScanPull | No
         updated_at=pull.updated_at,
         edited=event.action == "edited" and "base" not in (event.changes or ()),
     )
+
+
+@_on("pull_request", "closed converted_to_draft", _PullRequestEvent)
+def _pull_request_set_aside(event: _PullRequestEvent, delivery: Delivery) -> RefreshPull:
+    pull = event.pull_request
+    return RefreshPull(**_origin(event, delivery), number=pull.number, updated_at=pull.updated_at)
 
 
 class _Issue(Model):

@@ -24,6 +24,8 @@ class Comparison:
     whole_tree: bool = False
     #: Set where the list of changes is itself incomplete.
     gaps: tuple[Gap, ...] = ()
+    #: The commits that lead from the base to the head, as far as the source names them.
+    commits: tuple[str, ...] = ()
 
 
 class Source(Protocol):

@@ -42,9 +42,12 @@ class GitHubSource:
         self._waiting_for: Future[Any] | None = None
         #: GitHub's own patch for each path. Only lines within one can take a suggestion.
         self.patches: dict[str, str] = {}
+        #: Those of the change. Pull requests that share one are a stack.
+        self.commits: tuple[str, ...] = ()
 
     def compare(self) -> Comparison:
         comparison, self.patches = self._wait(changes.compare(self._gh, self._span, self._trees))
+        self.commits = comparison.commits
         self._commits = {Side.BASE: comparison.base or "", Side.HEAD: self._span.head}
         if not comparison.gaps:
             self._changed = {p for one in comparison.changes for p in (one.path, one.base_path)}

@@ -9,11 +9,15 @@ from bot.store.coordination import Claims, Rescans, Workers
 from bot.store.database import Database
 from bot.store.deliveries import Deliveries
 from bot.store.feedback import Dismissals, Suggestions
-from bot.store.pulls import Pull
+from bot.store.footprints import Footprints
+from bot.store.open_pulls import OpenPulls
+from bot.store.outcomes import Outcomes
+from bot.store.pulls import Details, Pull
+from bot.store.repositories import Listings
 from bot.store.scans import Scans
 from bot.store.trends import Trends
 
-__all__ = ["Pull", "Store"]
+__all__ = ["Details", "Pull", "Store"]
 
 
 class Store:
@@ -23,6 +27,10 @@ class Store:
         self.scans = Scans(database)
         self.configs = Configs(database)
         self.trends = Trends(database)
+        self.outcomes = Outcomes(database)
+        self.pulls = OpenPulls(database)
+        self.listings = Listings(database)
+        self.footprints = Footprints(database)
         self.dismissals = Dismissals(database, self.scans)
         self.suggestions = Suggestions(database)
         self.rescans = Rescans(database)

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from bot.store.database import Database
 from bot.store.pulls import Pull
-from bot.store.scans import removal_lock, removed_after
+from bot.store.repositories import removal_lock, removed_after
 from bot.store.tables import configs
 
 

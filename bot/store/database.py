@@ -4,7 +4,7 @@ import sqlite3
 import time
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -89,6 +89,19 @@ class Database:
         keys = table.primary_key.columns.keys()
         rest = {name: insert.excluded[name] for name in row if name not in keys}
         connection.execute(insert.on_conflict_do_update(index_elements=keys, set_=rest))
+
+    def put_newer(
+        self, connection: Connection, table: Table, rows: Sequence[Mapping[str, object]]
+    ) -> None:
+        """As `put`, for rows with the same columns. A stored row with a later `at` is kept."""
+        if not rows:
+            return
+        insert = (sqlite.insert if self.is_sqlite else postgresql.insert)(table)
+        keys = table.primary_key.columns.keys()
+        rest = {name: insert.excluded[name] for name in rows[0] if name not in keys}
+        is_newer = table.c.at <= insert.excluded.at
+        upsert = insert.on_conflict_do_update(index_elements=keys, set_=rest, where=is_newer)
+        connection.execute(upsert, list(rows))
 
 
 def storable(text: str, limit: int = 1000) -> str:

@@ -2,16 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import select, update
 
 from bot.scan.report import Report, Since
 from bot.store import since
 from bot.store.database import Database, scrub, storable
+from bot.store.outcomes import count_findings
 from bot.store.payloads import MASKED, UNMASKED, decode, encode
-from bot.store.pulls import Pull
-from bot.store.tables import removals, scans
+from bot.store.pulls import Details, Pull
+from bot.store.repositories import keep_name, removal_lock, removed_after
+from bot.store.tables import repositories, scans
 from detectors.model import Tier, Vector
 
 VECTOR_COLUMNS = {
@@ -22,7 +24,7 @@ VECTOR_COLUMNS = {
 }
 #: How far back a finding's id is looked for, since a reviewer may be reading an older run.
 _RECENT_SCANS = 10
-_MASKED_AT_ONCE = 20
+_AT_ONCE = 20
 _READABLE = scans.c.payload_format.in_((UNMASKED, MASKED))
 _STORED = (scans.c.payload, scans.c.payload_format)
 
@@ -32,8 +34,16 @@ def scan_id(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
-def removal_lock(installation: int) -> str:
-    return f"installation {installation}"
+class Origin(NamedTuple):
+    """What a scan was of. The repository has its present name, so that links outlive a rename."""
+
+    repository: str
+    url: str
+    number: int
+    at: float
+    title: str | None
+    author: str | None
+    opened_at: float | None
 
 
 class Scans:
@@ -42,12 +52,20 @@ class Scans:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def record(self, pull: Pull, key: str, payload: Mapping[str, Any], requested_at: float) -> None:
+    def record(
+        self,
+        pull: Pull,
+        key: str,
+        payload: Mapping[str, Any],
+        requested_at: float,
+        details: Details | None = None,
+    ) -> None:
         """Store a scan, unless its repository has been removed since it was requested."""
         vectors = payload["vectors"]
         row = {
             **pull.columns(),
             **{column.name: vectors[vector]["score"] for vector, column in VECTOR_COLUMNS.items()},
+            **(details.shown() if details else {}),
             "id": scan_id(key),
             "repository": storable(pull.repository),
             "head": storable(payload["scan_metadata"].get("head") or ""),
@@ -57,16 +75,30 @@ class Scans:
             "prompts": sum(found["tier"] == Tier.PROMPT for found in payload["findings"]),
             "payload_format": MASKED,
             "payload": encode(payload),
+            "counted": True,
         }
         with self._database.write(removal_lock(pull.installation)) as connection:
             if not removed_after(connection, pull, requested_at):
                 self._database.put(connection, scans, **row)
+                keep_name(self._database, connection, pull, requested_at)
+                count_findings(self._database, connection, pull, payload, requested_at)
 
     def payload(self, public_id: str) -> dict[str, Any] | None:
         query = select(*_STORED).where(scans.c.id == public_id, _READABLE)
         with self._database.read() as connection:
             row = connection.execute(query).first()
         return None if row is None else decode(*row)
+
+    def origin(self, public_id: str) -> Origin | None:
+        own = scans.c["number", "at", "title", "author", "opened_at"]
+        query = (
+            select(repositories.c.name, repositories.c.url, *own)
+            .join_from(scans, repositories, scans.c.repository_id == repositories.c.repository_id)
+            .where(scans.c.id == public_id)
+        )
+        with self._database.read() as connection:
+            row = connection.execute(query).first()
+        return None if row is None else Origin(*row)
 
     def since(self, pull: Pull, key: str, report: Report) -> Since | None:
         """How `report` differs from the pull request's last scan. None if this is the first."""
@@ -100,7 +132,7 @@ class Scans:
             scans.c.id > after, scans.c.payload_format == UNMASKED
         )
         with self._database.read() as connection:
-            rows = connection.execute(query.order_by(scans.c.id).limit(_MASKED_AT_ONCE)).all()
+            rows = connection.execute(query.order_by(scans.c.id).limit(_AT_ONCE)).all()
         if not rows:
             if after:
                 scrub(self._database.engine)
@@ -112,11 +144,16 @@ class Scans:
                 connection.execute(row.values(payload=stored, payload_format=MASKED))
         return str(rows[-1].id)
 
-
-def removed_after(connection: Connection, pull: Pull, moment: float) -> bool:
-    query = select(removals.c.at).where(
-        removals.c.installation == pull.installation,
-        removals.c.repository_id.in_((0, pull.repository_id)),
-        removals.c.at >= moment,
-    )
-    return connection.execute(query).first() is not None
+    def count_stored(self) -> bool:
+        """Count the findings of a few scans that an earlier release stored. False once done."""
+        query = select(scans).where(scans.c.counted.is_(None), _READABLE).limit(_AT_ONCE)
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+        for row in rows:
+            pull = Pull(row.installation, row.repository_id, row.repository, row.number)
+            payload = decode(row.payload, row.payload_format)
+            with self._database.write(removal_lock(pull.installation)) as connection:
+                counted = update(scans).filter_by(id=row.id).values(counted=True)
+                if connection.execute(counted).rowcount:
+                    count_findings(self._database, connection, pull, payload, row.at)
+        return bool(rows)

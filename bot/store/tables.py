@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     Index,
@@ -55,9 +56,76 @@ scans = Table(
     _required("prompts", Integer),
     _required("payload_format", Integer),
     _required("payload", LargeBinary),
+    # The pull request as it stood. A merge group has none, nor has a scan by the first release.
+    Column("title", Text),
+    Column("author", Text),
+    Column("opened_at", Double),
+    # Null until its findings are counted in `outcomes`.
+    Column("counted", Boolean),
+    Index("hunkwise_scans_by_counted", "counted"),
     Index("hunkwise_scans_by_pull", "repository_id", "number", "at"),
     Index("hunkwise_scans_by_installation", "installation"),
     Index("hunkwise_scans_by_time", "at"),
+)
+
+#: `at` is when the name was learnt, and `listed_at` when GitHub last listed its pull requests.
+repositories = Table(
+    "hunkwise_repositories",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    _required("installation", BigInteger),
+    _required("at", Double),
+    _required("name", Text),
+    # Empty where only the first release has seen the repository.
+    _required("url", Text),
+    Column("listed_at", Double),
+)
+
+#: Each open pull request. A closed one stays a few days, emptied, so that late news cannot open it.
+pulls = Table(
+    "hunkwise_pulls",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _required("installation", BigInteger),
+    # When GitHub was asked, and then GitHub's own time for what it answered.
+    _required("at", Double),
+    _required("updated_at", Double),
+    _required("is_open", Boolean),
+    _required("title", Text),
+    _required("author", Text),
+    Column("opened_at", Double),
+    _required("draft", Boolean),
+    _required("head", Text),
+    # The branches that it comes from (empty for a fork's) and goes to.
+    _required("branch", Text),
+    _required("target", Text),
+    # The scan of `head` that began last. Its results are null until it has ended.
+    _required("state", Text),
+    Column("scan", Text),
+    Column("scan_at", Double),
+    Column("level", Integer),
+    Column("ownership", Integer),
+    Column("supply_chain", Integer),
+    Column("over_engineering", Integer),
+    Column("review_effort", Integer),
+    Column("prompts", Integer),
+    Column("minutes", Double),
+    Column("fails", Boolean),
+    Column("reason", Text),
+)
+
+#: `item` is a hash of a function that an open pull request changes, an issue that it closes, or
+#: one of its commits.
+footprints = _of_pull("hunkwise_footprints")
+Index("hunkwise_footprints_by_item", footprints.c.repository_id, footprints.c.item)
+
+#: `item` is a finding's id, and `at` the time of the scan that last had news of it.
+outcomes = _of_pull(
+    "hunkwise_outcomes",
+    _required("rule", Text),
+    _required("is_prompt", Boolean),
+    _required("outcome", Text),
 )
 
 #: `item` is a finding's id.
@@ -129,4 +197,14 @@ marks = Table(
 )
 
 #: All that is stored about a repository.
-OF_REPOSITORY = (scans, dismissals, suggestions, rescans, configs)
+OF_REPOSITORY = (
+    scans,
+    dismissals,
+    suggestions,
+    rescans,
+    configs,
+    repositories,
+    pulls,
+    footprints,
+    outcomes,
+)

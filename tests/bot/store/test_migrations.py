@@ -10,10 +10,13 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, select, text
 
 from bot.errors import InputError
+from bot.render.payload import payload
+from bot.scan.report import EarlierPrompt, Since
 from bot.store import Store, migrations, tables
 from bot.store.database import database_url
-from bot.store.scans import scan_id
-from tests.bot.history import PULL, record
+from bot.store.payloads import encode
+from bot.store.scans import VECTOR_COLUMNS, Origin, scan_id
+from tests.bot.history import PULL
 from tests.bot.render.samples import finding, report
 
 
@@ -22,6 +25,41 @@ def empty(url):
     store = Store(url)
     yield store
     store.close()
+
+
+def stored_by_the_release(store, key, report, at=1e9, repository=PULL.repository):
+    row = {
+        **PULL.columns(),
+        **dict.fromkeys([column.name for column in VECTOR_COLUMNS.values()], 10),
+        "id": scan_id(key),
+        "repository": repository,
+        "head": report.head,
+        "at": at,
+        "scoring_version": "hunk-density-v1",
+        "legacy_signal": 5,
+        "prompts": 1,
+        "payload_format": 1,
+        "payload": encode(payload(report)),
+    }
+    with store.engine.begin() as connection:
+        connection.execute(tables.scans.insert().values(row))
+
+
+def test_stored_scans_keep_their_repository_and_count_to_their_rules(empty):
+    with empty.engine.begin() as connection:
+        command.upgrade(migrations.alembic_config(connection), "0002")
+    one, two = finding(), finding(line=9)
+    fixed = (EarlierPrompt(one.id, one.rule, one.path, one.message),)
+    since = Since("c" * 40, frozenset(), frozenset({two.id}), fixed)
+    stored_by_the_release(empty, "later", report(two, since=since), 2e9, "acme/renamed")
+    stored_by_the_release(empty, "earlier", report(one, two))
+    empty.migrate()
+    origin = empty.scans.origin(scan_id("earlier"))
+    assert origin == Origin("acme/renamed", "", PULL.number, 1e9, None, None, None)
+    while empty.scans.count_stored():
+        pass
+    (rule,) = empty.outcomes.by_rule()
+    assert (rule.raised, rule.fixed, rule.left) == (2, 1, 1)
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(store):
@@ -57,10 +95,8 @@ def test_secrets_that_were_stored_are_masked_on_reading_and_then_for_good(empty)
     leak = finding(message="`hunter2` looks like sample data.", snippet="password = 'hunter2'")
     keys = [f"old{number}" for number in range(25)]
     for key in keys:
-        record(empty, key, report(leak))
+        stored_by_the_release(empty, key, report(leak))
     empty.dismissals.dismiss(PULL, leak.id, "mona", "the password is hunter2")
-    with empty.engine.begin() as connection:
-        connection.execute(tables.scans.update().values(payload_format=1))
     empty.migrate()
     assert empty.dismissals.of(PULL) == {leak.id: "the password is [masked]"}
     assert "hunter2" not in empty.scans.since(PULL, "new", report()).fixed[0].message

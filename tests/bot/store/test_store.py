@@ -10,7 +10,7 @@ from bot.store.database import Database
 from bot.store.scans import scan_id
 from bot.store.trends import PERIODS
 from detectors.model import Vector
-from tests.bot.history import DAY, PULL, record
+from tests.bot.history import DAY, PULL, queued, record
 from tests.bot.render.samples import busy, finding, report
 
 ONE, TWO = finding(id="abcdef0123"), finding(line=9, id="abcdef0456", rule="other")
@@ -34,7 +34,7 @@ def rows(store):
 
 
 def fill(store, pull, ago=0):
-    record(store, f"{pull}", report(ONE), pull, ago)
+    queued(store, pull, f"{pull}", report(ONE), names=["#1"], ago=ago)
     store.dismissals.dismiss(pull, ONE.id, "mona", "expected")
     store.suggestions.add(pull, [ONE.id])
     store.rescans.allow(pull, "comment")
@@ -99,12 +99,12 @@ def test_removal_deletes_everything_of_a_repository_or_installation(store):
     for pull in pulls:
         fill(store, pull)
     store.forget(2, 10)
-    assert rows(store) == [3] * 5
+    assert rows(store) == [3] * len(tables.OF_REPOSITORY)
     store.forget(1, 10)
-    assert rows(store) == [2] * 5
+    assert rows(store) == [2] * len(tables.OF_REPOSITORY)
     store.forget(1)
     store.forget(1)
-    assert rows(store) == [1] * 5
+    assert rows(store) == [1] * len(tables.OF_REPOSITORY)
     assert [repository.id for repository in store.trends.repositories()] == [12]
 
 
@@ -116,8 +116,10 @@ def test_removal_covers_every_table_that_names_a_repository():
 @pytest.mark.parametrize("repository_id", [None, PULL.repository_id])
 def test_a_scan_under_way_at_removal_stores_nothing(store, repository_id):
     store.forget(1, repository_id)
-    record(store, "under way", report(ONE), ago=60)
-    assert rows(store)[0] == 0
+    queued(store, PULL, "under way", report(ONE), names=["#1"], ago=60)
+    store.pulls.expect(PULL, "c" * 40, 1, time.time() - 60)
+    store.listings.note(PULL, time.time() - 60)
+    assert not any(rows(store))
     record(store, "after being added again", report(ONE), ago=-60)
     assert rows(store)[0] == 1
 
@@ -131,7 +133,7 @@ def test_retention_keeps_what_a_live_pull_request_still_needs(store, later, monk
     later(40 * DAY)
     assert store.prune(0) == 0
     assert store.prune(30) == 2
-    assert rows(store) == [1, 1, 1, 0, 1]
+    assert rows(store) == [1, 1, 1, 0, 1, 1, 0, 0, 1]
     assert store.dismissals.of(PULL) and not store.dismissals.of(dormant)
 
 
