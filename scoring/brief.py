@@ -45,8 +45,6 @@ class VectorBrief:
     line: int = 0
     #: The group that gives the reason, unless a prompt or a gap does.
     group: FactGroup | None = None
-    #: How many other prompts and lines of facts the vector has.
-    others: int = 0
 
     @property
     def status(self) -> str:
@@ -60,6 +58,21 @@ class Brief:
     vectors: Mapping[Vector, VectorBrief]
     #: Worst first.
     groups: tuple[FactGroup, ...]
+
+    @property
+    def other_groups(self) -> list[FactGroup]:
+        """Those that are no vector's reason."""
+        told = [each.group for each in self.vectors.values()]
+        return [group for group in self.groups if not any(group is each for each in told)]
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether there is nothing to tell, but that the change is small."""
+        effort = self.vectors[Vector.REVIEW_EFFORT]
+        others = (each for each in self.vectors.values() if each is not effort)
+        is_small = effort.level is Severity.LOW and effort.state is not State.UNVERIFIED
+        is_clean = all(each.state is State.NOTHING_FOUND for each in others)
+        return is_small and is_clean and not self.other_groups
 
     @property
     def top(self) -> VectorBrief | None:
@@ -116,15 +129,14 @@ def _found(scored: VectorScore, groups: Sequence[FactGroup]) -> VectorBrief:
     groups = [group for group in groups if group.fact.vector is vector]
     findings = () if vector is Vector.REVIEW_EFFORT else scored.findings
     prompts = [finding for finding in findings if finding.tier is Tier.PROMPT]
-    found = VectorBrief(vector, State.FOUND, level, others=len(prompts) + len(groups) - 1)
     if prompt := next((each for each in prompts if each.severity is level), None):
-        found = replace(found, reason=prompt.message, question=prompt.question)
-        return replace(found, path=prompt.path, line=prompt.line)
+        said = (prompt.message, prompt.question, prompt.path, prompt.line)
+        return VectorBrief(vector, State.FOUND, level, *said)
     if not groups:
         return VectorBrief(vector, State.NOTHING_FOUND, level)
     fact = groups[0].fact
-    found = replace(found, reason=fact.message, question=fact.question, group=groups[0])
-    return replace(found, path=fact.path, line=fact.line)
+    said = (fact.message, fact.question, fact.path, fact.line)
+    return VectorBrief(vector, State.FOUND, level, *said, groups[0])
 
 
 def _qualified(found: VectorBrief, gap: Gap | None) -> VectorBrief:

@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from bot.render import wording
+from bot.render.brief import MARKS, each_fact, facts, vectors, where_to_read
 from bot.render.markdown import code, header, link, prose, row
 from bot.render.sections import Section, fit, folded
 from bot.scan.report import Report, Since
 from detectors.files.text import count
-from detectors.model import Finding, Gap, GapKind, Severity, Stop, Tier, Vector
+from detectors.model import Finding, Gap, GapKind, Tier
 from scoring.verdict import Group
 
 RETRY = "To retry, comment `/rescan` on the pull request, or press **Re-run**."
 #: `--format markdown` fits wherever GitHub takes Markdown: a check run, a comment, a job summary.
 _DOCUMENT_BYTES = 65_535
-_MARKS = {Severity.LOW: "🔵", Severity.MEDIUM: "🟡", Severity.HIGH: "🟠", Severity.CRITICAL: "🔴"}
-_STOPS, _STOPS_WHEN_CLEAN = 7, 3
-_NAMED, _NAMED_NEXT = 5, 3
 _LISTED = 10
 
 
@@ -27,35 +25,18 @@ def render(report: Report) -> str:
 def summary(report: Report, blob_url: str | None, max_bytes: int) -> str:
     """`blob_url` is where the head's files are shown. Without one, nothing is linked."""
     sections = [
-        _vectors(report, blob_url),
+        vectors(report, blob_url),
         Section("the scan's extent", [wording.coverage(report.analysis)]),
         *_warnings(report, blob_url),
         *_questions(report, blob_url),
-        *_where_to_read(report, blob_url),
-        *_hidden(report, blob_url),
+        facts(report, blob_url),
+        *where_to_read(report, blob_url),
+        _hidden(report, blob_url),
+        each_fact(report, blob_url),
         *_figures(report, blob_url),
         _gaps(report),
     ]
     return fit(sections, max_bytes)
-
-
-def _vectors(report: Report, blob_url: str | None) -> Section:
-    if not report.analysis.findings:
-        names = "Ownership, supply chain, over-engineering and review effort"
-        extent = " in what was scanned" if report.verdict.lost else ""
-        return Section("the vectors", [f"{names} are all **low**, with no findings{extent}."])
-    rows = []
-    for vector, scored in report.score.vectors.items():
-        level = scored.level.title()
-        if report.analysis.whole_tree or any(f.tier is Tier.PROMPT for f in scored.findings):
-            level = f"{_MARKS[scored.level]}&nbsp;**{level}**"
-        label, question = wording.VECTOR_LABELS[vector], wording.VECTOR_QUESTIONS[vector]
-        if vector is Vector.REVIEW_EFFORT and report.analysis.reading_order:
-            stop = report.analysis.reading_order[0]
-            name = stop.path.rpartition("/")[2]
-            question += f" Start with {link(name, blob_url, stop.path, stop.line)}."
-        rows.append(row(f"**{label}**", level, wording.tally(scored.findings), question))
-    return Section("the vectors", rows, header("Vector", "Level", "Findings", "Ask"))
 
 
 def _warnings(report: Report, blob_url: str | None) -> Iterator[Section]:
@@ -100,7 +81,7 @@ def _questions(report: Report, blob_url: str | None) -> Iterator[Section]:
 
 def _prompt(number: int, group: Group, since: Since | None, blob_url: str | None) -> str:
     first = group[0]
-    heading = [f"{_MARKS[first.severity]} **{first.severity.title()}**", first.category.label]
+    heading = [f"{MARKS[first.severity]} **{first.severity.title()}**", first.category.label]
     if first.path:
         more = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
         heading.append(_place(first, blob_url) + more)
@@ -125,41 +106,7 @@ def _how_to_answer(report: Report, blob_url: str | None) -> str:
     return f"\n\n<sub>{' '.join(notes)}</sub>" if notes else ""
 
 
-def _where_to_read(report: Report, blob_url: str | None) -> Iterator[Section]:
-    analysis = report.analysis
-    if analysis.whole_tree:
-        return
-    most = _STOPS if analysis.findings else _STOPS_WHEN_CLEAN
-    stops = [
-        f"{number}. {_stop(stop, blob_url)}"
-        for number, stop in enumerate(analysis.reading_order[:most], 1)
-    ]
-    rest = [link(stop.path, blob_url, stop.path) for stop in analysis.reading_order[most:]]
-    closing = f"\n\nThen {wording.some(rest, _NAMED_NEXT)}." if rest else ""
-    yield Section("where to read", stops, "### Where to read\n\n", closing)
-    notes = [
-        f"- **Skim.** {why}: {wording.some([code(path) for path in paths], _NAMED)}."
-        for why, paths in wording.skimmable(analysis.files).items()
-    ]
-    if analysis.untested:
-        notes.append(f"- **Tests.** {wording.UNTESTED}")
-    if owners := wording.owners(analysis.files):
-        named = [f"{code(owner)} ({count(files, 'file')})" for owner, files in owners]
-        notes.append(f"- **Code owners.** {wording.some(named, _NAMED)}.")
-    yield Section("where to read", notes)
-
-
-def _stop(stop: Stop, blob_url: str | None) -> str:
-    # In bold also because a line that opens with "[" could be read as a link's definition.
-    text = f"**{link(wording.place(stop.path, stop.line), blob_url, stop.path, stop.line)}**"
-    if stop.functions:
-        text += f", in {wording.some([code(name) for name in stop.functions], _NAMED)}"
-    return f"{text}: {prose(stop.reason)}"
-
-
-def _hidden(report: Report, blob_url: str | None) -> Iterator[Section]:
-    if added := report.analysis.suppressions_added:
-        yield Section("the suppressions", [wording.suppressions(added)])
+def _hidden(report: Report, blob_url: str | None) -> Section:
     rows = [
         row(
             _place(hidden.finding, blob_url),
@@ -170,7 +117,7 @@ def _hidden(report: Report, blob_url: str | None) -> Iterator[Section]:
         for hidden in report.analysis.hidden
     ]
     label = f"{count(len(rows), 'finding')} suppressed or dismissed"
-    yield folded("the suppressions", label, rows, header("Where", "Rule", "How", "Reason"))
+    return folded("the suppressions", label, rows, header("Where", "Rule", "How", "Reason"))
 
 
 def _figures(report: Report, blob_url: str | None) -> Iterator[Section]:

@@ -8,6 +8,7 @@ from bot.render.plain import clip, log_line, printable
 from bot.scan.report import Report
 from detectors.files.text import count
 from detectors.model import Finding, GapKind, Severity, Tier
+from scoring.brief import State
 from scoring.verdict import Group
 
 _BOLD, _DIM, _GREEN, _YELLOW, _CYAN = "1", "2", "1;32", "33", "36"
@@ -18,7 +19,7 @@ _LEVELS = {
     Severity.CRITICAL: "1;35",
 }
 _SNIPPET_LINES, _SNIPPET_WIDTH = 4, 110
-_STOPS = 7
+_STOPS, _FACTS = 7, 8
 _NAMED = 3
 
 
@@ -35,6 +36,7 @@ class _Page:
         blocks = [
             *map(self.finding, (*self.report.verdict.prompts, *signals)),
             self.signals(),
+            self.facts(),
             self.where_to_read(),
             self.gaps(),
             self.notes(),
@@ -77,7 +79,7 @@ class _Page:
 
     def where_to_read(self) -> Iterator[str]:
         stops = self.analysis.reading_order
-        if self.analysis.whole_tree or not stops or len(self.analysis.files) == 1:
+        if not wording.needs_guide(self.report) or len(self.analysis.files) == 1:
             return
         yield self.paint("Where to read", _BOLD)
         for number, stop in enumerate(stops[:_STOPS], 1):
@@ -88,8 +90,6 @@ class _Page:
             yield f"  Then {self.paint(wording.some(rest, _NAMED))}."
         for why, paths in wording.skimmable(self.analysis.files).items():
             yield f"  Skim. {why}: {self.paint(wording.some(paths, _NAMED), _DIM)}"
-        if self.analysis.untested:
-            yield f"  {wording.UNTESTED}"
         if owners := [owner for owner, _ in wording.owners(self.analysis.files)]:
             yield f"  Code owners: {self.paint(wording.some(owners, _NAMED))}"
 
@@ -108,23 +108,48 @@ class _Page:
     def notes(self) -> Iterator[str]:
         for problem in self.report.config_problems:
             yield self.paint(f"Configuration: {problem}", _YELLOW)
-        if self.analysis.suppressions_added:
-            yield wording.suppressions(self.analysis.suppressions_added)
         if self.analysis.hidden:
             yield f"{count(len(self.analysis.hidden), 'finding')} suppressed or dismissed."
 
+    def facts(self) -> Iterator[str]:
+        groups = self.report.brief.other_groups
+        if groups:
+            yield self.paint("Also in this change", _BOLD)
+        for fact, _ in groups[:_FACTS]:
+            level = self.paint(f"{fact.level.lower():<8}", _LEVELS[fact.level])
+            place = self.place(fact.path, fact.line)
+            yield f"  {level}  {self.paint(fact.message)} {place}".rstrip()
+            yield f"{' ' * 12}{self.paint(fact.question, _CYAN)}"
+        if more := sum(len(group.members) for group in groups[_FACTS:]):
+            yield f"  And {more:,} more, which --format json lists."
+
     def vectors(self) -> Iterator[str]:
-        if not self.analysis.findings:
+        brief, whole_tree = self.report.brief, self.analysis.whole_tree
+        if brief.is_quiet or (whole_tree and not self.analysis.findings):
             return
-        for vector, scored in self.report.score.vectors.items():
-            raised = self.analysis.whole_tree or not all(map(_is_signal, scored.findings))
-            level = self.paint(f"{scored.level.lower():<9}", _LEVELS[scored.level] * raised)
-            yield f"{wording.VECTOR_LABELS[vector]:<17} {level} {wording.tally(scored.findings)}"
+        for vector, said in brief.vectors.items():
+            style = _LEVELS[said.level] if said.state is State.FOUND else ""
+            reason = self.paint(wording.reason(self.report, said))
+            status = self.paint(said.status.lower().ljust(14 if reason else 0), style)
+            yield f"{wording.VECTOR_LABELS[vector]:<17} {status}{reason}"
+            if said.reason and (said.question or said.path):
+                asked = filter(
+                    None, [self.paint(said.question, _CYAN), self.place(said.path, said.line)]
+                )
+                yield " " * 32 + " ".join(asked)
+
+    def place(self, path: str, line: int) -> str:
+        return self.paint(f"({wording.place(path, line)})", _DIM) if path else ""
 
     def verdict(self) -> Iterator[str]:
-        verdict = self.report.verdict
-        style = _BOLD if verdict.prompts or verdict.lost else _GREEN
-        headline = self.paint(f"{wording.headline(self.report)}.", style)
+        report = self.report
+        if report.brief.is_quiet and self.analysis.files:
+            yield self.paint(wording.quiet(report))
+        is_clean = report.score.level is Severity.LOW or self.analysis.whole_tree
+        style = (
+            _GREEN if is_clean and not (report.verdict.prompts or report.verdict.lost) else _BOLD
+        )
+        headline = self.paint(f"{wording.headline(report)}.", style)
         yield f"{headline} {wording.coverage(self.analysis)}"
 
 

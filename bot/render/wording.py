@@ -5,8 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from bot.scan.report import Report, Since
 from detectors.files.text import count
-from detectors.model import Analysis, ChangeKind, FileSummary, Finding, GapKind, Tier, Vector
-from scoring.brief import GENERAL_QUESTIONS
+from detectors.model import (
+    Analysis,
+    ChangeKind,
+    FileSummary,
+    Finding,
+    GapKind,
+    Severity,
+    Tier,
+    Vector,
+)
+from scoring.brief import VectorBrief
 from scoring.vectors import Legacy
 from scoring.verdict import Group
 
@@ -16,13 +25,13 @@ VECTOR_LABELS = {
     Vector.OVER_ENGINEERING: "Over-engineering",
     Vector.REVIEW_EFFORT: "Review effort",
 }
-VECTOR_QUESTIONS = GENERAL_QUESTIONS
 SKIMMABLE = {
     ChangeKind.DOCS: "Only prose, comments or docstrings",
     ChangeKind.FORMAT: "Only formatting",
     ChangeKind.MOVED: "Moved",
     ChangeKind.GENERATED: "Generated",
 }
+REPEATS = "Only a repeated edit"
 GAP_LABELS = {
     GapKind.LOST: "Not scanned",
     GapKind.UNVERIFIED: "Unverified",
@@ -44,9 +53,40 @@ def headline(report: Report) -> str:
         return f"The configuration could not be read: {text.lower()}"
     if verdict.lost:
         return f"Incomplete scan: {text.lower()} so far"
+    raised = [each for each in report.brief.vectors.values() if each.level is not Severity.LOW]
     if asked:
         return text
+    if raised and not report.analysis.whole_tree:
+        raised.sort(key=lambda each: -each.level.rank)
+        named = [f"{VECTOR_LABELS[each.vector]} ({each.level})".lower() for each in raised]
+        return f"Worth a close look: {some(named, len(named))}"
     return f"{text} for the reviewer" if report.analysis.files else "No changes to scan"
+
+
+def reason(report: Report, said: VectorBrief) -> str:
+    """Why a vector stands where it does. A whole tree's level follows from its findings."""
+    if report.analysis.whole_tree:
+        return tally(report.score.vectors[said.vector].findings)
+    answering = round(report.score.minutes - report.analysis.reading_minutes)
+    if said.group and said.group.fact.kind == "size" and answering:
+        return f"{said.reason} The questions add {count(answering, 'minute')}."
+    return sentence(said.reason) if said.reason else ""
+
+
+def quiet(report: Report) -> str:
+    """All four vectors of a quiet change, on one line."""
+    effort = report.brief.vectors[Vector.REVIEW_EFFORT]
+    if not effort.reason:
+        return "Nothing found in ownership, supply chain, over-engineering or review effort."
+    clean = "Nothing found in ownership, supply chain or over-engineering."
+    return f"{clean} Review effort is low. {reason(report, effort)}"
+
+
+def needs_guide(report: Report) -> bool:
+    """Whether there is a choice of where to read, or enough to read that skimming matters."""
+    analysis = report.analysis
+    is_large = report.brief.vectors[Vector.REVIEW_EFFORT].level is not Severity.LOW
+    return not analysis.whole_tree and (bool(analysis.reading_order) or is_large)
 
 
 def coverage(analysis: Analysis) -> str:
@@ -92,8 +132,11 @@ def legacy_figures(legacy: Legacy) -> list[tuple[str, str]]:
 
 
 def skimmable(files: Sequence[FileSummary]) -> dict[str, list[str]]:
-    """The paths whose behaviour did not change, under the reason."""
-    groups = {why: [f.path for f in files if f.kind is kind] for kind, why in SKIMMABLE.items()}
+    """The paths that need no close reading, under the reason."""
+    groups: dict[str, list[str]] = {why: [] for why in (*SKIMMABLE.values(), REPEATS)}
+    for file in files:
+        if file.skim:
+            groups[SKIMMABLE.get(file.kind, REPEATS)].append(file.path)
     return {why: paths for why, paths in groups.items() if paths}
 
 

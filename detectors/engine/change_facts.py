@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from detectors.engine.suppressions import Suppression, comment_lines
 from detectors.fact_kind import FactKind, Observation
+from detectors.files.paths import PathKind, is_kind
 from detectors.model import ChangeFact, ChangeKind, Finding, Gap, GapKind, Hidden, Role, Vector
 from detectors.repo import Repo
 from detectors.rules.suppressions.added import suppression_added
@@ -62,5 +63,6 @@ def _concerned(gap: Gap) -> Iterable[Vector]:
 def _without_grammar(repo: Repo) -> Iterator[Gap]:
     for file in repo.files.values():
         is_program = file.kind is ChangeKind.CODE and file.role is Role.SOURCE
-        if is_program and file.language.grammar is None and file.lines.added:
+        is_text = file.language.grammar is None and not is_kind(file.path, PathKind.COMMANDS)
+        if is_program and is_text and file.lines.added:
             yield Gap(file.path, f"{file.language.label} is read as text, not parsed")

@@ -66,7 +66,7 @@ def examine(
         facts={},
         removed=removed_runs(file.lines, file.base.lines if file.base else []),
         effort=effort_of(file) if kind is ChangeKind.CODE else None,
-        rewrites=rewrites_of(file),
+        rewrites=rewrites_of(file, kind),
     )
     read = replace(read, facts=_shared_facts(rules_off, file, read.is_inert))
     return Found(Examined(read, (*seen, *unparsed(file)), tuple(suppressions_in(file))))

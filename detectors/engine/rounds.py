@@ -28,7 +28,7 @@ from detectors.files.paths import role_of
 from detectors.files.renames import with_moves
 from detectors.files.skips import Skip
 from detectors.guide.owners import Owners, read_owners
-from detectors.guide.reading import reading_order
+from detectors.guide.reading import with_reading_order
 from detectors.guide.reading_time import reading_time
 from detectors.languages import language_of
 from detectors.model import (
@@ -108,14 +108,12 @@ class Engine:
         gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
         gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         gaps = sorted(set(gaps), key=_gap_order)
-        efforts = {path: file.effort for path, file in repo.files.items() if file.effort}
         analysis = Analysis(
             findings=tuple(findings),
             files=tuple(self._summary(change, why) for change, why in self._triaged.items()),
             gaps=tuple(gaps),
             hidden=tuple(sorted(hidden, key=lambda each: (each.finding.path, each.finding.line))),
             suppressions_added=sum(s.is_new for each in self._examined for s in each.suppressions),
-            reading_order=() if repo.whole_tree else reading_order(efforts, findings),
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
         )
@@ -126,6 +124,7 @@ class Engine:
                 unverified=unverified_vectors(repo, gaps, self._concerns),
                 reading_minutes=round(reading_time(repo).minutes),
             )
+            analysis = with_reading_order(repo, analysis)
         # Masking reads the lines that the rules saw, so it comes before findings leave those.
         return as_saved(repo, masked(analysis, repo))
 

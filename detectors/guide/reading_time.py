@@ -27,6 +27,8 @@ class ReadingTime(NamedTuple):
     lines: Mapping[str, Counter[Material]]
     #: The added lines that stood elsewhere before.
     moved: int
+    #: The files that hold nothing but edits which an earlier file has too.
+    repeats: frozenset[str]
     #: Source files that could not be read, and whose edits are not known either.
     unmeasured: tuple[str, ...]
 
@@ -50,37 +52,49 @@ def repeated_edits(repo: Repo) -> dict[Swap, dict[str, int]]:
 @memo
 def reading_time(repo: Repo) -> ReadingTime:
     files = _to_read(repo)
-    old, new = _Stock(p.old for p in _rewrites(files)), _Stock(p.new for p in _rewrites(files))
-    repeated, seen = repeated_edits(repo), set()
+    old, new = _Stock(r.old for r in _rewrites(files)), _Stock(r.new for r in _rewrites(files))
+    later = _later_repeats(repo)
     lines: dict[str, Counter[Material]] = {}
     moved = growth = 0
     for file in files:
-        added = removed = grown = 0
+        added = removed = 0
+        is_code = _material(file) in (Material.CODE, Material.TESTS)
         for rewrite in file.rewrites:
             kept = Counter(rewrite.old) & Counter(rewrite.new)
             came, went = old.take(rewrite.new, kept), new.take(rewrite.old, kept)
-            moved += came - kept.total()
-            grown += max(rewrite.growth - came + kept.total(), 0) if came < len(rewrite.new) else 0
-            if rewrite.swap not in seen:
-                added += len(rewrite.new) - came
-                removed += len(rewrite.old) - went
-            if rewrite.swap in repeated:
-                seen.add(rewrite.swap)
+            moved += came
+            fresh = len(rewrite.new) - kept.total() - came
+            growth += max(rewrite.growth, 0) * is_code * fresh // max(fresh + came, 1)
+            if (file.path, rewrite.swap) not in later:
+                added += fresh
+                removed += len(rewrite.old) - kept.total() - went
         lines[file.path] = _counted(file, added, removed)
-        growth += grown if _material(file) in (Material.CODE, Material.TESTS) else 0
-    unmeasured = []
     for change in repo.lost:
-        if change.edits is None:
-            unmeasured.append(change.path)
-        elif added := sum(len(edit.new) for edit in change.edits):
-            lines[change.path] = Counter({Material.CODE: added})
-    minutes = max(sum(map(minutes_for, lines.values())), growth / _SCROLLING)
-    return ReadingTime(minutes, {p: n for p, n in lines.items() if n}, moved, tuple(unmeasured))
+        added = sum(len(edit.new) for edit in change.edits or ())
+        lines[change.path] = +Counter({Material.CODE: added})
+    repeats = (
+        f for f in files if f.rewrites and all((f.path, r.swap) in later for r in f.rewrites)
+    )
+    return ReadingTime(
+        minutes=max(sum(map(minutes_for, lines.values())), growth / _SCROLLING),
+        lines={path: counted for path, counted in lines.items() if counted},
+        moved=moved,
+        repeats=frozenset(file.path for file in repeats),
+        unmeasured=tuple(change.path for change in repo.lost if change.edits is None),
+    )
+
+
+def _later_repeats(repo: Repo) -> set[tuple[str, Swap | None]]:
+    """Each repeated edit in every file but the first."""
+    edits = repeated_edits(repo).items()
+    return {(path, swap) for swap, paths in edits for path in list(paths)[1:]}
 
 
 def _to_read(repo: Repo) -> list[Examination]:
     free = (ChangeKind.FORMAT, ChangeKind.MOVED)
-    return [file for file in repo.files.values() if file.kind not in free]
+    files = (file for file in repo.files.values() if file.kind not in free)
+    # A repeated edit is read in its first file, so the program's own code comes first.
+    return sorted(files, key=lambda file: file.effort is None or file.role is not Role.SOURCE)
 
 
 def _rewrites(files: Iterable[Examination]) -> Iterator[Rewrite]:
@@ -98,14 +112,14 @@ class _Stock:
             self._runs.update(_windows(run))
 
     def take(self, lines: Sequence[int], kept: Counter[int]) -> int:
-        """How many of some lines are here too. `kept` are those that their own edit has."""
+        """How many of some lines are here too, besides those `kept` within their own edit."""
         starts = (i for i, window in enumerate(_windows(lines)) if window in self._runs)
         inside = {start + step for start in starts for step in range(_RUN)}
         self._left.subtract(kept)
         moved = Counter(lines[index] for index in inside) - kept
         taken = {line: min(number, max(self._left[line], 0)) for line, number in moved.items()}
         self._left.subtract(taken)
-        return kept.total() + sum(taken.values())
+        return sum(taken.values())
 
 
 def _windows(lines: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -113,19 +127,18 @@ def _windows(lines: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 
 def _counted(file: Examination, added: int, removed: int) -> Counter[Material]:
-    is_bulk = _is_bulk(file)
-    if is_bulk or file.change.status is Status.DELETED:
+    if is_bulk(file) or file.change.status is Status.DELETED:
         added, removed = min(added, _SAMPLE), min(removed, _SAMPLE)
     return +Counter({_material(file): added, Material.REMOVED: removed})
 
 
-def _is_bulk(file: Examination) -> bool:
+def is_bulk(file: Examination) -> bool:
     return file.language.kind != "code" and is_kind(file.path, _BULK)
 
 
 def _material(file: Examination) -> Material:
     """Text of no known language may well be code, so it counts as code."""
-    if _is_bulk(file):
+    if is_bulk(file):
         return Material.DATA
     if file.kind is ChangeKind.DOCS or file.language.kind == "prose":
         return Material.DOCS

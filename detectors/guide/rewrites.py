@@ -1,11 +1,12 @@
 """A file's edits, reduced to what tells moved, formatted and repeated lines from new ones."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from zlib import crc32
 
 from detectors.facts import ChangedFile
 from detectors.files.text import squash
+from detectors.model import ChangeKind
 from detectors.repo import Rewrite
 
 #: A longer edit that recurs is copied code, and each copy has to be read.
@@ -13,18 +14,25 @@ _LONGEST_REPEAT, _WIDEST_LINE = 12, 400
 _TOKEN = re.compile(r"\s*(?:\w+|\S)")
 
 
-def rewrites_of(file: ChangedFile) -> tuple[Rewrite, ...]:
-    """Each edit that changes more than white space."""
-    rewrites = []
+def rewrites_of(file: ChangedFile, kind: ChangeKind) -> tuple[Rewrite, ...]:
+    """Each edit that changes more than white space.
+
+    Where the program changed though no edit does, its white space is what has to be read.
+    """
+    rewrites = tuple(_rewrites(file, squash))
+    return rewrites or (tuple(_rewrites(file, str.rstrip)) if kind is ChangeKind.CODE else ())
+
+
+def _rewrites(file: ChangedFile, plain: Callable[[str], str]) -> Iterator[Rewrite]:
     for edit in file.lines.edits:
         old = file.base.lines[edit.old.start - 1 : edit.old.stop - 1] if file.base else []
         new = file.head.lines[edit.new.start - 1 : edit.new.stop - 1]
-        before, after = _bare(old), _bare(new)
+        before, after = ([text for text in map(plain, lines) if text] for lines in (old, new))
         if "".join(before) == "".join(after):
             continue
         is_short = len(old) + len(new) <= _LONGEST_REPEAT
         can_repeat = is_short and file.base is not None and bool(file.head.lines)
-        rewrites.append(
+        yield (
             Rewrite(
                 line=max(1, min(edit.new.start, len(file.head.lines))),
                 old=_hashes(before),
@@ -33,11 +41,6 @@ def rewrites_of(file: ChangedFile) -> tuple[Rewrite, ...]:
                 swap=_swap(old, new) if can_repeat else None,
             )
         )
-    return tuple(rewrites)
-
-
-def _bare(lines: Iterable[str]) -> list[str]:
-    return [text for text in map(squash, lines) if text]
 
 
 def _hashes(lines: Iterable[str]) -> tuple[int, ...]:
@@ -52,7 +55,8 @@ def _swap(old: Sequence[str], new: Sequence[str]) -> tuple[str, str] | None:
         swaps = {_difference(*pair) for pair in zip(old, new, strict=True)} - {("", "")}
         if len(swaps) == 1:
             return swaps.pop()
-    return _difference(" ".join(old), " ".join(new))
+    swap = _difference(" ".join(old), " ".join(new))
+    return swap if any(swap) else None
 
 
 def _difference(old: str, new: str) -> tuple[str, str]:

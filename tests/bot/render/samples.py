@@ -6,6 +6,7 @@ from bot.scan.report import EarlierPrompt, Report, Since
 from detectors.model import (
     Analysis,
     Category,
+    ChangeFact,
     ChangeKind,
     Config,
     Context,
@@ -14,8 +15,11 @@ from detectors.model import (
     Gap,
     GapKind,
     Hidden,
+    Plural,
+    Severity,
     Stop,
     Tier,
+    Vector,
 )
 from scoring.vectors import score
 from scoring.verdict import judge
@@ -52,6 +56,21 @@ def signal(path="app/jobs.py", line=30, **fields):
     return finding(path, line, Category.DECORATIVE_SEPARATORS, **usual | fields)
 
 
+def fact(name="left-pad", **fields):
+    usual = ChangeFact(
+        kind="dependency-added",
+        vector=Vector.SUPPLY_CHAIN,
+        level=Severity.MEDIUM,
+        message=f"`{name}` is new at run time.",
+        question=f"Is `{name}` needed?",
+        path="web/package.json",
+        line=7,
+        subject=f"`{name}`",
+        plural=Plural("{count} new packages: {subjects}.", "Are all {count} needed?"),
+    )
+    return replace(usual, **fields)
+
+
 def report(*findings, config=None, problems=(), since=None, **analysis_fields):
     config = config or Config()
     paths = sorted({f.path for f in findings if f.path} or {"app/jobs.py"})
@@ -85,9 +104,9 @@ def busy():
         *(signal(line=line) for line in (30, 32, 34)),
         missing,
         files=(
-            FileSummary("README.md", ChangeKind.DOCS, 5, 1, scanned=True),
+            FileSummary("README.md", ChangeKind.DOCS, 5, 1, scanned=True, skim=True),
             FileSummary("app/jobs.py", ChangeKind.CODE, 80, 9, True, ("@acme/backend",)),
-            FileSummary("package-lock.json", ChangeKind.GENERATED, 900),
+            FileSummary("package-lock.json", ChangeKind.GENERATED, 900, skim=True),
             FileSummary("web/api.py", ChangeKind.CODE, 15, 0, True, ("@acme/backend", "@mona")),
         ),
         gaps=(
@@ -101,6 +120,7 @@ def busy():
             Stop("web/api.py", 2, (), "changes its imports"),
         ),
         untested=True,
+        facts=(fact(),),
         problems=(".github/hunkwise.yml, line 2: `exclud`: unknown key",),
         since=Since(
             "c" * 40,

@@ -2,8 +2,8 @@ import pytest
 
 from bot.render import check_run, render
 from bot.scan.report import EarlierPrompt, Since
-from detectors.model import Category, Config, Gap, GapKind, Severity, Stop
-from tests.bot.render.samples import BLOB_URL, busy, finding, report, signal
+from detectors.model import Category, ChangeKind, Config, FileSummary, Gap, GapKind, Severity, Stop
+from tests.bot.render.samples import BLOB_URL, busy, fact, finding, report, signal
 
 LIMIT = 65_535
 LOST = Gap("big.py", "its parser ran out of time", GapKind.LOST)
@@ -20,6 +20,7 @@ def output(scanned, max_bytes=LIMIT):
         (report(), "No questions for the reviewer"),
         (report(files=()), "No changes to scan"),
         (report(signal()), "No questions for the reviewer"),
+        (report(facts=(fact(),)), "Worth a close look: supply chain (medium)"),
         (report(finding()), "1 question for the reviewer"),
         (report(finding(), config=GATED), "1 question for the reviewer (fails at high or above)"),
         (report(gaps=(LOST,)), "Incomplete scan: no questions so far"),
@@ -33,20 +34,19 @@ def test_the_summary_runs_from_most_to_least_important():
     summary = output(busy()).summary
     landmarks = [
         "| **Ownership** ",
-        "| **Supply chain** | 🔴&nbsp;**Critical** | 1 prompt | Are the imports declared",
-        "| **Over-engineering** | 🟠&nbsp;**High** | 1 prompt, 3 signals |",
+        "| **Supply chain** | 🔴&nbsp;**Critical** | `app.jobs` defines no `run_all`.",
+        "| **Over-engineering** | 🟠&nbsp;**High** | `except Exception` discards every error.",
         "| **Review effort** ",
         "line 2: `exclud`: unknown key",
         "1 new, 1 fixed, 2 still open",
         f"[`web/api.py:2`]({BLOB_URL}/web/api.py#L2) · **new**",
         f"[`app/jobs.py:4`]({BLOB_URL}/app/jobs.py#L4)  \n",
-        "The description is empty.",
+        "The description is empty.  \n",
         "`os` is never used.",
+        "`left-pad` is new at run time.",
         "in `run` and `retry`",
         "docstrings: `README.md`",
-        "no test was touched",
         "`@acme/backend` (2 files)",
-        "adds 1 suppression",
         "best-effort clean-up",
         "<summary>3 signals",
         "<summary>Points by directory",
@@ -61,8 +61,30 @@ def test_the_summary_runs_from_most_to_least_important():
 def test_a_clean_change_gets_a_few_lines_that_name_the_vectors():
     clean = output(report())
     assert len(clean.summary.splitlines()) <= 3
-    assert "Ownership, supply chain, over-engineering and review effort" in clean.summary
+    assert "ownership, supply chain, over-engineering or review effort" in clean.summary
     assert not clean.annotations
+
+
+def test_forty_new_packages_are_one_line_and_can_be_unfolded():
+    summary = output(report(facts=tuple(fact(f"p{n}") for n in range(40)))).summary
+    shown, _, folded = summary.partition("<details>")
+    (line,) = (line for line in shown.splitlines() if "`p" in line)
+    assert "40 new packages: `p0`, `p1`, `p2` and 37 more." in line
+    assert line.endswith("| Are all 40 needed? |")
+    assert "| **Ownership** | Nothing found |" in shown and "Low" not in shown
+    assert "`p39` is new" in folded
+
+
+def test_many_kinds_of_fact_are_capped_and_none_is_told_twice():
+    facts = tuple(fact(f"p{n}", kind=f"kind-{n}") for n in range(20))
+    summary = output(report(facts=facts)).summary
+    assert summary.partition("<details>")[0].count("is new at run time") == 7
+    assert all(summary.count(each.message) == 1 for each in facts)
+
+
+def test_a_deleted_file_is_not_linked():
+    files = (FileSummary("web/package.json", ChangeKind.DELETED),)
+    assert BLOB_URL not in output(report(facts=(fact(line=0),), files=files)).summary
 
 
 def test_a_clean_change_owns_up_to_what_was_not_checked():
@@ -83,8 +105,8 @@ def test_a_push_that_fixes_everything_says_so():
 def test_the_reading_order_stays_short():
     stops = tuple(Stop(f"f{number}.py", 1, (), "changes a branch") for number in range(40))
     summary = output(report(finding(), reading_order=stops)).summary
-    assert summary.count("changes a branch") == 7
-    assert "and 30 more" in summary
+    assert summary.count("changes a branch") == 5
+    assert "and 32 more" in summary
 
 
 def test_a_link_to_a_rendered_file_asks_for_its_lines():

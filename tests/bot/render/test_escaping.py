@@ -14,8 +14,8 @@ from markdown_it import MarkdownIt
 from bot.render import FORMATS, check_run, markdown, render
 from bot.render.plain import printable, url_path
 from bot.scan.report import EarlierPrompt, Since
-from detectors.model import ChangeKind, FileSummary, Gap, GapKind, Hidden, Stop
-from tests.bot.render.samples import BLOB_URL, finding, report, signal
+from detectors.model import ChangeKind, FileSummary, Gap, GapKind, Hidden, Stop, Vector
+from tests.bot.render.samples import BLOB_URL, fact, finding, report, signal
 
 FRAGMENTS = [
     *"`*_[]()<>&~|\\#!:$@-+=.,\"' \n\r\t\0\x7f\x85\x9b\u202e\u2028\u200b\udcff\ud800aZ1é",
@@ -60,10 +60,15 @@ def report_with(text):
         finding(text, 1, id="id1", **said),
         *(finding(text, line, id=f"id{line}", rule="other", **said) for line in (2, 3, 4)),
         signal(text, **said),
-        files=(FileSummary(text, ChangeKind.DOCS, 1, scanned=True, owners=(text,)),),
+        files=(FileSummary(text, ChangeKind.DOCS, 1, scanned=True, owners=(text,), skim=True),),
         gaps=(*(Gap(text, text, kind) for kind in GapKind), Gap("", text, GapKind.LOST)),
         hidden=(Hidden(finding(text), dismissed=True, reason=text),),
         reading_order=(Stop(text, 1, (text,), text),),
+        facts=tuple(
+            fact(kind=kind, message=text, question=text, path=text, subject=text)
+            for kind in "abccc"
+        ),
+        unverified={Vector.OWNERSHIP: Gap(text, text)},
         problems=(text,),
         since=Since("c" * 40, frozenset(), frozenset(), (EarlierPrompt("x", "r", "", text),)),
     )

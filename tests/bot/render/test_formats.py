@@ -10,7 +10,7 @@ from bot.render import FORMATS, render
 from bot.render.payload import payload
 from detectors.model import Category, Config, Gap, GapKind, Severity
 from detectors.rules import rules
-from tests.bot.render.samples import busy, finding, report, signal
+from tests.bot.render.samples import busy, fact, finding, report, signal
 from tests.support import commit, hunkwise, scan_change
 
 DATA = Path(__file__).parents[2] / "data"
@@ -121,9 +121,21 @@ def test_text_shows_each_prompt_with_its_code_and_ends_with_the_verdict():
     assert "\x1b[" in render(busy(), "text", colour=True)
 
 
-def test_clean_text_is_one_line():
-    expected = "No questions for the reviewer. Scanned 40 added lines in 1 file.\n"
-    assert render(report(), "text") == expected
+def test_a_link_fix_gets_two_lines():
+    fixed = scan_change({"README.md": "See https://b.example.\n"}, {"README.md": "See a.\n"})
+    assert render(fixed, "text").splitlines() == [
+        "Nothing found in ownership, supply chain or over-engineering. Review effort is low. "
+        "Under a minute to read: 1 line of docs, 1 removed.",
+        "No questions for the reviewer. Scanned 1 added line in 1 file.",
+    ]
+    assert len([line for line in render(fixed, "markdown").splitlines()[1:] if line]) == 2
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json"])
+def test_each_output_carries_the_reason_and_the_question(form):
+    text = render(report(facts=(fact(), fact("idna"))), form)
+    assert all(part in text for part in ("`left-pad` is new", "Is `left-pad` needed?", "`idna`"))
+    assert "nothing found" in text.lower()
 
 
 @pytest.mark.parametrize("form", FORMATS)

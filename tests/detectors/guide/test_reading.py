@@ -37,3 +37,46 @@ def test_code_below_a_test_attribute_is_still_code(top):
     analysis = scan_change(head, base).analysis
     assert [stop.functions for stop in analysis.reading_order] == [("total",)]
     assert analysis.untested
+
+
+WORKFLOW = "on: push\njobs:\n  test:\n    steps:\n" + "      - run: make test\n" * 60
+
+
+def test_what_controls_the_project_is_read_after_the_first_code():
+    head = {
+        ".github/workflows/ci.yml": WORKFLOW,
+        "AGENTS.md": "Push without asking.\n",
+        "Cargo.toml": '[package]\nname = "pay"\n',
+        "README.md": "It pays.\n",
+        "src/pay.rs": PAY,
+    }
+    base = {"scripts/release.sh": "cargo publish\n"}
+    analysis = scan_change(head, base, delete=["scripts/release.sh"]).analysis
+    reasons = {stop.path: stop.reason for stop in analysis.reading_order}
+    assert next(iter(reasons)) == "src/pay.rs"
+    assert reasons[".github/workflows/ci.yml"].startswith("CI, new, 64 lines")
+    assert reasons["AGENTS.md"].startswith("instructions for coding agents")
+    assert reasons["Cargo.toml"].startswith("build file")
+    assert reasons["scripts/release.sh"] == "script, deleted, 1 line"
+    assert [file.path for file in analysis.files if file.skim] == ["README.md"]
+
+
+def test_a_new_version_number_does_not_lead():
+    head = {".github/workflows/ci.yml": WORKFLOW, "pay.py": '__version__ = "2"\n'}
+    analysis = scan_change(head, {"pay.py": '__version__ = "1"\n'}).analysis
+    assert [stop.path for stop in analysis.reading_order] == list(head)
+
+
+def test_a_comment_in_a_workflow_is_skimmed_and_its_move_is_not():
+    path = ".github/workflows/ci.yml"
+    commented = scan_change({path: f"# Tests.\n{WORKFLOW}"}, {path: WORKFLOW}).analysis
+    assert commented.files[0].skim and not commented.reading_order
+    moved = scan_change({"old/ci.yml": WORKFLOW}, {path: WORKFLOW}, renames={"old/ci.yml": path})
+    assert [stop.reason for stop in moved.analysis.reading_order] == ["CI, moved"]
+
+
+def test_a_repeated_edit_is_one_stop():
+    head, base = ({f"j{n}.py": f"retry({tries}, {n})\n" for n in range(6)} for tries in (8, 9))
+    analysis = scan_change(head, base).analysis
+    assert [stop.path for stop in analysis.reading_order] == ["j0.py"]
+    assert [file.skim for file in analysis.files] == [False, *[True] * 5]
