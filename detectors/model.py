@@ -372,6 +372,8 @@ class ReviewEffort(NamedTuple):
     touches_tests: bool
     #: More changed than imports, annotations, links, log lines, a version or a declaration's form.
     alters_steps: bool = True
+    #: The first of `functions` is new to a file that was there before.
+    leads_with_new: bool = False
 
 
 class ChangedFunction(NamedTuple):

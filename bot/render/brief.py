@@ -76,7 +76,7 @@ def each_fact(report: Report, blob_url: str | None) -> Section:
     groups = [group for group in brief.groups if len(group.members) > 1 or id(group) in left_out]
     # No group may crowd out the others.
     room = max(_FOLDED_FACTS // max(len(groups), 1), 1)
-    items = []
+    items: list[str] = []
     for _, members in groups:
         items += (f"- {links.after(f.message, f.path, f.line)}" for f in members[:room])
         items += [f"- And {len(members) - room:,} more like these."] * (len(members) > room)

@@ -30,6 +30,7 @@ class PathKind(Flag):
     MIGRATION = auto()
     TRANSLATION = auto()
     DATA = auto()
+    SETTINGS = auto()
     CHANGELOG = auto()
     AGENT_INSTRUCTIONS = auto()
     CI = auto()

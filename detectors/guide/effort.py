@@ -97,6 +97,7 @@ def _of_edited(file: ChangedFile, base: Facts) -> ReviewEffort:
         reasons=tuple(text for number, text in reasons if number) or ("code moved or re-indented",),
         alters_logic=is_reindented
         or _without_wording(head, added) != _without_wording(base, removed),
+        leads_with_new=bool(busiest) and busiest[0] in after.keys() - before.keys(),
         touches_tests=not new_tests.isdisjoint(lines.added_numbers()),
         alters_steps=is_reindented
         or not _is_respelling(_steps(base, removed), _steps(head, added)),

@@ -84,7 +84,7 @@ def _of_code(file: Examination) -> _Weighed | None:
 def _of_other(file: Examination, has_fact: bool) -> _Weighed | None:
     """What controls the project, other settings, and code that is deleted."""
     purpose, change, lines = _purpose(file), file.change, file.lines
-    weight = _CONTROL * bool(purpose) + _FACT * has_fact
+    weight: float = _CONTROL * bool(purpose) + _FACT * has_fact
     is_program = file.role is Role.SOURCE and not is_bulk(file)
     if file.kind is ChangeKind.DELETED and (purpose or is_program):
         if not purpose and file.language.kind == "code" and is_kind(file.path, _SCRIPTS):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from detectors.files.paths import PathKind, is_kind
 from detectors.model import ChangeKind, Material, Role, Status
+from detectors.packages.kinds import kind_of
 from detectors.repo import Examination, Repo, Rewrite, memo
 
 #: The same edit in this many files is read once.
@@ -144,4 +145,5 @@ def _material(file: Examination) -> Material:
         return Material.DOCS
     if file.kind is ChangeKind.TEST or file.role is Role.TEST:
         return Material.TESTS
-    return Material.SETTINGS if file.language.kind == "data" else Material.CODE
+    is_setting = is_kind(file.path, PathKind.SETTINGS) or kind_of(file.path) is not None
+    return Material.SETTINGS if is_setting and file.language.kind != "code" else Material.CODE

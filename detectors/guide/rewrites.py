@@ -11,7 +11,7 @@ from detectors.repo import Rewrite
 
 #: A longer edit that recurs is copied code, and each copy has to be read.
 _LONGEST_REPEAT, _WIDEST_LINE = 12, 400
-_TOKEN = re.compile(r"\s*(?:\w+|\S)")
+_TOKEN = re.compile(r"\s*(?:\w[\w-]*|\S)")
 
 
 def rewrites_of(file: ChangedFile, kind: ChangeKind) -> tuple[Rewrite, ...]:
@@ -51,12 +51,11 @@ def _swap(old: Sequence[str], new: Sequence[str]) -> tuple[str, str] | None:
     """The one piece of text that another replaces, in each line or else in the whole edit."""
     if any(len(line) > _WIDEST_LINE for line in (*old, *new)):
         return None
-    if len(old) == len(new):
-        swaps = {_difference(*pair) for pair in zip(old, new, strict=True)} - {("", "")}
-        if len(swaps) == 1:
-            return swaps.pop()
-    swap = _difference(" ".join(old), " ".join(new))
-    return swap if any(swap) else None
+    pairs = zip(old, new, strict=True) if len(old) == len(new) else ()
+    swaps = {_difference(*pair) for pair in pairs} - {("", "")}
+    swap = swaps.pop() if len(swaps) == 1 else _difference(" ".join(old), " ".join(new))
+    # A comma or a bracket means another thing in each place.
+    return swap if any(map(str.isalnum, "".join(swap))) else None
 
 
 def _difference(old: str, new: str) -> tuple[str, str]:

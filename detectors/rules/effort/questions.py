@@ -3,17 +3,18 @@
 from collections import Counter
 from typing import NamedTuple
 
-from detectors.files.paths import folder_of
+from detectors.files.paths import folders_above
 from detectors.files.text import count, quote
 from detectors.guide.reading_time import ReadingTime, minutes_for
 from detectors.model import Material, ReviewEffort, Status
 from detectors.repo import Examination, Repo
 
+_LEAST, _MOST = 0.2, 0.8
 _QUESTIONS = {
     Material.CODE: "What does {} now do differently?",
     Material.TESTS: "Would the tests in {} fail if the code were wrong?",
     Material.SETTINGS: "What depends on the settings that change in {}?",
-    Material.DOCS: "Is what {} now says true of the code?",
+    Material.DOCS: "Is what {} now says accurate?",
     Material.DATA: "Where does the data in {} come from?",
     Material.REMOVED: "Does anything still need what {} loses?",
 }
@@ -34,13 +35,16 @@ def size_question(repo: Repo, time: ReadingTime, is_too_large: bool) -> Question
 
 
 def _about_splitting(time: ReadingTime) -> str:
-    folders: Counter[str] = Counter()
-    for path, lines in time.lines.items():
-        folders[folder_of(path)] += round(minutes_for({Material.CODE: lines[Material.CODE]}))
-    folder, minutes = folders.most_common(1)[0]
-    if not folder or not time.minutes / 5 < minutes < time.minutes * 4 / 5:
+    """About the innermost folder whose code is a fair share of the whole."""
+    lines: Counter[str] = Counter()
+    for path, counted in time.lines.items():
+        lines.update(dict.fromkeys(filter(None, folders_above(path)), counted[Material.CODE]))
+    minutes = {folder: minutes_for({Material.CODE: number}) for folder, number in lines.items()}
+    shares = (folder for folder in minutes if _LEAST < minutes[folder] / time.minutes < _MOST)
+    folder = max(shares, key=lambda each: (each.count("/"), minutes[each]), default=None)
+    if folder is None:
         return ""
-    part = f"{quote(folder + '/')}, which takes {count(minutes, 'minute')}"
+    part = f"{quote(folder + '/')}, which takes {count(round(minutes[folder]), 'minute')}"
     return f"Could the code in {part}, be a change of its own?"
 
 
@@ -65,6 +69,8 @@ def _about_effort(file: Examination, effort: ReviewEffort) -> str:
         return f"Can the author walk through the new {name}?"
     if not effort.alters_logic:
         return f"Does anything depend on the old wording in {name}?"
+    if effort.leads_with_new:
+        return f"Can the author walk through the new {function} in {name}?"
     if function:
         return f"{function} changes most: which inputs does it now treat differently?"
     return _QUESTIONS[Material.CODE].format(name)

@@ -26,6 +26,7 @@ def test_the_level_follows_the_minutes(lines, level):
     [
         {"lib/a.ex": statements(600)},
         {"src/a.nobody-knows": statements(600)},
+        {"schema.sql": statements(100).replace("\n", "\n" * 6)},
         {"tests/test_a.py": statements(600)},
         {"examples/a.py": statements(600)},
         {"a.py": statements(100).replace("\n", "\n" * 6)},
@@ -82,6 +83,23 @@ def test_a_repeated_edit_counts_once_whatever_stands_around_it():
     (repeated,) = facts(report, "repeated-edit")
     assert repeated.message == "The same edit is in 30 files, so read one: `old` becomes `new`."
     assert "1 line of code in 1 file" in effort(report).reason
+
+
+def test_a_comma_is_no_repeated_edit():
+    head, base = ({f"j{n}.txt": f"x{n}{end}\n" for n in range(6)} for end in (",", ""))
+    assert not facts(scan_change(head, base), "repeated-edit")
+
+
+@pytest.mark.parametrize(
+    ("head", "asked"),
+    [
+        ("def a():\n    return 2\n", "`a` changes most"),
+        ("def a():\n    return 1\ndef b():\n    return 2\n", "the new `b` in `a.py`"),
+    ],
+)
+def test_the_question_names_the_function_that_changes_most(head, asked):
+    report = scan_change({"a.py": head}, {"a.py": "def a():\n    return 1\n"})
+    assert asked in effort(report).question
 
 
 def test_packages_are_counted_by_their_manifests():
