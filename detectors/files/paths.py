@@ -32,6 +32,7 @@ class PathKind(Flag):
     DATA = auto()
     SETTINGS = auto()
     CHANGELOG = auto()
+    RECORD = auto()
     AGENT_INSTRUCTIONS = auto()
     CI = auto()
     EXPERIMENT = auto()

@@ -24,17 +24,24 @@ def is_open_to_all(manifest: Manifest) -> bool:
 
 @tree_memo
 def entry_files(tree: Tree, manifest_path: str) -> list[str]:
-    """A manifest names built files, so their sources are sought where builds usually take them."""
     files: set[str] = set()
     for manifest in tree.manifests([manifest_path]):
         fields = [manifest.layout.get(key) for key in ("exports", "types", "module", "main")]
         if isinstance(fields[0], dict):
             fields[0] = [target for key, target in fields[0].items() if key != _CATCH_ALL]
-        for target in from_package(manifest, [*strings_in(fields)] or ["index", "src/index"]):
-            stem = without_ending(target).removesuffix(".d")
-            for each in {stem, *(re.sub(_BUILD_FOLDER, source, stem) for source in ("src/", ""))}:
-                files.update(_matching(tree, each) if "*" in each else files_among(tree, [each]))
-    return sorted(file for file in files if file.endswith(CODE_ENDINGS))[:_MOST_ENTRY_FILES]
+        targets = from_package(manifest, [*strings_in(fields)] or ["index", "src/index"])
+        files.update(sources_of(tree, targets))
+    return sorted(files)[:_MOST_ENTRY_FILES]
+
+
+def sources_of(tree: Tree, targets: list[str]) -> list[str]:
+    """A manifest names built files, so their sources are sought where builds usually take them."""
+    files: set[str] = set()
+    for target in targets:
+        stem = without_ending(target).removesuffix(".d")
+        for each in {stem, *(re.sub(_BUILD_FOLDER, source, stem) for source in ("src/", ""))}:
+            files.update(_matching(tree, each) if "*" in each else files_among(tree, [each]))
+    return sorted(file for file in files if file.endswith(CODE_ENDINGS))
 
 
 def _matching(tree: Tree, pattern: str) -> list[str]:
