@@ -1,6 +1,6 @@
 """What the engine may ask for. A need is a value; `bot/scan/pipeline.py` answers it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -59,6 +59,14 @@ class Search(Need[tuple[str, ...]]):
 
     words: tuple[str, ...]
     suffixes: tuple[str, ...]
+
+    def covers(self, path: str) -> bool:
+        return path.endswith(self.suffixes)
+
+    def test(self) -> Callable[[bytes], bool]:
+        """Tells whether a file's contents are found."""
+        words = [word.encode(errors="surrogateescape") for word in self.words]
+        return lambda data: any(word in data for word in words)
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,7 @@ class GitHubSource:
         files = [
             File(Side.HEAD, path)
             for path, leaf in sorted(tree.items())
-            if path.endswith(search.suffixes) and not leaf.opaque and leaf.size <= limits.FILE_BYTES
+            if search.covers(path) and not leaf.opaque and leaf.size <= limits.FILE_BYTES
         ]
         if sum(tree[file.path].size for file in files) > limits.SEARCH_BYTES:
             return Unknown(limits.SEARCH_TOO_LARGE)
@@ -87,13 +87,13 @@ class GitHubSource:
             return Unknown(limits.SEARCH_TOO_LARGE)
         # Whatever the tarball lacks is asked for together; the rest is held one file at a time.
         fetched = self.read([file for file in files if not self._is_archived(file)])
-        words = [word.encode() for word in search.words]
+        finds = search.test()
         found = []
         for file in files:
             answer = fetched.get(file) or self._held(file)
             if isinstance(answer, Unknown):
                 return answer
-            if isinstance(answer, Found) and any(word in answer.value for word in words):
+            if isinstance(answer, Found) and finds(answer.value):
                 found.append(file.path)
         return Found(tuple(found))
 

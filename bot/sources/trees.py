@@ -169,15 +169,15 @@ def search_tree(tree: Tree, search: Search) -> Answer[tuple[str, ...]]:
     sizes = {
         path: entry.size
         for path, entry in tree.entries.items()
-        if path.endswith(search.suffixes) and not entry.opaque and entry.size <= limits.FILE_BYTES
+        if search.covers(path) and not entry.opaque and entry.size <= limits.FILE_BYTES
     }
     if sum(sizes.values()) > limits.SEARCH_BYTES:
         return Unknown(limits.SEARCH_TOO_LARGE)
-    words = [word.encode(errors="surrogateescape") for word in search.words]
+    finds = search.test()
     paths = sorted(sizes)
     found = []
     for path, answer in zip(paths, tree.read(paths), strict=True):
-        if isinstance(answer, Found) and any(word in answer.value for word in words):
+        if isinstance(answer, Found) and finds(answer.value):
             found.append(path)
         elif isinstance(answer, Unknown) and not isinstance(answer, TooLarge):
             return Unknown(f"{quote(path)} could not be searched: {answer.reason}")
