@@ -1,1 +1,1 @@
-"""Function bodies that repeat one another."""
+"""Rules about code and documentation that repeat."""

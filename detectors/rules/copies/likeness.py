@@ -10,11 +10,11 @@ from detectors.rule import Doubt
 
 _TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
 _ANNOTATION = r"(?m)^([ \t]*+(?:(?:let|const|var|val|mut) )*+[\w.]++)(: [^=\n]++)(?==)"
-_CONTROL = frozenset({
+CONTROL = frozenset({
     "if", "for", "while", "switch", "match", "case", "when", "try", "foreach", "loop", "unless",
     "guard",
 })  # fmt: skip
-_KEYWORDS = _CONTROL | {
+KEYWORDS = CONTROL | {
     "and", "as", "async", "await", "break", "catch", "continue", "def", "defer", "del", "do",
     "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
     "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
@@ -47,7 +47,6 @@ _VARIANT = r"""(?x)(?<![a-z])(?:
   | firefox|chrome|safari|legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
 _DECLARES = r"\s*+\{?\s*+return \["
-_MEMBER = r"(?:packages|apps|crates|plugins|extensions|integrations|libs|services)/[^/]+(?=/)"
 #: Each of these files stands alone by design.
 _SELF_CONTAINED = (
     PathKind.MIGRATION
@@ -66,6 +65,7 @@ _TYPES = Doubt("other-types", "They take different types.")
 _INTERFACE = Doubt("one-interface", "They may be two classes' versions of one method.")
 _WRAPPERS = Doubt("wrappers", "They are short, and each passes its own values.")
 DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _TYPES, _INTERFACE, _WRAPPERS)
+BLOCK_DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _INTERFACE)
 
 
 class Reading(NamedTuple):
@@ -92,6 +92,8 @@ class _Difference(NamedTuple):
 class Place(NamedTuple):
     path: str
     body: Body
+    #: The folder whose files it can share code with.
+    home: str = ""
 
 
 def read(body: Body) -> Reading:
@@ -111,7 +113,7 @@ def read(body: Body) -> Reading:
             literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
             outline.append('"')
             plain.append('"')
-        elif mark or word in _KEYWORDS:
+        elif mark or word in KEYWORDS:
             outline += [] if mark == "\n" else [mark or word]
             plain.append(mark or word)
         elif access or (call and word not in passed) or word[0].isupper() or word not in local:
@@ -121,7 +123,7 @@ def read(body: Body) -> Reading:
         else:
             outline.append(variables.setdefault(word, len(variables)))
             plain.append("_")
-    types = frozenset(parameters - variables.keys() - _KEYWORDS)
+    types = frozenset(parameters - variables.keys() - KEYWORDS)
     lines = Counter(line for line in "".join(plain).split("\n") if line.strip("{}()[]"))
     return Reading(tuple(outline), tuple(names), tuple(literals), types, lines)
 
@@ -155,7 +157,7 @@ def doubts_about(
     difference = _difference(ours, theirs)
     if difference is None or difference.values > _MOST_VALUES or _is_meant(copy, original):
         return None
-    has_logic = not _CONTROL.isdisjoint(ours.outline)
+    has_logic = not CONTROL.isdisjoint(ours.outline)
     if difference.in_steps:
         # Under another name and with another step, it is other work in the same scaffolding.
         is_akin = copy.body.name == original.body.name or _only_adds(ours, theirs)
@@ -167,10 +169,26 @@ def doubts_about(
     applies = {
         _DIFFERENT: not is_same or difference.messages > _MOST_MESSAGES,
         _NO_LOGIC: not has_logic or _only_assembles(copy.body),
-        _APART: _stand_apart(copy, original.path),
+        _APART: _stand_apart(copy, original),
         _TYPES: difference.in_types and not copy.path.endswith(_UNTYPED),
         _INTERFACE: _fill_one_interface(copy.body, original.body, difference),
         _WRAPPERS: _are_wrappers(copy, original, difference),
+    }
+    return [doubt for doubt, holds in applies.items() if holds]
+
+
+def doubts_about_block(
+    copy: Place, original: Place, other_strings: set[bytes], has_logic: bool
+) -> list[Doubt] | None:
+    """The same for a part of a body, given the strings that only the copy has."""
+    if _is_meant(copy, original) or any(is_kind(p.path, _SELF_CONTAINED) for p in (copy, original)):
+        return None
+    messages = sum(b" " in each for each in other_strings)
+    applies = {
+        _DIFFERENT: len(other_strings) - messages > 2 or messages > _MOST_MESSAGES,
+        _NO_LOGIC: not has_logic,
+        _APART: _stand_apart(copy, original),
+        _INTERFACE: _are_namesakes(copy.body, original.body),
     }
     return [doubt for doubt, holds in applies.items() if holds]
 
@@ -219,19 +237,13 @@ def _are_wrappers(copy: Place, original: Place, difference: _Difference) -> bool
     return copy.path == original.path or (body.name != original.body.name and literals != (0, 1))
 
 
-def _stand_apart(copy: Place, other: str) -> bool:
+def _stand_apart(copy: Place, other: Place) -> bool:
     """Whether two files ship separately, or hold the same class for two backends."""
-    if folder_of(copy.path) == folder_of(other):
+    if folder_of(copy.path) == folder_of(other.path):
         return False
-    ours, theirs = copy.path.split("/")[-2:], other.split("/")[-2:]
+    ours, theirs = copy.path.split("/")[-2:], other.path.split("/")[-2:]
     is_backend = bool(copy.body.owner) and (ours[0] == theirs[0] or ours[-1] == theirs[-1])
-    return is_backend or _package_of(copy.path) != _package_of(other)
-
-
-def _package_of(path: str) -> str:
-    """The folder that is built as one. Two of them could share code only by publishing it."""
-    member = re.match(_MEMBER, path)
-    return path.rpartition("/src/")[0] or (member[0] if member else folder_of(path).split("/")[0])
+    return is_backend or copy.home != other.home
 
 
 def _is_meant(copy: Place, original: Place) -> bool:

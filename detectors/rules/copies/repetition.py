@@ -1,16 +1,15 @@
-"""Code and documentation that a change writes a second time."""
+"""Code that a change writes a second time."""
 
 from collections.abc import Iterator
 
-from detectors.facts.bodies import Body, LongDoc
-from detectors.files.text import count, quote
-from detectors.model import Category, Context, Gap, Span, Tier
-from detectors.repo import FileSide, Repo
-from detectors.rule import Example, Hit, repo_rule, side_rule
-from detectors.rules.copies.likeness import DOUBTS, length_of
-from detectors.rules.copies.search import copies, doc_places, docs_in
+from detectors.facts.bodies import Body
+from detectors.files.text import quote
+from detectors.model import Category, Gap, Span, Tier
+from detectors.repo import Repo
+from detectors.rule import Example, Hit, repo_rule
+from detectors.rules.copies.likeness import BLOCK_DOUBTS, DOUBTS, length_of
+from detectors.rules.copies.originals import copied_blocks, copies, unsearched
 
-_FILES_FOR_A_DOC = 3
 _PARSER = """\
 def parse_users(text):
     users = {}
@@ -23,11 +22,28 @@ def parse_users(text):
         users[key.strip()] = value.strip()
     return users
 """
-_DOC = '''\
-"""Reads the records from the configured store, checks each against the current schema, and
-returns those that pass, in the order in which they were written. Records that fail are logged
-with their keys and left where they are."""
-'''
+_CHECKS = """\
+    order = parse(request.body)
+    if order.total < 0:
+        raise ValueError(order.total)
+    for item in order.items:
+        stock = warehouse.count(item.code)
+        if stock < item.quantity:
+            order.delay(item)
+            continue
+        warehouse.reserve(item.code, item.quantity)
+    if order.is_delayed():
+        notify(order.customer)
+    order.save()
+"""
+_PLACE = f"def place(request):\n{_CHECKS}    return receipt(order)\n"
+_AMEND = f"""\
+def amend(request, earlier):
+    if earlier.is_shipped():
+        return refusal(earlier)
+    earlier.cancel()
+{_CHECKS}    refund(earlier.total - order.total)
+"""
 
 
 @repo_rule(
@@ -35,7 +51,7 @@ with their keys and left where they are."""
     category=Category.CROSS_FILE_REPETITION,
     tier=Tier.PROMPT,
     requires=(Body,),
-    summary="A new function of 8 or more lines that repeats one in the change or in its folder.",
+    summary="A new function of 8 or more lines that repeats one in the change or in its package.",
     exceptions=[
         "a function that only moved",
         "tests, examples, migrations, templates, benchmarks and translations",
@@ -54,11 +70,9 @@ with their keys and left where they are."""
     allows=[Example("users_windows.py", _PARSER, siblings={"users_linux.py": _PARSER})],
 )
 def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
+    yield from unsearched(repo)
     for copy in copies(repo):
-        if isinstance(copy, Gap):
-            yield copy
-            continue
-        (path, body), (origin, original) = copy.place, copy.original
+        (path, body, _), (origin, original, _) = copy.place, copy.original
         line = repo.files[path].lines.first_added(body.span) or body.span.line
         verb = "repeats" if body.shape == original.shape else "nearly repeats"
         message = (
@@ -70,23 +84,31 @@ def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
         )
 
 
-@side_rule(
-    id="repeated-docstring",
+@repo_rule(
+    id="repeated-block",
     category=Category.CROSS_FILE_REPETITION,
-    tier=Tier.SIGNAL,
-    requires=(LongDoc,),
-    reads_comments=True,
-    summary="The same long docstring in 3 or more files of the change and its folders.",
-    question="Does this text describe each of the places where it stands?",
-    why="Pasted documentation tends to describe the original, and to go stale in the copies.",
-    flags=[Example("a.py", _DOC, [1], siblings={"b.py": _DOC, "c.py": _DOC})],
-    allows=[Example("a.py", _DOC)],
+    tier=Tier.PROMPT,
+    requires=(Body,),
+    summary="12 or more new lines that repeat others in the change or in their package.",
+    exceptions=[
+        "lines that only moved",
+        "tables and lists of arguments",
+        "whatever `repeated-body` reports or leaves alone",
+        "a scan of a whole tree",
+    ],
+    doubts=BLOCK_DOUBTS,
+    question="Could these lines become one function that both places call?",
+    why="A fix made to one copy is easily missed in the other.",
+    flags=[Example("amend.py", _AMEND, [5], siblings={"place.py": _PLACE})],
+    allows=[Example("orders.py", _AMEND, base=_PLACE)],
 )
-def repeated_docstring(repo: Repo, file: FileSide) -> Iterator[Hit]:
-    edited = [doc for doc in docs_in(repo, file) if file.touched(doc.span)]
-    for doc in {doc.checksum: doc for doc in reversed(edited)}.values():
-        first, *others = doc_places(repo, file.side)[doc.checksum]
-        if first == file.path and 1 + len(others) >= _FILES_FOR_A_DOC:
-            files = count(1 + len(others), "file")
-            message = f"This docstring stands in {files}, such as {quote(others[0])}."
-            yield Hit(doc.span, message, Context.COMMENT)
+def repeated_block(repo: Repo) -> Iterator[Hit | Gap]:
+    yield from unsearched(repo)
+    for copy, original, doubts in copied_blocks(repo):
+        (path, body, _), (origin, theirs, _) = copy.place, original.place
+        message = (
+            f"{copy.length} lines of {quote(body.name)} repeat those of {quote(theirs.name)} "
+            f"at {quote(f'{origin}:{original.span.line}', 200)}."
+        )
+        key = f"{body.name} {copy.rows[0].form}"
+        yield Hit(copy.span, message, doubts=doubts, key=key, path=path)

@@ -65,7 +65,8 @@ def test_two_new_copies_are_one_finding():
     [("src/users.py", "addon/groups.py"), ("plugins/a/users.py", "plugins/b/groups.py")],
 )
 def test_files_that_ship_apart_cannot_share_a_function(one, other):
-    findings = scan_change({one: USERS, other: GROUPS}).analysis.findings
+    manifests = {"plugins/a/pyproject.toml": "", "plugins/b/pyproject.toml": ""}
+    findings = scan_change({one: USERS, other: GROUPS}, manifests).analysis.findings
     assert [(each.rule, each.tier) for each in findings] == [("repeated-body", Tier.SIGNAL)]
 
 
@@ -183,3 +184,12 @@ def test_adapters_for_two_versions_of_a_library_are_meant():
 def test_packages_that_are_built_apart_may_repeat_each_other():
     assert repeats({"a/src/groups.py": GROUPS, "a/src/users.py": USERS})
     assert not repeats({"a/src/groups.py": GROUPS, "b/src/users.py": USERS})
+
+
+@pytest.mark.parametrize("suffix", SOURCES)
+def test_an_original_is_found_anywhere_in_the_package(suffix):
+    users, groups = (SOURCES[suffix].replace("NAME", name) for name in ("users", "groups"))
+    head, base = {f"web/admin/groups.{suffix}": groups}, {f"core/io/users.{suffix}": users}
+    [finding] = repeats(head, base | {"package.json": "{}"})
+    assert f"core/io/users.{suffix}:1" in finding.message
+    assert not repeats(head, base | {"package.json": "{}", "core/package.json": "{}"})

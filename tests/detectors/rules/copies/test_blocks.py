@@ -1,0 +1,96 @@
+import pytest
+
+from detectors.model import Tier
+from detectors.rules.copies import sources
+from tests.support import scan_change, unverified
+
+STEPS = """\
+  const order = parse(request.body);
+  if (order.total < 0) {
+    throw new RangeError("a negative total");
+  }
+  for (const item of order.items) {
+    const stock = warehouse.count(item.code);
+    if (stock < item.quantity) {
+      order.delay(item);
+    }
+    warehouse.reserve(item.code, item.quantity);
+    audit(order, item);
+  }
+"""
+PLACE = f"export function place(request) {{\n{STEPS}  return receipt(order);\n}}\n"
+OPENING = """\
+export function amend(request, earlier) {
+  const note = `first
+second`;
+  while (earlier.isOpen()) {
+    earlier.cancel(note);
+  }
+"""
+CLOSING = "  refund(earlier.total - order.total);\n  mail(earlier);\n}\n"
+BASE = {"package.json": "{}", "src/shop/place.ts": PLACE}
+
+
+def blocks(head, base=BASE, **options):
+    findings = scan_change(head, base, **options).analysis.findings
+    return [finding for finding in findings if finding.rule == "repeated-block"]
+
+
+def amend(steps=STEPS):
+    return {"lib/admin/amend.ts": OPENING + steps + CLOSING}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        STEPS,
+        STEPS.replace("stock", "left")
+        .replace("const item", "const row")
+        .replace("item.", "row.")
+        .replace("item)", "row)"),
+        STEPS.replace("  for", "\n  // One at a time.\n  for"),
+    ],
+)
+def test_a_block_names_its_original(steps):
+    [finding] = blocks(amend(steps))
+    assert (finding.tier, finding.line) == (Tier.PROMPT, 7)
+    assert "12 lines of `amend`" in finding.message and "src/shop/place.ts:2" in finding.message
+
+
+def test_a_block_pasted_into_an_old_function_is_found():
+    [finding] = blocks(amend(), BASE | amend(""))
+    assert finding.line == 7
+
+
+def test_eleven_lines_are_too_few():
+    assert not blocks(amend(STEPS.replace("    audit(order, item);\n", "")))
+
+
+def test_other_calls_are_other_work():
+    assert not blocks(amend(STEPS.replace(".count(", ".weigh(")))
+
+
+def test_a_block_that_moved_is_no_copy():
+    third = {"src/shop/quote.ts": PLACE.replace("place", "quote")}
+    assert not blocks(amend(), BASE | third, delete=list(third))
+
+
+def test_an_old_block_is_not_blamed_on_an_edit_beside_it():
+    assert not blocks(amend(STEPS + "  log(order);\n"), BASE | amend())
+
+
+def test_a_copied_function_is_one_finding():
+    findings = scan_change(
+        {"src/quote.ts": PLACE.replace("place", "quote")}, BASE
+    ).analysis.findings
+    assert [finding.rule for finding in findings] == ["repeated-body"]
+
+
+def test_tests_may_repeat():
+    assert not blocks({"tests/amend.test.ts": OPENING + STEPS + CLOSING})
+
+
+def test_a_search_past_its_limit_says_so(monkeypatch):
+    monkeypatch.setattr(sources, "_MOST_FILES", 0)
+    [gap] = unverified(scan_change(amend(), BASE))
+    assert "1 similar file went unread" in gap.reason
