@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from detectors.files.text import quote
+from detectors.model import Span
 
 _MOST_NAMED = 5
 
@@ -13,3 +14,11 @@ def quote_all(items: Sequence[str]) -> str:
     if len(items) > _MOST_NAMED:
         shown.append(f"{len(items) - _MOST_NAMED} more")
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def also_on(first: Span, uses: Sequence[Span]) -> str:
+    """A sentence for the other lines that have the same fault, if there are any."""
+    lines = [str(line) for line in sorted({use.line for use in uses} - {first.line})]
+    more = f" and {len(lines) - _MOST_NAMED} more" if len(lines) > _MOST_NAMED else ""
+    noun = "line" if len(lines) == 1 else "lines"
+    return f" See also {noun} {', '.join(lines[:_MOST_NAMED])}{more}." if lines else ""

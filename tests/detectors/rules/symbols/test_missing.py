@@ -122,7 +122,7 @@ UNPROVEN = [
     ("a.py", "import os\ntry:\n    os.later()\nexcept AttributeError:\n    pass\n", {}),
     ("a.py", "import sys\nif sys.version_info > (3, 30):\n    from os import later\n", {}),
     ("a.py", "import json\ndef f(json):\n    return json.get('a')\n", {}),
-    ("a.py", "import time\ntime = clock()\ntime.hour\n", {}),
+    ("a.py", "import time\ntime = object()\ntime.hour\n", {}),
     ("a.py", "from urllib import urlencode\n", {}),
     ("a.py", "import logging\nlogging.TRACE\n", {"log.py": "import logging\nlogging.TRACE = 5\n"}),
     ("a.py", "from types import Mine\n", {"types.py": "class Mine: ...\n"}),
@@ -278,8 +278,8 @@ def test_a_nested_package_is_top_level_only_where_something_runs_beside_it(other
     ("text", "lines"),
     [
         ("import sys\nfrom app.fake import x\nsys.modules['vllm'] = x\n", [2]),
-        ("import sys\nsys.modules[name] = made\nfrom app.fake import x\n", []),
-        ("import sys\ndef f():\n    from app.fake import x\nsys.modules[name] = made\n", []),
+        ("import sys\nsys.modules[sys.argv[1]] = sys\nfrom app.fake import x\n", []),
+        ("import sys\ndef f():\n    from app.fake import x\nsys.modules[sys.argv[1]] = sys\n", []),
     ],
 )
 def test_a_made_up_module_excuses_only_the_imports_that_run_after_it(text, lines):
@@ -339,7 +339,7 @@ def test_a_broken_use_that_only_moves_is_old():
     text = "from app import kit\n\nkit.gone()\n"
     base = APP | {"a.py": text}
     assert places(report_on([INVENTED], {"b.py": text}, base)) == ["b.py:3"]
-    assert places(report_on([INVENTED], {"a.py": "run()\n", "b.py": text}, base)) == []
+    assert places(report_on([INVENTED], {"a.py": "print()\n", "b.py": text}, base)) == []
 
 
 def test_an_old_broken_name_is_not_blamed_on_its_new_neighbour():

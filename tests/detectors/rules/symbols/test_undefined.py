@@ -1,0 +1,68 @@
+import pytest
+
+from detectors.model import Category
+from tests.detectors.rules.symbols.scans import INVENTED, lines_found, messages, report_on
+from tests.support import places
+
+
+@pytest.mark.parametrize(
+    "text, lines",
+    [
+        ("import torch.distributed as dist\n\nprint(dist, torch.cuda)\n", [3]),
+        ("def a():\n    import re\n    return re\n\ndef b():\n    return re\n", [6]),
+        ("class A:\n    size = 1\n    def get(self):\n        return size\n", [4]),
+        ("print(f'{total}')\n", [1]),
+        ("print(total)  # noqa: F821\n", [1]),
+        ("def a():\n    global total\n    total = 1\n\nprint(total)\n", []),
+        ("try:\n    Shell\nexcept NameError:\n    pass\nprint(Shell)\n", []),
+        ("globals().update(total=1)\nprint(total)\n", []),
+        ("from numpy import *\nprint(zeros)\n", []),
+        ("print(__file__, WindowsError, [n for n in range(3)], (m := 1), m)\n", []),
+        ("match 1:\n    case {'a': a, **rest}:\n        print(a, rest)\n", []),
+        ("try:\n    pass\nexcept* OSError as group:\n    print(group)\n", []),
+    ],
+)
+def test_scopes(text, lines):
+    assert lines_found(INVENTED, "a.py", text) == lines
+
+
+def test_a_first_party_wildcard_is_followed():
+    siblings = {"app/__init__.py": "", "app/kit.py": "def slug(): ...\n"}
+    text = "from app.kit import *\n\nslug()\ntitle()\n"
+    assert lines_found(INVENTED, "app/a.py", text, siblings) == [4]
+
+
+def test_another_file_may_add_a_builtin():
+    siblings = {"boot.py": "import builtins\n\nbuiltins.trace = print\n"}
+    assert lines_found(INVENTED, "a.py", "trace(1)\ntracer(2)\n", siblings) == [2]
+
+
+def test_a_package_sees_the_submodule_that_it_imports_from():
+    siblings = {"app/kit.py": "def slug(): ...\n"}
+    text = "from .kit import slug\n\nprint(slug, kit)\n"
+    assert lines_found(INVENTED, "app/__init__.py", text, siblings) == []
+
+
+def test_one_finding_names_the_nearest_name_and_every_line():
+    report = report_on([INVENTED], {"a.py": "total = 1\nprint(totl)\nprint(totl)\n"})
+    assert messages(report) == [
+        "`totl` is not defined. The nearest real name is `total`. See also line 3."
+    ]
+
+
+def test_a_removed_import_is_blamed():
+    rest = "import sys\n\nprint(sys, os.sep)\n"
+    report = report_on([INVENTED], {"a.py": rest}, {"a.py": f"import os\n{rest}"})
+    assert places(report) == ["a.py:1"]
+    assert "line 3" in messages(report)[0]
+
+
+def test_an_old_fault_and_an_old_suppression_stay_quiet():
+    base = {"a.py": "print(old)\n\nprint(1)  # noqa: F821\n"}
+    head = {"a.py": "print(old, 1)\n\nprint(new)  # noqa: F821\n"}
+    assert places(report_on([INVENTED], head, base)) == []
+
+
+def test_another_languages_name_is_one_finding():
+    report = report_on([INVENTED, Category.CROSS_LANGUAGE_CONFUSION], {"a.py": "print(null)\n"})
+    assert [finding.rule for finding in report.analysis.findings] == ["foreign-idiom-python"]
