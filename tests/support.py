@@ -15,6 +15,7 @@ from detectors.needs import Entry
 from detectors.rules import rules
 
 HUNKWISE = str(Path(sys.executable).parent / "hunkwise")
+SNIPPETS = Config(rules_off=frozenset({"undefined-name"}))
 
 
 def as_bytes(content):
@@ -113,8 +114,8 @@ def prompts(report):
 
 
 def asked(head, base=None, title=None, description=None):
-    """The rules that prompt on a change."""
-    report = scan_change(head, base, proposal=Proposal(title, description))
+    """The rules that prompt on a change, whose snippets need not define their names."""
+    report = scan_change(head, base, config=SNIPPETS, proposal=Proposal(title, description))
     return [finding.rule for finding in prompts(report)]
 
 

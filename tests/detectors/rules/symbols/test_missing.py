@@ -278,8 +278,8 @@ def test_a_nested_package_is_top_level_only_where_something_runs_beside_it(other
     ("text", "lines"),
     [
         ("import sys\nfrom app.fake import x\nsys.modules['vllm'] = x\n", [2]),
-        ("import sys\nsys.modules[sys.argv[1]] = sys\nfrom app.fake import x\n", []),
-        ("import sys\ndef f():\n    from app.fake import x\nsys.modules[sys.argv[1]] = sys\n", []),
+        ("import sys\nsys.modules[input()] = sys\nfrom app.fake import x\n", []),
+        ("import sys\ndef f():\n    from app.fake import x\nsys.modules[input()] = sys\n", []),
     ],
 )
 def test_a_made_up_module_excuses_only_the_imports_that_run_after_it(text, lines):
