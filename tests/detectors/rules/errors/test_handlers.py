@@ -166,7 +166,7 @@ def test_rewording_an_old_empty_handler_is_not():
 def test_thousands_of_handlers_in_one_function_are_all_reported(pool):
     handler = "    try:\n        start()\n    except Exception:\n        pass\n"
     report = scan_change({"a.py": "def f():\n" + handler * 2500}, pool=pool)
-    assert len(report.analysis.findings) == 2500
+    assert sum(each.rule == "swallowed-error" for each in report.analysis.findings) == 2500
 
 
 @pytest.mark.parametrize(

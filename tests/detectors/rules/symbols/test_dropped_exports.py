@@ -121,7 +121,7 @@ FRONT = PYPROJECT | {"app/__init__.py": '__all__ = ["score"]\nscore = 1\n'}
     [
         (Proposal("Remove score", "This drops `score`."), {}, [Tier.PROMPT]),
         (Proposal("Release v2.0.0"), {"CHANGELOG.md": "- Removed `score`.\n"}, [Tier.PROMPT]),
-        (Proposal("Redesign"), {"app/b.py": "run()\n" * 300}, [Tier.PROMPT]),
+        (Proposal("Redesign"), {"app/b.py": "print()\n" * 300}, [Tier.PROMPT]),
         (Proposal("Tidy up", "BREAKING CHANGE: `score` is gone."), {}, []),
     ],
 )
