@@ -26,16 +26,16 @@ def list_rules(form: str, config: str | None) -> int:
 def explain(name: str, config: str | None) -> int:
     """Explain a rule or a kind of fact by its id, or a category's rules by its name."""
     wanted = name.strip().lower()
-    if kind := fact_kinds().get(wanted):
-        write_output(fact_catalogue.explained(kind))
-        return 0
     known = _known_rules(config)
     chosen = [r for r in known if wanted in (r.id.lower(), r.category.label.lower())]
-    if not chosen:
+    texts = [catalogue.explain_text(rule) for rule in chosen]
+    if kind := fact_kinds().get(wanted):
+        texts.append(fact_catalogue.explained(kind))
+    if not texts:
         nearest = get_close_matches(wanted, [*(rule.id for rule in known), *fact_kinds()], n=1)
         hint = f"did you mean {nearest[0]}?" if nearest else "`hunkwise rules` lists them"
         raise InputError(f"there is no rule {name!r}; {hint}")
-    write_output("\n".join(catalogue.explain_text(rule) for rule in chosen))
+    write_output("\n".join(texts))
     return 0
 
 

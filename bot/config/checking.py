@@ -99,9 +99,9 @@ def _custom_rules(listed: list[object], errors: list[Invalid]) -> Iterator[Custo
     """Those that are well formed, have an id of their own, and would run."""
     from detectors.engine.custom import problem_with
     from detectors.languages import languages
-    from detectors.rules import fact_kinds, rules
+    from detectors.rules import rules
 
-    taken = {*rules(), *fact_kinds()}
+    taken = set(rules())
     for index, written in enumerate(listed):
         at = ("custom_rules", index)
         custom = _sound(CustomRuleKeys, written, at, errors)

@@ -13,7 +13,7 @@ from detectors.model import Config, Gap, GapKind, Severity, Vector
 from detectors.rules import fact_kinds
 from scoring.brief import State
 from scoring.verdict import Conclusion
-from tests.support import facts, scan_change, scan_example, scan_tree
+from tests.support import facts, places, scan_change, scan_example, scan_tree
 
 EXAMPLES = [
     pytest.param(kind, example, id=f"{kind.id}-{verb}-{number}-{example.path}")
@@ -82,6 +82,12 @@ def test_a_kind_can_be_switched_off_or_given_a_level():
     assert not facts(scan_change(CHANGE, config=Config(rules_off=frozenset({"size"}))), "size")
     report = scan_change(CHANGE, config=Config(severities={"size": Severity.HIGH}))
     assert report.score.level is Severity.HIGH
+
+
+def test_a_teams_own_rule_may_have_the_id_of_a_kind():
+    text = b"custom_rules: [{id: size, phrase: net, question: 'Why?'}]"
+    report = scan_change(CHANGE, config=configuration.load([("hunkwise.yml", text)]).config)
+    assert facts(report, "size") and places(report, "size")
 
 
 def test_a_whole_tree_has_no_facts():
