@@ -267,6 +267,20 @@ class Fix:
     replacement: str = ""
 
 
+class LineKind(StrEnum):
+    KEPT = "kept"
+    ADDED = "added"
+    REMOVED = "removed"
+    OMITTED = "omitted"  # It stands for more removed lines.
+
+
+class DiffLine(NamedTuple):
+    kind: LineKind
+    #: On the base for a removed line, and on the head for the others. 0 for omitted ones.
+    number: int
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """`path` is empty and `line` is 0 for a finding about the change as a whole."""
@@ -289,6 +303,8 @@ class Finding:
     fix: Fix | None = None
     #: The names of the doubts that made a signal of what would have been a prompt.
     doubts: tuple[str, ...] = ()
+    #: The diff around it. Only the worst prompts have one.
+    excerpt: tuple[DiffLine, ...] = ()
 
 
 class Plural(NamedTuple):
@@ -319,6 +335,8 @@ class ChangeFact:
     plural: Plural = _ANY_PLURAL
     #: Of facts at one level, the heavier is told first.
     weight: int = 0
+    #: The diff around it. Only the first few of a kind have one.
+    excerpt: tuple[DiffLine, ...] = ()
 
 
 class GapKind(StrEnum):

@@ -9,7 +9,16 @@ from bot import __version__
 from bot.render import wording
 from bot.render.plain import json_text, well_formed
 from bot.scan.report import Report, Since
-from detectors.model import ChangeFact, FileSummary, Finding, Hidden, Material, Severity, Vector
+from detectors.model import (
+    ChangeFact,
+    DiffLine,
+    FileSummary,
+    Finding,
+    Hidden,
+    Material,
+    Severity,
+    Vector,
+)
 from scoring.brief import GENERAL_QUESTIONS, VectorBrief
 from scoring.vectors import SCORING_VERSION, Share, VectorScore
 from scoring.weights import MINUTES, Weighted
@@ -103,6 +112,7 @@ def _fact(fact: ChangeFact) -> Json:
         "question": fact.question,
         "file": fact.path,
         "line": fact.line,
+        "excerpt": _excerpt(fact.excerpt),
     }
 
 
@@ -121,8 +131,13 @@ def _finding(finding: Finding) -> Json:
         "message": finding.message,
         "question": finding.question,
         "snippet": finding.snippet,
+        "excerpt": _excerpt(finding.excerpt),
         "context": finding.context,
     }
+
+
+def _excerpt(rows: Iterable[DiffLine]) -> list[Json]:
+    return [{"kind": row.kind, "line": row.number, "text": row.text} for row in rows]
 
 
 def _scored(item: Weighted) -> Json:

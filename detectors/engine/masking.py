@@ -9,11 +9,13 @@ from itertools import accumulate
 
 from detectors.engine.secrets import MASK, mask, secrets_in
 from detectors.languages import language_of
-from detectors.model import Analysis, ChangeFact, Finding, Side
+from detectors.model import Analysis, ChangeFact, DiffLine, Finding, LineKind, Side
 from detectors.repo import Repo
 
 #: A message quotes from the start of its construct, or from the lines just above it.
 _ABOVE, _BELOW = 3, 20
+#: An excerpt may begin inside a private key, this far below the line that says what it is.
+_KEY_LINES = 60
 _MOST_KNOWN = 200
 _SHORTEST = 3
 _QUOTATION = re.compile(r"(?<=`)[^`…]{3,}+(?=(?P<cut>…?)`)")
@@ -48,6 +50,13 @@ class FileSecrets:
     def mask_lines(self, text: str, line: int) -> str:
         """Text of the file itself from `line` on, such as a snippet."""
         return self._without_known(mask(text, self._is_code), line)
+
+    def mask_line(self, text: str, line: int) -> str:
+        """One line of the file by itself, which may have lost the name that marks its secret."""
+        for secret in sorted(self._by_line.get(line, ())[:_MOST_KNOWN], key=len, reverse=True):
+            if len(secret) >= _SHORTEST:
+                text = text.replace(secret, MASK)
+        return self.mask_lines(text, line)
 
     def _without_known(self, text: str, line: int) -> str:
         found = (secret for n in _around(line) for secret in self._by_line.get(n, ())[:_MOST_KNOWN])
@@ -104,15 +113,17 @@ def masked(analysis: Analysis, repo: Repo) -> Analysis:
         )
         for each in analysis.hidden
     )
+    findings = (_finding(each, files[each.path]) for each in analysis.findings)
+    facts = (
+        masked_fact(masked_fact(fact, files[fact.path], fact.line), _replaced(repo, fact), 1)
+        for fact in analysis.facts
+    )
     return replace(
         analysis,
-        findings=tuple(_finding(each, files[each.path]) for each in analysis.findings),
+        findings=tuple(replace(f, excerpt=_excerpt(repo, f.path, f.excerpt)) for f in findings),
         hidden=tuple(hidden),
         gaps=tuple(replace(gap, reason=mask(gap.reason)) for gap in analysis.gaps),
-        facts=tuple(
-            masked_fact(masked_fact(fact, files[fact.path], fact.line), _replaced(repo, fact), 1)
-            for fact in analysis.facts
-        ),
+        facts=tuple(replace(f, excerpt=_excerpt(repo, f.path, f.excerpt)) for f in facts),
         unverified={v: replace(g, reason=mask(g.reason)) for v, g in analysis.unverified.items()},
     )
 
@@ -139,6 +150,28 @@ def _replaced(repo: Repo, fact: ChangeFact) -> FileSecrets | None:
     start = max(at - 1 - _BELOW // 2, 0)
     base = repo.lines(Side.BASE, file.change.base_path)
     return FileSecrets(fact.path, base[start : start + _BELOW], [1])
+
+
+def _excerpt(repo: Repo, path: str, rows: Sequence[DiffLine]) -> tuple[DiffLine, ...]:
+    """What is a secret on one side is masked on the other too, where it may stand unnamed."""
+    sides: dict[Side, tuple[FileSecrets, int]] = {}
+    for side in Side:
+        if numbers := [row.number for row in rows if row.number and _side_of(row) is side]:
+            there = repo.file_side(side, path).path
+            places = {*range(numbers[0] - _KEY_LINES, numbers[0], _BELOW), *numbers}
+            sides[side] = FileSecrets(there, repo.lines(side, there), places), numbers[0]
+
+    def text_of(row: DiffLine) -> str:
+        text = sides[_side_of(row)][0].mask_line(row.text, row.number)
+        for secrets, first in sides.values():
+            text = secrets.mask_lines(text, first)
+        return text
+
+    return tuple(row._replace(text=text_of(row)) if row.text else row for row in rows)
+
+
+def _side_of(row: DiffLine) -> Side:
+    return Side.BASE if row.kind is LineKind.REMOVED else Side.HEAD
 
 
 def _finding(finding: Finding, secrets: FileSecrets) -> Finding:

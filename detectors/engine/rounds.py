@@ -17,6 +17,7 @@ from detectors.engine.change_facts import added_suppressions, observe, unverifie
 from detectors.engine.custom import as_rule, custom_drafts
 from detectors.engine.doubts import doubted, once_per_sweep
 from detectors.engine.examine import Examined
+from detectors.engine.excerpts import with_excerpts
 from detectors.engine.findings import Draft, draft, identified, one_per_fault, rule_failure
 from detectors.engine.masking import masked
 from detectors.engine.opening import judge_oversized
@@ -126,7 +127,7 @@ class Engine:
             )
             analysis = with_reading_order(repo, analysis)
         # Masking reads the lines that the rules saw, so it comes before findings leave those.
-        return as_saved(repo, masked(analysis, repo))
+        return as_saved(repo, masked(with_excerpts(repo, analysis), repo))
 
     def _triage(self) -> None:
         repo = self._repo

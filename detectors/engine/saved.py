@@ -5,7 +5,7 @@ from dataclasses import replace
 from detectors.files.notebooks import read_notebook
 from detectors.files.text import decode
 from detectors.languages import language_of
-from detectors.model import Analysis, Finding, Found, Side
+from detectors.model import Analysis, DiffLine, Finding, Found, LineKind, Side
 from detectors.needs import File
 from detectors.repo import Repo, memo
 
@@ -13,7 +13,10 @@ from detectors.repo import Repo, memo
 def as_saved(repo: Repo, analysis: Analysis) -> Analysis:
     hidden = (replace(each, finding=_finding(repo, each.finding)) for each in analysis.hidden)
     stops = (replace(s, line=_line(repo, s.path, s.line)) for s in analysis.reading_order)
-    facts = (replace(f, line=_line(repo, f.path, f.line)) for f in analysis.facts)
+    facts = (
+        replace(f, line=_line(repo, f.path, f.line), excerpt=_excerpt(repo, f.path, f.excerpt))
+        for f in analysis.facts
+    )
     return replace(
         analysis,
         facts=tuple(facts),
@@ -28,9 +31,17 @@ def _finding(repo: Repo, finding: Finding) -> Finding:
     path = finding.path
     if _cell_lines(repo, path):
         line, end_line = _line(repo, path, finding.line), _line(repo, path, finding.end_line)
-        return replace(finding, line=line, end_line=end_line, fix=None)
+        excerpt = _excerpt(repo, path, finding.excerpt)
+        return replace(finding, line=line, end_line=end_line, fix=None, excerpt=excerpt)
     data = _saved(repo, path).rstrip() if finding.fix else b""
     return replace(finding, fix=None) if b"\r" in data and b"\n" not in data else finding
+
+
+def _excerpt(repo: Repo, path: str, rows: tuple[DiffLine, ...]) -> tuple[DiffLine, ...]:
+    return tuple(
+        row if row.kind is LineKind.REMOVED else row._replace(number=_line(repo, path, row.number))
+        for row in rows
+    )
 
 
 def _line(repo: Repo, path: str, line: int) -> int:

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 from bot.render.payload import payload
 from detectors.engine import rounds
@@ -17,6 +18,10 @@ HEAD = {
     f"    except Exception:\n        pass\n\n\nlogin(db_password='{SECRET}')\n",
 }
 CONFIG = Config(custom_rules=(CustomRule("hunt", "Why?", regex=r"hunter\w+"),))
+
+
+def holding(lines):
+    return SimpleNamespace(lines=lambda side, path: lines)
 
 
 def test_a_scan_shows_no_secret_and_keeps_its_ids(monkeypatch):
@@ -40,7 +45,7 @@ def test_hidden_findings_and_their_reasons_are_masked():
 
 def test_a_gap_is_masked():
     gap = Gap("a.txt", f"the index `https://ci:{SECRET}@pypi.example.com` was not asked")
-    [shown] = masked(Analysis(gaps=(gap,)), lambda _: ()).gaps
+    [shown] = masked(Analysis(gaps=(gap,)), holding(())).gaps
     assert shown.reason == "the index `https://[masked]@pypi.example.com` was not asked"
 
 
@@ -48,5 +53,5 @@ def test_a_fix_that_would_show_or_alter_a_secret_is_dropped():
     lines = ["import os", f"password = '{SECRET}'  # set it"]
     fixes = [Fix(1, 1), Fix(1, 2), Fix(2, 2, lines[1][:-10]), Fix(1, 1, f"use('{SECRET}')")]
     found = tuple(replace(finding(line=1), fix=fix) for fix in fixes)
-    kept = [each.fix for each in masked(Analysis(found), lambda _: lines).findings]
+    kept = [each.fix for each in masked(Analysis(found), holding(lines)).findings]
     assert kept == [Fix(1, 1), None, None, None]
