@@ -28,6 +28,7 @@ class Facts:
 
     def __init__(self, path: str, text: str, *, fragment: bool = False) -> None:
         self.path = path
+        self.is_fragment = fragment
         language = language_of(path, text)
         self.role: Role = role_of(path, language)
         has_cells = language.cells and bool(text) and not fragment

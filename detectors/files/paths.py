@@ -41,6 +41,12 @@ class PathKind(Flag):
     TOOLING = auto()
     DOCS_SITE = auto()
     BACKUP = auto()
+    SYSTEM_FILE = auto()
+    EDITOR_FILE = auto()
+    SAVED_COPY = auto()
+    RUN_OUTPUT = auto()
+    STRICT_JSON = auto()
+    INVALID_SAMPLE = auto()
     JSON_MANIFEST = auto()
     VENDORED = auto()
     GENERATED = auto()
@@ -96,6 +102,12 @@ def _is_named_as_test(path: str, language: Language) -> bool:
     if language.test_names is None:
         return language.kind == "code" and is_kind(path, PathKind.TEST_NAME)
     return re.search(language.test_names, path.rpartition("/")[2]) is not None
+
+
+def is_specimen(path: str, role: Role) -> bool:
+    """Whether a file is input for a test or a template, and so need not be valid as it stands."""
+    is_invalid = role is Role.TEST and is_kind(path, PathKind.INVALID_SAMPLE)
+    return is_invalid or is_kind(path, PathKind.FIXTURE | PathKind.TEMPLATE)
 
 
 def folder_of(path: str) -> str:

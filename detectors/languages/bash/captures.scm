@@ -5,3 +5,4 @@
 (function_definition) @function
 
 [(if_statement) (case_statement) (for_statement) (c_style_for_statement) (while_statement)] @branch
+(case_statement) @switch

@@ -18,3 +18,6 @@
     . [(arrow_function body: (_) @handler.body) (function_expression body: (_) @handler.body)])
   (#eq? @handler "catch")) @handler.inline
 (finally_clause) @cleanup
+
+[(object) (class_body)] @mapping
+(switch_body) @switch

@@ -1,1 +1,2 @@
 (jsx_text) @string
+[(jsx_opening_element) (jsx_self_closing_element)] @mapping

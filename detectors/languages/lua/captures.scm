@@ -7,3 +7,5 @@
 
 [(if_statement) (for_statement) (while_statement) (repeat_statement)] @branch
 (label_statement) @label
+
+(table_constructor) @mapping

@@ -11,3 +11,6 @@
 
 (catch_clause type: (_) @handler.type name: (_)? @handler.name body: (_) @handler.body) @handler
 (finally_clause) @cleanup
+
+(array_creation_expression) @mapping
+[(switch_block) (match_block)] @switch

@@ -14,3 +14,6 @@
   value: (call function: (_) @handler.callee arguments: (_) @handler.type)
   (#match? @handler.type "Exception|AssertionError")) @handler @handler.inline
 (finally_clause) @cleanup
+
+(dictionary) @mapping
+(match_statement body: (_) @switch)

@@ -16,3 +16,6 @@
 (rescue body: (_) @handler.body) @handler
 (rescue_modifier body: (_) @handler.guarded "rescue" @handler handler: (_) @handler.body) @handler.inline
 (ensure) @cleanup
+
+[(hash) (argument_list)] @mapping
+(case) @switch

@@ -9,3 +9,4 @@
   (flow_node [(plain_scalar (string_scalar)) (double_quote_scalar) (single_quote_scalar)] @string))
 (flow_sequence
   (flow_node [(plain_scalar (string_scalar)) (double_quote_scalar) (single_quote_scalar)] @string))
+[(block_mapping) (flow_mapping)] @mapping

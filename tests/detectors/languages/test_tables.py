@@ -9,7 +9,7 @@ from detectors.syntax.parse import Syntax, grammar_of, query_of
 
 VOCABULARY = {
     *("comment", "docstring", "string", "decorator", "branch", "label", "cleanup", "inline_test"),
-    *("class", "class.name", "function", "handler"),
+    *("class", "class.name", "function", "handler", "mapping", "switch"),
     *(f"function.{part}" for part in ("name", "owner", "parameters", "body")),
     *(f"handler.{part}" for part in ("type", "name", "pattern", "filter", "body", "guarded")),
     *("handler.inline", "handler.check", "handler.callee", "test", "test.body"),
