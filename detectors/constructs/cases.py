@@ -22,6 +22,8 @@ _MARKER = (
     r"@(?:\w+\.)*\w*Test\b|#\[(?:\w+::)*(?:rs)?test\b|\[(?:Fact|Theory|Test(?:Method|Case)?)\b"
     r"|func (?:Test\w*\(\w+ \*testing\.T\)|\([^()]*\) Test\w+\(\))"
 )
+_NEED_A_MARKER = ("go", "java", "kotlin", "csharp")
+_JUNIT_3 = b"junit.framework"
 #: Playwright and Vitest derive a `test` with more fixtures, which may go by any name.
 _EXTENDED = r"(?:const|let|var) (\w+) = (?:\w*[tT]est|base|it)\.extend\b"
 _TESTS = ("tests", "skipped_tests", "focused_tests")
@@ -39,6 +41,8 @@ class TestCase(NamedTuple):
     header: str
     #: What the ids of its findings are made from.
     key: str
+    #: False where it is only named like a test, and lacks the annotation that its runner wants.
+    runs: bool = True
 
 
 class Registration(NamedTuple):
@@ -106,6 +110,7 @@ def _start(test: TestCase) -> int:
 def _declared(file: Facts) -> Iterator[TestCase]:
     """Functions that are tests by their name, or by an annotation."""
     code = code_of(file)
+    by_name = file.language.family not in _NEED_A_MARKER or _JUNIT_3 in file.source
     for function in file.all(Function):
         if not function.name or function.parent is not None:
             continue
@@ -115,11 +120,12 @@ def _declared(file: Facts) -> Iterator[TestCase]:
         # JUnit and Minitest find a test by its name alone only if it takes no arguments.
         if is_named and file.language.family in ("java", "ruby") and function.parameters:
             is_named = file.text_of(function.parameters) == "()"
-        if (is_named and "fixture" not in header) or re.search(_MARKER, header):
+        is_marked = re.search(_MARKER, header) is not None
+        if is_marked or (is_named and "fixture" not in header):
             name = function.qualified_name
-            if function.name.isupper() and function.parameters:
+            if is_named and function.name.isupper() and function.parameters:
                 name = file.text_of(function.parameters).strip("()")
-            yield TestCase(function.span, name, function.body, header, name)
+            yield TestCase(function.span, name, function.body, header, name, is_marked or by_name)
 
 
 def _titled(file: Facts) -> Iterator[TestCase]:

@@ -61,11 +61,11 @@ class PipedDownload(NamedTuple):
 def _piped_downloads(file: Facts) -> Iterator[PipedDownload]:
     if not (_may_fetch(file.text) and is_script(file.path, file.text)):
         return
-    for numbers, text in _commands(file.lines):
+    for numbers, text in commands_in(file.lines):
         # The cheap tests spare most scans the compiling of the pattern.
         may_run = _may_fetch(text) and any(mark in text for mark in "|(`")
         found = re.search(_PIPED, text) if may_run else None
-        if found is None or re.search(_ONLY_SHOWN, text[: found.start()]):
+        if found is None or is_only_shown(text[: found.start()]):
             continue
         address = re.search(_ADDRESS, found[0])
         if any(mark in found[0] for mark in "./$%") and not re.search(_NOT_MOVING, found[0]):
@@ -75,21 +75,26 @@ def _piped_downloads(file: Facts) -> Iterator[PipedDownload]:
 
 
 def installs_from_branches(lines: Sequence[str]) -> Iterator[Command]:
-    for numbers, text in _commands(lines):
+    for numbers, text in commands_in(lines):
         if "git+" not in text or " install " not in text:
             continue
         for found in re.finditer(_PIP_FROM_GIT, text):
             is_moving = branch_of(found[2]) is not None and "$" not in found[0]
-            if is_moving and not re.search(_ONLY_SHOWN, text[: found.start()]):
+            if is_moving and not is_only_shown(text[: found.start()]):
                 line = next((n for n in numbers if found[0] in lines[n - 1]), numbers[0])
                 yield Command(line, line, found[1], found[0])
+
+
+def is_only_shown(before: str) -> bool:
+    """Whether what follows this start of a command is a comment or a message, and does not run."""
+    return re.search(_ONLY_SHOWN, before) is not None
 
 
 def _may_fetch(text: str) -> bool:
     return any(word in text for word in _FETCH_WORDS)
 
 
-def _commands(lines: Sequence[str]) -> Iterator[tuple[list[int], str]]:
+def commands_in(lines: Sequence[str]) -> Iterator[tuple[list[int], str]]:
     """Each command with its lines, outside text that is only printed."""
     numbers: list[int] = []
     text, closer = "", None

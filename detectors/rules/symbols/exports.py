@@ -3,15 +3,13 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from detectors.files.paths import PathKind, folder_of, is_kind
 from detectors.model import Found, Role, Side
 from detectors.names import EVERYTHING
-from detectors.packages.records import Manifest
 from detectors.repo import Repo, memo
 from detectors.rule import Doubt
 from detectors.symbols.index import Missing, offer_of
 from detectors.symbols.index.changes import NameChange, added_names, removals
-from detectors.symbols.index.libraries import PACKAGING, Exposure, library_of
+from detectors.symbols.index.libraries import PACKAGING, Exposure, is_internal, library_of
 from detectors.symbols.index.tree import tree_of
 from detectors.symbols.index.users import may_spell, removal_behind
 from detectors.symbols.index.uses import uses_in
@@ -24,7 +22,6 @@ _MOVED = Doubt("moved", "It has only moved, from a place that users were not tol
 _INNER = Doubt("inner-name", "It was shared inside the package, but not marked for its users.")
 DOUBTS = (_NOTICE, _PROGRAM, _UNPUBLISHED, _MOVED, _INNER)
 
-_INTERNAL_FOLDERS = ("internal", "internals", "impl", "private", "scripts", "bin", "experimental")
 _MARKS = ("@", "#", "/", "*")
 _PROVISIONAL = ("@Experimental", "@Beta", "@Incubating", "@Internal", "@Unstable", "@ApiStatus.")
 _NOTICE_LINES = 12
@@ -41,7 +38,7 @@ def dropped_by(repo: Repo, removal: NameChange) -> Dropped | None:
     if removal.name in ("", EVERYTHING) or removal.file.role is not Role.SOURCE:
         return None
     library = library_of(repo, removal)
-    if library is None or _is_internal(removal.path, library):
+    if library is None or is_internal(removal.path, library):
         return None
     packaging, base = PACKAGING[removal.file.language.family], tree_of(repo, Side.BASE)
     exposure = packaging.exposure(repo, removal, library)
@@ -59,13 +56,6 @@ def dropped_by(repo: Repo, removal: NameChange) -> Dropped | None:
         _INNER: exposure is Exposure.INNER,
     }
     return Dropped(removal, library.name or "", tuple(each for each in DOUBTS if applies[each]))
-
-
-def _is_internal(path: str, library: Manifest) -> bool:
-    parts = path[len(folder_of(library.path)) :].lstrip("/").split("/")
-    is_hidden = any(part.startswith("_") and not part.startswith("__init__.") for part in parts)
-    is_aside = any(part in _INTERNAL_FOLDERS or part.startswith("unstable") for part in parts[:-1])
-    return is_hidden or is_aside or is_kind(path, PathKind.BENCHMARK)
 
 
 @memo

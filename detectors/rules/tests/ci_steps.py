@@ -8,6 +8,7 @@ from detectors.facts import Facts
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Span, Tier
+from detectors.packages.runners import runner_of_tests
 from detectors.phrases.reasons import cites_ticket, gives_reason
 from detectors.rule import Example, Hit, rule
 
@@ -17,24 +18,6 @@ _RUNS_COMMANDS = (
     *_TAKES_DASH, "package.json", "composer.json", "deno.json", "deno.jsonc", "pom.xml",
     "pyproject.toml", "dockerfile", ".yml", ".yaml", ".gradle", ".gradle.kts", ".ps1",
 )  # fmt: skip
-_TEST_COMMAND = r"""(?x)(?<![\w.$-])(?:
-    (?:pytest|py\.test|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|busted|gotestsum
-      |nosetests|ava|ginkgo)(?![\w./:=-])
-  | \$\((?:PYTEST|GOTEST)\) | -m\ unittest | node\ --test | cypress\ run
-  | cargo\ nextest | (?:make|MAKE\))\ check\b
-  | (?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|swift|mvnw?|gradlew?|sbt|mill|make|MAKE\)|GO\)|just
-      |task|rake|rails|mix|bazel|composer|playwright|ng|turbo|nx|hatch|flutter|dart|meson
-      |zig|xcodebuild|manage\.py|artisan)
-    (?:\ [^\s|&;]+){0,6}?\ (?:[\w-]{0,30}[:_.-])?(?:tests?|spec|e2e)(?![\w/.])
-  | (?:mvnw?(?:\ [^\s|&;]+){0,6}?\ verify|gradlew?\ check)\b
-  | exec\ rake(?=\ *$) | npm\ t(?![\w:-]) | gradlew?\ [\w:]{0,60}test\w*Test\b
-  | (?:run[-_]?)?tests?\.sh\b
-)"""
-_NOT_A_RUN = (
-    r"\b(?:install|uninstall|add|echo|grep|which|command|rm|cp|mv|kill|pkill|cat|ls"
-    r"|mkdir|chmod|clean)\b(?! test| verify)"
-    r"|--(?:version|help|collect-only|list)|=\"?\$\(|`"
-)
 _IGNORED = (
     r"\|\| ?(?:true\b|/bin/true|:(?!\w)|exit 0|echo\b(?!.*(?:exit|false|>>)))"
     r"|; ?(?:true|exit 0)\b"
@@ -162,7 +145,7 @@ def _continued(lines: Sequence[str], index: int) -> str:
 def _test_command(text: str) -> str | None:
     for part in text[-2000:].split("&&"):
         command = re.sub(r"""^[\s-]*(?:"[^"]*"|[\w-]+): *["']?""", "", part).strip()
-        if re.search(_TEST_COMMAND, command) and not re.search(_NOT_A_RUN, command):
+        if runner_of_tests(command):
             return command
     return None
 

@@ -1,7 +1,7 @@
 """Assertions that a change takes out of a test that it keeps, with less or nothing instead."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from detectors.phrases.reasons import gives_reason
 from detectors.phrases.terms import names_in
 from detectors.repo import Examination, Repo
 from detectors.rule import Doubt, Example, Hit, repo_rule
+from detectors.rules.tests.survivors import survivors
 from detectors.rules.tests.tautologies import cannot_fail, is_implied, is_loose, loosens
 from detectors.rules.tests.whereabouts import has_moved, went_with_its_subject
 
@@ -26,7 +27,6 @@ _MAY_CHECK = (
 _INERT = ("pass", "end", "print", "console", "puts", "System", "_")
 #: Go's checks of an error go with their step, and are lost only where that step stays.
 _ERROR_CHECKS = ("if err != nil", "require.NoError(t, err)", "assert.NoError(t, err)")
-_SWITCHED_OFF = (".skip(", ".disabled(", "@Disabled", "@Ignore", "#[ignore")
 #: A comment this far above a test may explain an edit to it.
 _LINES_ABOVE = 3
 #: With this many new lines, a test is rewritten and not just cut.
@@ -85,33 +85,11 @@ def removed_assertion(repo: Repo) -> Iterator[Hit]:
             repo.facts(Side.HEAD, file.path, Assertion),
         ):
             case Found(tests), Found(before), Found(after) if old_lines and new_lines:
-                for old, new in _survivors(file, tests):
+                for old, new in survivors(file, tests):
                     if file.lines.first_removed(old.span):
                         had = _Test(old, assertions_in(before, old.body), old_lines)
                         has = _Test(new, assertions_in(after, new.body), new_lines)
                         yield from _Comparison(repo, file, had, has).hits()
-
-
-def _survivors(
-    file: Examination, before: Sequence[TestCase]
-) -> Iterator[tuple[TestCase, TestCase]]:
-    """Each test with what became of it. Titles can repeat, and then the place decides."""
-    after: dict[str, dict[int, TestCase]] = defaultdict(dict)
-    for test in file.facts[Side.HEAD, TestCase]:
-        after[test.name][test.span.line] = test
-    counts = Counter(test.name for test in before)
-    for old, following in zip(before, [*before[1:], None], strict=False):
-        if any(mark in old.header for mark in _SWITCHED_OFF):
-            continue
-        if following is not None and old.span.holds(following.span):
-            continue  # Its subtests answer for themselves.
-        namesakes = after[old.name]
-        if len(namesakes) == 1 == counts[old.name]:
-            yield old, next(iter(namesakes.values()))
-        elif not file.lines.first_removed(Span(old.span.line, old.span.line)) and (
-            new := namesakes.get(file.lines.to_head(old.span.line))
-        ):
-            yield old, new
 
 
 class _Test(NamedTuple):

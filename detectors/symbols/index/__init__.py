@@ -54,13 +54,13 @@ def definitions_of(repo: Repo, side: Side, path: str, imported: Import) -> tuple
     return verdict.definitions if isinstance(verdict, Resolved) else ()
 
 
-def offer_of(tree: Tree, path: str, name: str) -> Verdict:
+def offer_of(tree: Tree, path: str, name: str, deep: bool = False) -> Verdict:
     """What asking a file's module for a dotted name comes to, even if that file is gone."""
     finder = FINDERS[tree.family(path)]
     start = finder.address(tree, path)
     if start is None:
         return Missing(path)
-    return Walk(tree, finder).descend(start._replace(names=[*start.names, *name.split(".")]), False)
+    return Walk(tree, finder).descend(start._replace(names=[*start.names, *name.split(".")]), deep)
 
 
 def _follow(tree: Tree, path: str, imported: Import, members: Sequence[str], deep: bool) -> Verdict:

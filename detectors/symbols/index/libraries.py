@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import PathKind, folder_of, is_kind, join
 from detectors.model import Side
 from detectors.packages.records import Manifest
 from detectors.repo import Repo
@@ -22,6 +22,7 @@ from detectors.symbols.index.scopes import scope_in
 from detectors.symbols.index.tree import Tree, name_of, together, tree_of
 from detectors.symbols.index.verdicts import Step
 
+_INTERNAL_FOLDERS = ("internal", "internals", "impl", "private", "scripts", "bin", "experimental")
 _PYTHON_COMMANDS = ("[project.scripts]", "gui-scripts]", "poetry.scripts]", "console_scripts")
 #: A project that needs one of these, and whose package does not bear its name, is deployed.
 _PYTHON_SERVERS = ("uvicorn", "gunicorn", "hypercorn", "celery", "fastapi", "streamlit", "gradio")
@@ -67,6 +68,13 @@ def library_of(repo: Repo, removal: NameChange) -> Manifest | None:
     return next((manifest for manifest in manifests if manifest.name), None)
 
 
+def is_internal(path: str, library: Manifest) -> bool:
+    parts = path[len(folder_of(library.path)) :].lstrip("/").split("/")
+    is_hidden = any(part.startswith("_") and not part.startswith("__init__.") for part in parts)
+    is_aside = any(part in _INTERNAL_FOLDERS or part.startswith("unstable") for part in parts[:-1])
+    return is_hidden or is_aside or is_kind(path, PathKind.BENCHMARK)
+
+
 def _is_exported(removal: NameChange) -> bool:
     return removal.before is not None and removal.before.is_exported
 
@@ -76,7 +84,7 @@ def _is_offered(tree: Tree, paths: list[str], name: str) -> bool:
     return any(isinstance(verdict, Resolved) for verdict in verdicts)
 
 
-def _is_exported_throughout(base: Tree, removal: NameChange) -> bool:
+def is_exported_throughout(base: Tree, removal: NameChange) -> bool:
     """Whether a name, and each module or type on the way to it, is marked."""
 
     def is_marked(step: Step) -> bool:
@@ -88,7 +96,7 @@ def _is_exported_throughout(base: Tree, removal: NameChange) -> bool:
     return isinstance(verdict, Resolved) and all(map(is_marked, verdict.trail))
 
 
-def _says(tree: Tree, library: Manifest, signs: tuple[str, ...]) -> bool:
+def says(tree: Tree, library: Manifest, signs: tuple[str, ...]) -> bool:
     return any(sign in tree.text(library.path) for sign in signs)
 
 
@@ -98,7 +106,7 @@ def _python(repo: Repo, removal: NameChange, library: Manifest) -> Exposure | No
     if not packages:
         return None
     # Deeper in the repository, a package of another name is some other project's.
-    if not (is_project_root(base, folder_of(packages[-1])) or _bears_name(base, removal, library)):
+    if not (is_project_root(base, folder_of(packages[-1])) or bears_name(base, removal, library)):
         return None
     fronts = [join(package, "__init__.py") for package in packages]
     if not _is_exported(removal):
@@ -107,10 +115,10 @@ def _python(repo: Repo, removal: NameChange, library: Manifest) -> Exposure | No
     if _is_offered(tree_of(repo, Side.HEAD), fronts, name):
         return Exposure.DUPLICATE
     is_front = len(fronts) == 1 or _is_offered(base, fronts[-1:], name)
-    return Exposure.FRONT if is_front and _bears_name(base, removal, library) else Exposure.MARKED
+    return Exposure.FRONT if is_front and bears_name(base, removal, library) else Exposure.MARKED
 
 
-def _bears_name(base: Tree, removal: NameChange, library: Manifest) -> bool:
+def bears_name(base: Tree, removal: NameChange, library: Manifest) -> bool:
     """Whether the top package is called after its project, as a library's is."""
     top = letters(name_of(packages_above(base, removal.path)[-1]))
     project = letters(library.name or "")
@@ -119,8 +127,8 @@ def _bears_name(base: Tree, removal: NameChange, library: Manifest) -> bool:
 
 def _is_python_program(base: Tree, removal: NameChange, library: Manifest) -> bool:
     is_served = any(each.name.lower() in _PYTHON_SERVERS for each in library.dependencies)
-    is_deployed = is_served and not _bears_name(base, removal, library)
-    return is_deployed or _says(base, library, _PYTHON_COMMANDS)
+    is_deployed = is_served and not bears_name(base, removal, library)
+    return is_deployed or says(base, library, _PYTHON_COMMANDS)
 
 
 def _javascript(repo: Repo, removal: NameChange, library: Manifest) -> Exposure | None:
@@ -159,7 +167,7 @@ def _is_go_program(base: Tree, _: NameChange, library: Manifest) -> bool:
 
 
 def _marked(repo: Repo, removal: NameChange, _: Manifest) -> Exposure | None:
-    is_exported = _is_exported(removal) and _is_exported_throughout(
+    is_exported = _is_exported(removal) and is_exported_throughout(
         tree_of(repo, Side.BASE), removal
     )
     return Exposure.MARKED if is_exported else None
@@ -174,9 +182,9 @@ PACKAGING: Mapping[str, Packaging] = {
     "javascript": Packaging(
         ("package.json",),
         _javascript,
-        lambda base, _, library: _says(base, library, _NODE_PROGRAMS),
+        lambda base, _, library: says(base, library, _NODE_PROGRAMS),
         lambda base, library: (
-            _is_member(base, library) and not _says(base, library, _NODE_PUBLISHED)
+            _is_member(base, library) and not says(base, library, _NODE_PUBLISHED)
         ),
     ),
     "go": Packaging(("go.mod",), _go, _is_go_program),
@@ -186,12 +194,12 @@ PACKAGING: Mapping[str, Packaging] = {
         _is_rust_program,
         # The registry takes no crate without a description.
         lambda base, library: (
-            _is_member(base, library) and not _says(base, library, ("description",))
+            _is_member(base, library) and not says(base, library, ("description",))
         ),
     ),
     "java": Packaging(
         ("pom.xml", "build.gradle.kts", "build.gradle"),
         _marked,
-        lambda base, _, library: _says(base, library, _JAVA_PROGRAMS),
+        lambda base, _, library: says(base, library, _JAVA_PROGRAMS),
     ),
 }
