@@ -9,6 +9,7 @@ from bot.scan.report import Report
 from bot.sources import Source
 from detectors.engine.rounds import Engine
 from detectors.model import Config, Proposal, Unknown
+from detectors.rules import fact_kinds
 from scoring.verdict import judge
 
 _OFFLINE = Unknown("this scan is offline")
@@ -40,7 +41,10 @@ def scan(
     allowed = public if config.package_lookups is None else config.package_lookups
     lookups = _OFFLINE if registries is None else registries if allowed else _SWITCHED_OFF
     engine = Engine(comparison.changes, config, proposal or Proposal(), comparison.whole_tree)
-    fetcher = Fetcher(source, pool, comparison, config, lookups, progress)
+    # A whole tree has no facts, so the parsers need not gather what they rest on.
+    unasked = config.rules_off.union(fact_kinds() if comparison.whole_tree else ())
+    asked = replace(config, rules_off=unasked)
+    fetcher = Fetcher(source, pool, comparison, asked, lookups, progress)
     while wanted := engine.needs(fetcher.snapshot):
         fetcher.fetch(wanted)
     analysis = engine.run(dismissed or {}, comparison.gaps)

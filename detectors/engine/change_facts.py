@@ -10,8 +10,7 @@ from detectors.model import ChangeFact, ChangeKind, Finding, Gap, GapKind, Hidde
 from detectors.repo import Repo
 from detectors.rules.suppressions.added import suppression_added
 
-_NEED_A_PARSE = (Vector.OWNERSHIP, Vector.OVER_ENGINEERING)
-_NEED_THE_TEXT = (*_NEED_A_PARSE, Vector.SUPPLY_CHAIN)
+_NEED_THE_CODE = (Vector.OWNERSHIP, Vector.SUPPLY_CHAIN, Vector.OVER_ENGINEERING)
 
 
 def observe(repo: Repo, kind: FactKind) -> list[ChangeFact | Gap]:
@@ -55,9 +54,8 @@ def unverified_vectors(
 def _concerned(gap: Gap) -> Iterable[Vector]:
     if gap.kind is GapKind.SKIPPED:
         return ()
-    if gap.kind is GapKind.LOST:
-        return _NEED_THE_TEXT if gap.path else Vector
-    return _NEED_A_PARSE if gap.path else _NEED_THE_TEXT
+    # The size is known from the edits alone, unless whole files are missing from the change.
+    return Vector if gap.kind is GapKind.LOST and not gap.path else _NEED_THE_CODE
 
 
 def _without_grammar(repo: Repo) -> Iterator[Gap]:

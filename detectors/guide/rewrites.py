@@ -25,22 +25,27 @@ def rewrites_of(file: ChangedFile, kind: ChangeKind) -> tuple[Rewrite, ...]:
 
 def _rewrites(file: ChangedFile, plain: Callable[[str], str]) -> Iterator[Rewrite]:
     for edit in file.lines.edits:
-        old = file.base.lines[edit.old.start - 1 : edit.old.stop - 1] if file.base else []
+        old = _removed(file, edit.old)
         new = file.head.lines[edit.new.start - 1 : edit.new.stop - 1]
         before, after = ([text for text in map(plain, lines) if text] for lines in (old, new))
         if "".join(before) == "".join(after):
             continue
         is_short = len(old) + len(new) <= _LONGEST_REPEAT
         can_repeat = is_short and file.base is not None and bool(file.head.lines)
-        yield (
-            Rewrite(
-                line=max(1, min(edit.new.start, len(file.head.lines))),
-                old=_hashes(before),
-                new=_hashes(after),
-                growth=len(edit.new) - len(edit.old),
-                swap=_swap(old, new) if can_repeat else None,
-            )
+        yield Rewrite(
+            line=max(1, min(edit.new.start, len(file.head.lines))),
+            old=_hashes(before),
+            new=_hashes(after),
+            growth=len(edit.new) - len(edit.old),
+            swap=_swap(old, new) if can_repeat else None,
         )
+
+
+def _removed(file: ChangedFile, numbers: range) -> Sequence[str]:
+    """Where only a patch is at hand, each line has a stand-in that is like no other line."""
+    if file.base is None:
+        return [f"{file.head.path}:{number}" for number in numbers]
+    return file.base.lines[numbers.start - 1 : numbers.stop - 1]
 
 
 def _hashes(lines: Iterable[str]) -> tuple[int, ...]:

@@ -1,6 +1,9 @@
 import pytest
 
-from detectors.model import Severity, Vector
+from bot.scan.pipeline import scan
+from bot.scan.pool import InProcess
+from bot.sources.patch import from_patch
+from detectors.model import Config, Severity, Vector
 from tests.support import facts, scan_change, swallow
 
 
@@ -100,6 +103,13 @@ def test_a_comma_is_no_repeated_edit():
 def test_the_question_names_the_function_that_changes_most(head, asked):
     report = scan_change({"a.py": head}, {"a.py": "def a():\n    return 1\n"})
     assert asked in effort(report).question
+
+
+def test_a_patch_without_its_files_has_a_size_and_verifies_nothing_else(tmp_path):
+    patch = b"--- a/a.py\n+++ b/a.py\n@@ -1,3 +1,1 @@\n x = 1\n-y = 2\n-z = 3\n"
+    report = scan(from_patch(patch, tmp_path), InProcess(), Config())
+    assert effort(report).reason == "Under a minute to read: 2 lines removed."
+    assert [said.status for said in report.brief.vectors.values()] == [*["Unverified"] * 3, "Low"]
 
 
 def test_packages_are_counted_by_their_manifests():
