@@ -9,7 +9,7 @@ from typing import NamedTuple
 from detectors.files.diff import Lines
 from detectors.files.text import squash
 from detectors.model import Span
-from detectors.rules.copies.likeness import CONTROL, KEYWORDS, Place
+from detectors.rules.copies.likeness import CONTROL, KEYWORDS, MANY_NAMES, Place
 from detectors.rules.copies.sources import Probe, kind_of_file, probe
 
 SHORTEST_BLOCK = 12
@@ -57,7 +57,8 @@ class Run(NamedTuple):
 
     @property
     def has_logic(self) -> bool:
-        return not CONTROL.isdisjoint(_WORD.findall(self.code))
+        calls = {name for name in self.names if f"{name}(" in self.code}
+        return len(calls) >= MANY_NAMES or not CONTROL.isdisjoint(_WORD.findall(self.code))
 
     @property
     def length(self) -> int:

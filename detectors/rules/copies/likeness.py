@@ -25,7 +25,7 @@ _MOST_VALUES = 3
 #: With more of them changed, the text is what the function is for.
 _MOST_MESSAGES = 4
 #: A body with no control flow is logic only if it uses this many names.
-_MANY_NAMES = 6
+MANY_NAMES = 6
 _ASSEMBLER = r"[Nn]ew[A-Z_]|_?[Mm]ain$"
 _TABLE_SHARE = 0.6
 #: A near copy may differ in one line, and in one more for every so many.
@@ -165,7 +165,7 @@ def doubts_about(
         is_same = is_akin and difference.values <= 1 and _is_mostly_shared(ours, theirs)
     else:
         is_same = difference.values <= 2
-        has_logic |= len(set(ours.names)) >= _MANY_NAMES
+        has_logic |= len(set(ours.names)) >= MANY_NAMES
     applies = {
         _DIFFERENT: not is_same or difference.messages > _MOST_MESSAGES,
         _NO_LOGIC: not has_logic or _only_assembles(copy.body),

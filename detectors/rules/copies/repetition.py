@@ -104,11 +104,12 @@ def repeated_body(repo: Repo) -> Iterator[Hit | Gap]:
 )
 def repeated_block(repo: Repo) -> Iterator[Hit | Gap]:
     yield from unsearched(repo)
-    for copy, original, doubts in copied_blocks(repo):
+    # A function gets one question, about its longest block that no doubt covers.
+    blocks = sorted(copied_blocks(repo), key=lambda each: (not each[2], each[0].length))
+    for copy, original, doubts in {each[0].place: each for each in blocks}.values():
         (path, body, _), (origin, theirs, _) = copy.place, original.place
         message = (
             f"{copy.length} lines of {quote(body.name)} repeat those of {quote(theirs.name)} "
             f"at {quote(f'{origin}:{original.span.line}', 200)}."
         )
-        key = f"{body.name} {copy.rows[0].form}"
-        yield Hit(copy.span, message, doubts=doubts, key=key, path=path)
+        yield Hit(copy.span, message, doubts=doubts, key=body.name, path=path)

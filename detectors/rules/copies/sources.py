@@ -17,7 +17,7 @@ from detectors.repo import Repo
 T = TypeVar("T")
 
 _MOST_PROBES = 2_000
-_MOST_FILES = 200
+_MOST_FILES = 300
 #: How many of a word's places in one file are looked around.
 _MOST_PLACES = 50
 #: With more probes than this, listing a file's words is quicker than searching it for each.
