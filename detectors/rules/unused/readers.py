@@ -1,0 +1,142 @@
+"""Who else could read what its own file does not. "Nobody" takes a complete search."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from detectors.constructs.unread import Form, Unread, is_constructor
+from detectors.files.paths import role_of
+from detectors.files.text import quote
+from detectors.languages import language_of, languages
+from detectors.model import Found, Gap, Role, Side, Status, Unknown
+from detectors.names import Visibility
+from detectors.needs import Search
+from detectors.repo import Examination, Repo, memo
+from detectors.symbols.index.ancestry import has_unseen_base
+from detectors.symbols.index.search import texts_mentioning
+from detectors.symbols.summary import Summary
+
+#: Functions that the language itself calls.
+_ENTRY_POINTS = ("main", "init", "method_missing", "respond_to_missing?", "initialize_copy")
+
+
+def unread_additions(repo: Repo, *forms: Form) -> Iterator[tuple[str, Unread, list[str]] | Gap]:
+    """What the change adds and its file does not read, with the other files that hold its word."""
+    suspects = [(path, each) for path, each in _suspects(repo) if each.form in forms]
+    if not suspects or repo.waiting:
+        return
+    texts, failure = _search(repo)
+    for path, unread in suspects:
+        word = _sought(unread)
+        holders = [p for p, text in texts.items() if p != path and any(places_of(word, text))]
+        if failure is None or not word:
+            yield path, unread, holders
+        elif not holders:
+            yield Gap(path, f"uses of {quote(word)} were not verified: {failure.reason}")
+
+
+def places_of(word: str, text: str) -> Iterator[re.Match[str]]:
+    spelled = re.escape(word)
+    return re.finditer(rf"{spelled}(?![\w$])(?<![\w$]{spelled})", text if word else "")
+
+
+def is_read_in(repo: Repo, path: str, unread: Unread) -> bool:
+    """A file of data only sets a key, and `name=` in a call only passes an argument."""
+    text = text_of(repo, path)
+    is_data = language_of(path).kind == "data" and unread.form is not Form.FUNCTION
+    for match in places_of(unread.word, text) if unread.word in text else ():
+        after = text[match.end() : match.end() + 4].lstrip("\"' ")
+        is_member = text[match.start() - 1 : match.start()] == "."
+        is_passed = unread.form is Form.STORED and after[:1] == "=" != after[1:2]
+        if is_member or not (is_passed or (is_data and after.startswith((":", "=")))):
+            return True
+    return False
+
+
+def is_test(path: str) -> bool:
+    return role_of(path, language_of(path)) is Role.TEST
+
+
+def text_of(repo: Repo, path: str) -> str:
+    text = repo.text(Side.HEAD, path)
+    return text.value if isinstance(text, Found) else ""
+
+
+def summary_of(repo: Repo, side: Side, path: str) -> Summary:
+    answer = repo.facts(side, path, Summary)
+    return answer.value[0] if isinstance(answer, Found) and answer.value else Summary()
+
+
+def _sought(unread: Unread) -> str:
+    """For a parameter it is the function, which other code may hold to a signature."""
+    if unread.form is not Form.PARAMETER or unread.definition is None:
+        return unread.word
+    return "" if is_constructor(unread.definition) else unread.definition.name.strip("#?!=")
+
+
+@memo
+def _suspects(repo: Repo) -> list[tuple[str, Unread]]:
+    """Most new names are read within the change, which spares the search."""
+    added = [
+        (path, each)
+        for path, file in (() if repo.whole_tree else repo.files.items())
+        for each in file.facts.get((Side.HEAD, Unread), ())
+        if file.lines.edit_at(each.span.line) and _is_new(repo, file, each)
+    ]
+    code = [
+        path
+        for path, file in repo.files.items()
+        if file.language.kind != "prose" and file.role is not Role.TEST
+    ]
+    return [
+        (path, each)
+        for path, each in added
+        if each.form is Form.PARAMETER
+        or not any(other != path and is_read_in(repo, other, each) for other in code)
+        if not _may_serve_a_base(repo, path, each)
+    ]
+
+
+def _is_new(repo: Repo, file: Examination, unread: Unread) -> bool:
+    definition = unread.definition
+    if definition is None:
+        removed = (line for each in repo.files.values() for run in each.removed for line in run)
+        return not any(unread.name in line for line in removed)
+    if unread.form in (Form.FUNCTION, Form.FIELD):
+        return unread.name not in _ENTRY_POINTS and unread.name not in _old_names(repo)
+    if (definition.name, unread.name) in _old_names(repo):
+        return False
+    # A new public function often takes what its callers' convention says.
+    is_free = unread.is_optional or definition.visibility is Visibility.PRIVATE
+    was_there = file.change.status is not Status.ADDED and (
+        definition.qualified_name in summary_of(repo, Side.BASE, file.change.base_path).by_name
+    )
+    return is_free or was_there
+
+
+@memo
+def _old_names(repo: Repo) -> set[str | tuple[str, str]]:
+    """What the changed files declared on the base, so that what only moved is not new."""
+    names: set[str | tuple[str, str]] = set()
+    for file in repo.files.values():
+        for summary in file.facts.get((Side.BASE, Summary), ()):
+            for each in summary.definitions:
+                parameters = each.signature.parameters if each.signature else ()
+                names.update([each.name], ((each.name, p.name) for p in parameters))
+    return names
+
+
+def _may_serve_a_base(repo: Repo, path: str, unread: Unread) -> bool:
+    definition = unread.definition
+    if definition is None or not definition.parent:
+        return False
+    is_own = unread.form is Form.PARAMETER and is_constructor(definition)
+    return not is_own and has_unseen_base(repo, path, definition)
+
+
+@memo
+def _search(repo: Repo) -> tuple[Mapping[str, str], Unknown | None]:
+    """One search serves every rule of the family."""
+    words = {_sought(each) for _, each in _suspects(repo)} - {""}
+    kinds = (language for language in languages().values() if language.kind != "prose")
+    suffixes = tuple(sorted({suffix for language in kinds for suffix in language.extensions}))
+    return texts_mentioning(repo, Search(tuple(sorted(words)), suffixes)) if words else ({}, None)

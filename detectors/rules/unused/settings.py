@@ -1,0 +1,143 @@
+"""New settings, options and flags that nothing reads, or that only tests set."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from detectors.constructs.unread import Form, Unread
+from detectors.files.text import quote
+from detectors.model import Category, Gap, Role, Side, Span, Tier
+from detectors.names import Definition, Parameter, Visibility
+from detectors.repo import Examination, Repo, memo
+from detectors.rule import Doubt, Example, Hit, repo_rule
+from detectors.rules.unused.readers import (
+    is_read_in,
+    is_test,
+    places_of,
+    text_of,
+    unread_additions,
+)
+from detectors.symbols.summary import Summary
+
+_PASSED_WHOLE = Doubt("passed-whole", "The settings may be passed on as a whole.")
+#: With this many new settings of one file unread, they are hardly read one by one.
+_MANY_UNREAD = 4
+_WHOLE_READS = ("asdict(", "vars(", "__dict__", "model_dump(", "Serialize", "json.Marshal")
+_SETTINGS = "class ExportSettings:\n    folder: str = 'out'\n"
+_SEND = "def _send(mail{}):\n    return post(mail{})\n"
+
+
+@repo_rule(
+    id="unused-setting",
+    category=Category.UNUSED_ADDITION,
+    tier=Tier.PROMPT,
+    requires=(Unread,),
+    requires_base=(Summary,),
+    summary="A new setting, option or command-line flag that the program never reads.",
+    exceptions=["a class that extends code from outside the repository", "tests and examples"],
+    doubts=[_PASSED_WHOLE],
+    question="What should change when it is set?",
+    why="Users who set it expect an effect, and get none.",
+    flags=[Example("settings.py", _SETTINGS + "    retries: int = 3\n", [3], base=_SETTINGS)],
+    allows=[
+        Example(
+            "settings.py",
+            _SETTINGS + "    retries: int = 3\n",
+            base=_SETTINGS,
+            also={"export.py": "def attempts(settings):\n    return settings.retries + 1\n"},
+        )
+    ],
+)
+def unused_setting(repo: Repo) -> Iterator[Hit | Gap]:
+    unused = []
+    for found in unread_additions(repo, Form.STORED, Form.FIELD, Form.FLAG):
+        if isinstance(found, Gap):
+            yield found
+            continue
+        path, unread, holders = found
+        readers = [each for each in holders if is_read_in(repo, each, unread)]
+        if all(map(is_test, readers)):
+            unused.append((path, unread, readers))
+    per_file = Counter(path for path, _, _ in unused)
+    for path, unread, tests in unused:
+        owner = f" of {quote(unread.definition.parent)}" if unread.definition else ""
+        who = "only tests read it" if tests else "nothing reads it"
+        text = text_of(repo, path)
+        is_whole = per_file[path] >= _MANY_UNREAD or any(each in text for each in _WHOLE_READS)
+        yield Hit(
+            Span(unread.span.line, unread.span.line),
+            f"{quote(unread.name)}{owner} is new, and {who}.",
+            doubts=[_PASSED_WHOLE] * is_whole,
+            key=unread.name,
+            path=path,
+        )
+
+
+@repo_rule(
+    id="test-only-option",
+    category=Category.UNUSED_ADDITION,
+    tier=Tier.PROMPT,
+    requires=(Summary,),
+    requires_base=(Summary,),
+    summary="A private function gains an optional parameter that only tests pass.",
+    question="Is the program meant to pass it too?",
+    why="The tests then cover a path that the program never takes.",
+    flags=[
+        Example(
+            "mail.py",
+            _SEND.format(", retries=0", ", retries"),
+            [1],
+            base=_SEND.format("", ""),
+            also={"tests/test_mail.py": "from mail import _send\n\n_send('hi', retries=2)\n"},
+        )
+    ],
+    allows=[
+        Example("mail.py", _SEND.format(", retries=0", ", retries"), base=_SEND.format("", ""))
+    ],
+)
+def option_for_tests(repo: Repo) -> Iterator[Hit]:
+    # Whoever passes a new parameter was edited to, so the change alone shows who does.
+    for file in (each for each in repo.files.values() if each.role is Role.SOURCE):
+        for function, parameter in _new_options(file):
+            users = [
+                other
+                for other in repo.files.values()
+                if other.language.kind == "code"
+                and _passes(
+                    repo, other, function if other is file else None, function.name, parameter.name
+                )
+            ]
+            tests = [each.path for each in users if each.role is Role.TEST]
+            if tests and len(tests) == len(users):
+                name = function.qualified_name
+                message = (
+                    f"{quote(name)} gains {quote(parameter.name)}, "
+                    f"and only {quote(tests[0], 200)} passes it."
+                )
+                line = file.lines.first_added(function.span) or function.span.line
+                yield Hit(Span(line, line), message, key=f"{name} {parameter.name}", path=file.path)
+
+
+def _new_options(file: Examination) -> Iterator[tuple[Definition, Parameter]]:
+    before, after = (file.facts.get((side, Summary), ()) for side in (Side.BASE, Side.HEAD))
+    for new in after[0].definitions if before and after else ():
+        olds = before[0].by_name.get(new.qualified_name, ())
+        if olds and new.signature and new.visibility is Visibility.PRIVATE:
+            had = {p.name for old in olds if old.signature for p in old.signature.parameters}
+            gained = (p for p in new.signature.parameters if p.optional and p.name not in had)
+            yield from ((new, each) for each in gained if each.name.isidentifier())
+
+
+def _passes(
+    repo: Repo, file: Examination, own: Definition | None, function: str, name: str
+) -> bool:
+    """Whether a test names both, or the program's new lines outside the function name either."""
+    lines = _added(repo, file)
+    inside = range(own.span.line, own.span.end_line + 1) if own else range(0)
+    text = "\n".join(line for number, line in lines.items() if number not in inside)
+    named = [any(places_of(word, text)) for word in (function, name)]
+    return all(named) if file.role is Role.TEST else any(named)
+
+
+@memo
+def _added(repo: Repo, file: Examination) -> dict[int, str]:
+    return repo.edited_lines(Side.HEAD, file)
