@@ -15,6 +15,7 @@ from detectors.fact_kind import FactKind
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.facts.bounds import refusal
 from detectors.facts.functions import symbol_at
+from detectors.files.paths import PathKind, is_kind
 from detectors.files.skips import Skip
 from detectors.files.text import decode, squash
 from detectors.guide.classify import classify
@@ -78,7 +79,8 @@ def extract(path: str, data: bytes, kinds: tuple[type, ...]) -> Answer[dict[type
     if text is None:
         return Absent()
     file = Facts(path, text)
-    reason = refusal(file)
+    # A lock file is read by its own parser, and is too large to measure with a grammar.
+    reason = None if is_kind(path, PathKind.LOCK_FILE) else refusal(file)
     return Unknown(reason) if reason else Found({kind: file.all(kind) for kind in kinds})
 
 

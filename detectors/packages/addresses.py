@@ -22,6 +22,9 @@ _ARCHIVE = (
     r"://(?:codeload\.)?git(?:hub|lab)\.com/[^/]++/[^/]++/(?:-/)?(?:archive|tarball|zipball|tar\.gz)"
     r"/((?:refs/\w+/)?[^/#]+?)(?:/|\.zip|\.tar\.gz|#|$)"
 )
+_FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
+#: A login runs to the last "@", and a backslash ends the host as a slash does.
+_PLACE = re.compile(r"(?:://(?:[^/\\?#\s]*@)?|^git@)([\w.-]++)(?::\d++(?=/))?[/:]?([\w.-]*+)")
 _HOME = ("~", "$HOME", "${HOME}", "%USERPROFILE%")
 
 
@@ -63,11 +66,24 @@ def archived_branch(address: str) -> str | None:
     return branch_of(found[1]) if found else None
 
 
+def origin_of(address: str) -> str:
+    """The host in an address, and on a forge the account too; "" if it has none. Never a login."""
+    found = _PLACE.search(address)
+    host = found[1].lower().removeprefix("codeload.") if found else ""
+    return f"{host}/{found[2].lower()}" if found and host in _FORGES else host
+
+
+def is_public_index(address: str) -> bool:
+    """As `is_stock_index`, or npm's registry, which only a team that means it spells out."""
+    return is_stock_index(address) or origin_of(address).split(".")[-2:-1] == ["npmjs"]
+
+
 def is_stock_index(address: str) -> bool:
     """Whether it is the public index, as Pipenv, Bundler and NuGet write it into new files.
 
     Each stands at the top of the `.org` domain that has its ecosystem's name.
     """
-    place = address.partition("://")[2].rstrip("/").removeprefix("www.").removeprefix("api.")
+    place = address.partition("://")[2].rstrip("/")
+    place = re.sub(r"^(?:www|api|repo)\.", "", place)
     name, _, rest = place.partition(".")
     return name in tuple(Ecosystem) and rest in ("org", "org/simple", "org/v3/index.json")

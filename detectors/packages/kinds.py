@@ -61,6 +61,7 @@ _BY_NAME = {
     "pom.xml": Kind(Ecosystem.MAVEN, "maven:read"),
     "packages.config": _MSBUILD,
     "nuget.config": _MSBUILD,
+    "composer.json": Kind(Ecosystem.COMPOSER, "composer:read"),
     "gemfile": _BUNDLER,
     "gems.rb": _BUNDLER,
 }

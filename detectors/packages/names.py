@@ -16,7 +16,7 @@ def canonical(ecosystem: Ecosystem, name: str) -> str:
         return canonicalize_name(name)
     if ecosystem is Ecosystem.CARGO:
         return name.replace("_", "-").lower()
-    return name.lower() if ecosystem is Ecosystem.NUGET else name
+    return name.lower() if ecosystem in (Ecosystem.NUGET, Ecosystem.COMPOSER) else name
 
 
 def words_of(name: str) -> list[str]:

@@ -36,6 +36,22 @@ def is_published(ecosystem: Ecosystem, version: str, published: Collection[str])
     return any(_normal(ecosystem, each) == wanted for each in published)
 
 
+def spelling_of(ecosystem: Ecosystem, allowed: str) -> frozenset[str]:
+    """A range without the differences that its lock's tool makes in writing it down."""
+    if ecosystem is Ecosystem.NPM:
+        return frozenset({allowed.strip().removeprefix("npm:") or "*"})
+    clauses = (
+        re.fullmatch(r"([<>=!~]*+)(.*)", "".join(each.split())) for each in allowed.split(",")
+    )
+    spelt = (
+        # Where the operator has a tilde, the number of parts is part of the meaning.
+        each[0] if "~" in each[1] else (each[1] or "=") + _normal(ecosystem, each[2])
+        for each in clauses
+        if each and each[2]
+    )
+    return frozenset(spelt) - {">=0"}
+
+
 def _normal(ecosystem: Ecosystem, version: str) -> str:
     """Without a build's label, such as "+cu121", and without the zeros that may pad a release."""
     public = version.partition("+")[0].lower().removeprefix("v")

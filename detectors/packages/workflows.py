@@ -27,10 +27,14 @@ class Workflow(NamedTuple):
     problem: str | None = None
 
 
+def may_use_actions(path: str) -> bool:
+    is_ours = ".github/" in path or path.rpartition("/")[2] in ("action.yml", "action.yaml")
+    return is_ours and path.endswith((".yml", ".yaml"))
+
+
 @fact(Workflow, where=lambda language: language.name == "yaml")
 def _workflows(file: Facts) -> Iterator[Workflow]:
-    name = file.path.rpartition("/")[2]
-    if "uses" in file.text and (".github/" in file.path or name in ("action.yml", "action.yaml")):
+    if "uses" in file.text and may_use_actions(file.path):
         try:
             yield Workflow(tuple(sorted(_actions(read_yaml(file.text)))))
         except Malformed as error:

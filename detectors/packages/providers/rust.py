@@ -37,7 +37,7 @@ def known_as(wanted: Wanted) -> str | None:
 
 
 def search_words(package: str) -> tuple[str, ...]:
-    return (f"{package}::",)
+    return f"{package}::", f"use {package}", f"crate {package}"
 
 
 @lru_cache(maxsize=64)

@@ -32,4 +32,5 @@ def _on_git_lines(manifest: Manifest, text: str) -> Manifest:
     ends = (character == "\n" for character in text if character in "\r\n")
     lines = list(accumulate(ends, initial=1))
     moved = (each._replace(line=lines[each.line - 1]) for each in manifest.dependencies)
-    return manifest._replace(dependencies=tuple(moved))
+    hooks = (each._replace(line=lines[each.line - 1]) for each in manifest.hooks)
+    return manifest._replace(dependencies=tuple(moved), hooks=tuple(hooks))

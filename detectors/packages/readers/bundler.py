@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside, branch_of, is_stock_index
-from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.readers.purposes import purpose_of
+from detectors.packages.records import Dependency, Hook, Manifest, Purpose, Supply
 
 _COMMENT = re.compile(r"""("[^"]*+"|'[^']*+')|#.*""")
 _GEM = re.compile(r"""(?:gem|\w++\.add_(?:\w+_)?dependency)[\s(]++["']([\w.-]++)["'](.*)""")
@@ -14,22 +15,40 @@ _OPTION = re.compile(r"""\b(\w++)(?::|["']?\s*+=>)\s*+(?:["']([^"']*+)["'])?""")
 _EXACT = re.compile(r"""\s*+,\s*+["']=?\s*+(\d[\w.]*+)["'](?!\s*+,\s*+["'])""")
 _OWN_NAME = re.compile(r"""\.name\s*+=\s*+["']([\w.-]++)|Specification\.new[\s(]++["']([\w.-]++)""")
 _OPENS = re.compile(r"^(?:if|unless|case|begin|def|while)\b|\bdo\s*+(?:\|[^|]*+\|)?$")
+_LITERALS = re.compile(r"""((?:\s*+,\s*+\[?["'][^"'#]*+["'](?:\.freeze)?\]?)*+)(.*)""")
+#: What may follow a gem's versions without being one more: the end, an option or a condition.
+_NO_VERSION = re.compile(r"""\s*+(?:$|\)|(?:if|unless)\b|,\s*+(?::\w|\w++:\s|["']\w++["']:))""")
+_GROUPS = re.compile(
+    r"""\bgroups?\b[\s:=>(\[]++(?:%[iw][\[(])?((?:[\s,]*+[:"']?\w++["']?(?!:))++)"""
+)
+#: These bring gems that the text does not list.
+_COMPUTES = re.compile(
+    r"""gemspec\b|.*(?:eval|(?:\bgem|dependency)[\s(]++(?!["'][\w.-]++["']))|.+\bgem\s"""
+)
 _GIT_OPTIONS = ("git", "github", "gitlab", "bitbucket", "gist")
 
 
 def read(path: str, text: str) -> Manifest:
-    dependencies, own_index = [], False
+    dependencies, own_index, computed = [], False, False
+    indexes, hooks = [], []
     # The options that each open block gives the gems inside it.
     blocks: list[dict[str, str]] = [{}]
     for number, line in _statements(text):
         options = blocks[-1]
+        computed |= _COMPUTES.match(line[:500]) is not None
+        if groups := _GROUPS.search(line):
+            options = options | {"groups": groups[1]}
+        if re.match(r"\w++\.extensions\s*+[=<+]", line):
+            hooks.append(Hook("extensions", number, line))
         if gem := _GEM.match(line):
-            dependencies.append(_gem(path, gem[1], gem[2], number, options))
+            found = _gem(path, gem[1], gem[2], number, options)
+            dependencies.append(_described(found, line, gem[2], options))
         elif (source := _SOURCE.match(line)) and not is_stock_index(source[2] or ""):
             options = options | {source[1]: source[2] or "", **dict(_OPTION.findall(source[3]))}
+            indexes += [source[2] or ""] * (source[1] == "source")
             own_index |= source[1] == "source" and not _OPENS.search(line)
         if _OPENS.search(line) and not line.endswith(" end"):
-            is_branch = line.startswith(("if", "unless", "case"))
+            is_branch = line.startswith(("if", "unless", "case", "def"))
             blocks.append(options | {"if": ""} if is_branch else options)
         elif line == "end" and len(blocks) > 1:
             blocks.pop()
@@ -40,6 +59,27 @@ def read(path: str, text: str) -> Manifest:
         name=name[1] or name[2] if name else None,
         dependencies=tuple(dependencies),
         own_index=("*",) if own_index else (),
+        indexes=tuple(indexes),
+        hooks=tuple(hooks),
+        computed=computed,
+    )
+
+
+def _described(gem: Dependency, line: str, arguments: str, options: dict[str, str]) -> Dependency:
+    """With its range and its purpose. One under a condition is in the group "conditional"."""
+    literals = _LITERALS.match(arguments)
+    allowed = None
+    if literals and _NO_VERSION.match(literals[2]):
+        allowed = ", ".join(re.findall(r"""["']([^"']*+)["']""", literals[1]))
+    groups = re.findall(r"\w+", options.get("groups", ""))
+    groups = [each for each in groups if each != "do"]
+    purposes = {purpose_of(each) for each in groups}
+    is_tool = "add_development" in line or purposes == {Purpose.DEVELOPMENT}
+    is_chosen = "if" in options or re.search(r"\s(?:if|unless)\s", arguments)
+    return gem._replace(
+        range=allowed,
+        purpose=Purpose.DEVELOPMENT if is_tool else Purpose.RUNTIME,
+        group="conditional" if is_chosen else "",
     )
 
 

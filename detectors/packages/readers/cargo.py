@@ -28,8 +28,10 @@ def read(path: str, text: str) -> Manifest:
         for dependency in _dependencies(path, scope.get(spelling))
     )
     offered = (
-        dependency._replace(installs=False)
-        for table in (workspace.get("dependencies"), *document.get("patch").entries().values())
+        dependency._replace(installs=False, group="overrides" if place else "workspace")
+        for place, table in enumerate(
+            (workspace.get("dependencies"), *document.get("patch").entries().values())
+        )
         for dependency in _dependencies(path, table)
     )
     name = package.get("name").text
@@ -39,9 +41,13 @@ def read(path: str, text: str) -> Manifest:
         Ecosystem.CARGO,
         name=name,
         private=package.get("publish").data in (False, []),
+        version=package.get("version").stated,
+        shared_version=workspace.get("package", "version").stated,
+        inherits_version=package.get("version", "workspace").data is True,
         dependencies=tuple(sorted((*installed, *offered), key=lambda each: each.line)),
         governs=package.exists,
         members=tuple(beside(path, pattern) for pattern in workspace.get("members").texts()),
+        outsiders=tuple(beside(path, folder) for folder in workspace.get("exclude").texts()),
         modules=(library.replace("-", "_"),) if library else (),
         layout=document.only("lib", "bin", "test", "example", "bench")
         | {"package": package.only("build")},
@@ -55,4 +61,5 @@ def _dependencies(path: str, table: Value) -> Iterator[Dependency]:
         exact = exact_semantic(versions) if versions.startswith("=") else None
         package = spec.get("package").text
         dependency = Dependency(package or key, spec.line, exact)
-        yield supplied(path, dependency._replace(alias=key if package else None), spec)
+        group = "workspace" if spec.get("workspace").data is True else ""
+        yield supplied(path, dependency._replace(alias=key if package else None, group=group), spec)

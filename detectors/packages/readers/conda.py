@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_toml, read_yaml
+from detectors.packages.readers.purposes import purpose_of, serving
 from detectors.packages.readers.requirements import read_lines
 from detectors.packages.readers.tables import supplied
 from detectors.packages.records import Dependency, Manifest, Supply
@@ -21,11 +22,17 @@ def read(path: str, text: str) -> Manifest:
     for_pip = (each for value in listed.elements() for each in value.get("pip").elements())
     manifest = read_lines(path, ((each.line, each.text) for each in for_pip if each.text))
     from_channels = (
-        Dependency(name[0], value.line, supply=Supply.ELSEWHERE)
+        Dependency(name[0], value.line, supply=Supply.ELSEWHERE, range=_range(name))
         for value in listed.elements()
         if value.text and (name := _NAME.match(value.text.rpartition("::")[2]))
     )
-    return manifest._replace(dependencies=(*from_channels, *manifest.dependencies))
+    manifest = manifest._replace(dependencies=(*from_channels, *manifest.dependencies))
+    return serving(manifest, purpose_of(path.rpartition("/")[2]))
+
+
+def _range(name: re.Match[str]) -> str:
+    """What follows the name, without the build in `numpy=1.26=py311_0`."""
+    return re.sub(r"(?<=[\w*])=.*", "", name.string[name.end() :].strip())
 
 
 def read_pixi(path: str, text: str) -> Manifest:
@@ -36,9 +43,10 @@ def read_pixi(path: str, text: str) -> Manifest:
 
 def pixi_dependencies(path: str, table: Value) -> Iterator[Dependency]:
     for name, spec in table.get("dependencies").entries().items():
-        yield Dependency(name, spec.line, supply=Supply.ELSEWHERE)
+        yield Dependency(name, spec.line, supply=Supply.ELSEWHERE, range=spec.text)
     for name, spec in table.get("pypi-dependencies").entries().items():
         yield supplied(path, Dependency(name, spec.line, exact_python(spec.text or "")), spec)
     for key in ("feature", "target"):
-        for part in table.get(key).entries().values():
-            yield from pixi_dependencies(path, part)
+        for name, part in table.get(key).entries().items():
+            for each in pixi_dependencies(path, part):
+                yield each._replace(purpose=each.purpose or purpose_of(name))

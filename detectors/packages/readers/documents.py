@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import tomli
 
+from detectors import limits
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.places import Place, lines_of
+from detectors.packages.records import Stated
 
 _JSON_COMMENT = r'(?s)("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
 _JSON_LAST_COMMA = r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])'
@@ -40,10 +42,13 @@ class Value(NamedTuple):
             raise Malformed(f"line {self.line} should hold a list")
         return self.data or []
 
+    def alternatives(self) -> list["Value"]:
+        """A list's values, or else this one."""
+        return self.data if isinstance(self.data, list) else [self]
+
     def texts(self) -> list[str]:
         """A string, or the strings of a list."""
-        values = self.data if isinstance(self.data, list) else [self]
-        return [value.text for value in values if value.text]
+        return [value.text for value in self.alternatives() if value.text]
 
     def only(self, *keys: str) -> dict[str, Any]:
         """Some of a table's entries, as plain data."""
@@ -54,29 +59,71 @@ class Value(NamedTuple):
         return self.data if isinstance(self.data, str) else None
 
     @property
+    def stated(self) -> Stated | None:
+        return Stated(self.text, self.line) if self.text else None
+
+    @property
     def exists(self) -> bool:
         return self.data is not None
 
 
 def read_json(text: str, *, comments: bool = False) -> Value:
-    if comments:
-        text = re.sub(_JSON_COMMENT, lambda match: match[1] or "\n" * match[0].count("\n"), text)
-        text = re.sub(_JSON_LAST_COMMA, lambda match: match[1] or "", text)
+    text = without_comments(text) if comments else text
+    return _located(load_json(text), (), lines_of(text, is_json=True), 1)
+
+
+def without_comments(text: str) -> str:
+    """Plain JSON, on the same lines: without comments, and without commas after last items."""
+    text = re.sub(_JSON_COMMENT, lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    return re.sub(_JSON_LAST_COMMA, lambda match: match[1] or "", text)
+
+
+def load_json(text: str) -> dict[str, Any]:
+    """Plain data, for a file that is too large to be worth its lines. So are the other `load_`s."""
     try:
         data = json.loads(text)
     except ValueError as error:
         raise Malformed(f"it is not valid JSON{_at(getattr(error, 'lineno', None))}") from None
     if not isinstance(data, dict):
         raise Malformed("it is not a JSON object")
-    return _located(data, (), lines_of(text, is_json=True), 1)
+    return data
 
 
 def read_toml(text: str) -> Value:
+    return _located(load_toml(text), (), lines_of(text, is_json=False), 1)
+
+
+def load_toml(text: str) -> dict[str, Any]:
     try:
-        data = tomli.loads(text)
+        return tomli.loads(text)
     except ValueError as error:
         raise Malformed(f"it is not valid TOML{_at(getattr(error, 'lineno', None))}") from None
-    return _located(data, (), lines_of(text, is_json=False), 1)
+
+
+def load_yaml(text: str) -> Any:
+    """The last document, with every scalar a string and no alias followed.
+
+    It is built from the C parser's events, which is quick and cannot overflow a stack.
+    """
+    import yaml
+
+    open_nodes: list[list[Any]] = [[None]]
+    try:
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            if isinstance(event, yaml.ScalarEvent | yaml.AliasEvent):
+                open_nodes[-1].append(getattr(event, "value", ""))
+            elif isinstance(event, yaml.CollectionStartEvent):
+                open_nodes.append([])
+                if len(open_nodes) > limits.NESTING_LEVELS:
+                    raise Malformed("it is nested too deeply")
+            elif isinstance(event, yaml.CollectionEndEvent):
+                items = open_nodes.pop()
+                pairs = zip(map(str, items[::2]), items[1::2], strict=False)
+                is_table = isinstance(event, yaml.MappingEndEvent)
+                open_nodes[-1].append(dict(pairs) if is_table else items)
+    except (yaml.YAMLError, ValueError) as error:
+        raise _invalid_yaml(error) from None
+    return open_nodes[0][-1]
 
 
 def read_yaml(text: str) -> Value:
@@ -104,9 +151,13 @@ def read_yaml(text: str) -> Value:
     try:
         root = next(yaml.compose_all(text, yaml.SafeLoader), None)
     except (yaml.YAMLError, ValueError, OverflowError) as error:
-        mark = getattr(error, "problem_mark", None)
-        raise Malformed(f"it is not valid YAML{_at(mark.line + 1 if mark else None)}") from None
+        raise _invalid_yaml(error) from None
     return Value(None if root is None else data_of(root), 1)
+
+
+def _invalid_yaml(error: Exception) -> Malformed:
+    mark = getattr(error, "problem_mark", None)
+    return Malformed(f"it is not valid YAML{_at(mark.line + 1 if mark else None)}")
 
 
 def _line(node: Any) -> int:

@@ -16,6 +16,7 @@ _PSEUDO = re.compile(r"\d{14}-[0-9a-f]{12}")
 
 def read(path: str, text: str) -> Manifest:
     name = None
+    lines = text.split("\n")
     required: list[Dependency] = []
     replaced: dict[str, Dependency] = {}
     members = []
@@ -24,7 +25,8 @@ def read(path: str, text: str) -> Manifest:
             case ["module", module]:
                 name = module
             case ["require", module, version]:
-                required.append(_module(module, version, line))
+                is_indirect = "// indirect" in lines[line - 1]
+                required.append(_module(module, version, line)._replace(indirect=is_indirect))
             case ["replace", module, *_, "=>", folder]:
                 local = Dependency(module, line, None, Supply.LOCAL, folder=beside(path, folder))
                 replaced[module] = local
@@ -51,7 +53,7 @@ def read(path: str, text: str) -> Manifest:
 
 def _module(name: str, version: str, line: int) -> Dependency:
     if version.startswith("v") and exact_semantic(version):
-        return Dependency(name, line, None if _PSEUDO.search(version) else version)
+        return Dependency(name, line, None if _PSEUDO.search(version) else version, range=version)
     branch = branch_of(version)
     return Dependency(name, line, supply=Supply.GIT if branch else Supply.REGISTRY, branch=branch)
 
@@ -60,7 +62,7 @@ def _replaced(required: Dependency, by: Dependency | None) -> Dependency:
     if by is None:
         return required
     supply = Supply.LOCAL if by.supply is Supply.LOCAL else Supply.ELSEWHERE
-    return Dependency(required.name, required.line, None, supply, folder=by.folder)
+    return required._replace(version=None, supply=supply, folder=by.folder, branch=None, range=None)
 
 
 def _directives(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_toml
 from detectors.packages.readers.maven import artifact
-from detectors.packages.records import Dependency, Manifest
+from detectors.packages.records import Dependency, Manifest, Purpose
 
 _COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _CALL = re.compile(r"""(?:^|[{;])\s*+["']?(\w++)["']?[\s(]++(?:(?:enforcedP|p)latform\s*+\()?""")
@@ -19,6 +19,8 @@ _NOTATION = re.compile(r"""["']([^"':\s]++:[^"':@\s]++)(?::([^"':@\s]*+))?""")
 _NAMED = re.compile(r"""\b(group|name|version)\s*+[:=]\s*+["']([^"']*+)""")
 _GROUP = re.compile(r"""^[ \t]*+group[ \t=]++["']([\w.-]++)""", re.MULTILINE)
 _OWN_REPOSITORY = re.compile(r"\b(?:maven|ivy|flatDir|mavenLocal|jcenter)\s*+[({]")
+_REPOSITORY = r"""\bmaven\s*+(?:\(|\{[^{}]{0,300}?(?:url|Url)\b)[\s=(urlUi]{0,20}+["']([^"'\n]++)"""
+_FOR_BUILDS = ("processor", "classpath", "kapt", "ksp", "compileonly")
 
 
 def read(path: str, text: str) -> Manifest:
@@ -34,6 +36,7 @@ def read(path: str, text: str) -> Manifest:
         name=f"{group[1]}:{folder}" if group else None,
         governs=name.startswith("build.gradle"),
         own_index=("*",) if _OWN_REPOSITORY.search(code) else (),
+        indexes=tuple(re.findall(_REPOSITORY, code)) if "publishing" not in code else (),
     )
 
 
@@ -48,12 +51,20 @@ def _declared(line: str, number: int) -> Iterator[Dependency | None]:
     for call in _CALL.finditer(line):
         if not call[1].lower().endswith(_CONFIGURATIONS):
             continue
+        found = None
         if notation := _NOTATION.match(line, call.end()):
-            yield artifact(notation[1], notation[2] or "", number)
+            found = artifact(notation[1], notation[2] or "", number)
         elif _NAMED.match(line, call.end()):
             parts = dict(_NAMED.findall(line, call.end(), call.end() + 400))
             name = f"{parts.get('group', '')}:{parts.get('name', '')}"
-            yield artifact(name, parts.get("version", ""), number)
+            found = artifact(name, parts.get("version", ""), number)
+        yield found._replace(purpose=_purpose(call[1].lower())) if found else None
+
+
+def _purpose(configuration: str) -> Purpose:
+    if any(word in configuration for word in ("test", "debug", "development", "jmh")):
+        return Purpose.DEVELOPMENT
+    return Purpose.BUILD if configuration.endswith(_FOR_BUILDS) else Purpose.RUNTIME
 
 
 def _library(spec: Value, versions: Value) -> Dependency | None:

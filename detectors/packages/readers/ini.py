@@ -7,8 +7,9 @@ from typing import NamedTuple
 from detectors.files.text import indent_of
 from detectors.packages.addresses import beside, is_stock_index
 from detectors.packages.readers import Malformed
-from detectors.packages.readers.requirements import read_lines
-from detectors.packages.records import Manifest
+from detectors.packages.readers.purposes import serving
+from detectors.packages.readers.requirements import read_lines, read_setup_lists
+from detectors.packages.records import Manifest, Purpose
 
 _OPTION = re.compile(r"([^=:]++)[=:](.*)")
 _TOX_CONDITION = re.compile(r"^[\w!{},.\s-]++:\s")
@@ -35,10 +36,10 @@ def read_setup(path: str, text: str) -> Manifest:
         if line.section == "options.extras_require"
         or (line.section == "options" and line.option in _SETUP_LISTS)
     ]
-    manifest = read_lines(
+    manifest = read_setup_lists(
         path,
         (
-            (each.number, text)
+            (each.option, each.number, text)
             for each in listed
             if not each.text.startswith(("file:", "%"))
             for text in re.split(_NEXT_REQUIREMENT, each.text)
@@ -51,6 +52,7 @@ def read_setup(path: str, text: str) -> Manifest:
         private=any(line.text.startswith("Private ::") for line in metadata),
         governs=bool(listed),
         own_index=own_index_of(text),
+        indexes=indexes_of(text),
         includes=tuple(beside(path, name.strip()) for names in files for name in names),
     )
 
@@ -62,18 +64,26 @@ def read_tox(path: str, text: str) -> Manifest:
         if line.option == "deps"
     )
     plain = [(number, line) for number, line in listed if "{" not in line]
-    manifest = read_lines(path, plain)._replace(governs=False)
-    return manifest._replace(own_index=manifest.own_index or own_index_of(text))
+    manifest = serving(read_lines(path, plain), Purpose.DEVELOPMENT)
+    return manifest._replace(
+        governs=False,
+        own_index=manifest.own_index or own_index_of(text),
+        indexes=manifest.indexes + indexes_of(text),
+    )
 
 
 def own_index_of(text: str) -> tuple[str, ...]:
     """Whether an option, or a variable that an option sets, names an index for every package."""
-    for line in _lines(text):
-        setting = f"{line.option} {line.text}".lower().replace("-", "_")
-        is_index = any(word in setting for word in _INDEX_WORDS)
-        if is_index and not is_stock_index(line.text.split()[-1]):
-            return ("*",)
-    return ()
+    return () if all(map(is_stock_index, indexes_of(text))) else ("*",)
+
+
+def indexes_of(text: str) -> tuple[str, ...]:
+    settings = (f"{line.option} {line.text}" for line in _lines(text))
+    return tuple(
+        setting.split()[-1]
+        for setting in settings
+        if any(word in setting.lower().replace("-", "_") for word in _INDEX_WORDS)
+    )
 
 
 def _lines(text: str) -> Iterator[_Line]:

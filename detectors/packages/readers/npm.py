@@ -6,10 +6,15 @@ from collections.abc import Iterable, Iterator
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import archived_branch, beside, branch_of, without_file_scheme
 from detectors.packages.readers.documents import Value, read_json, read_yaml
-from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.readers.hooks import script_hooks
+from detectors.packages.records import Dependency, Manifest, Purpose, Supply
 from detectors.packages.versions import exact_semantic
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_HOOKS = (
+    "preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare",
+    "pnpm:devPreinstall",
+)  # fmt: skip
 _NAME = re.compile(r"(?:@[\w.-]++/)?[\w.-]++")
 _GIT = re.compile(
     r"git[+:@]|(?:github|gitlab|bitbucket|gist):|[\w-]++/[\w.-]++(?:#|$)|[^#]*\.git(?:#|$)"
@@ -21,12 +26,21 @@ def read(path: str, text: str) -> Manifest:
     document = read_json(text)
     name, workspaces = document.get("name").text, document.get("workspaces")
     tables = [document.get(table) for table in _TABLES]
-    installed = [each for table in tables for each in _dependencies(path, table)]
+    installed = [
+        each._replace(group=group, purpose=_purpose(group))
+        for group, table in zip(_TABLES, tables, strict=True)
+        for each in _dependencies(path, table)
+    ]
     # An optional peer may be named here alone.
     peers = document.get("peerDependenciesMeta").entries().items()
-    installed += (Dependency(peer, value.line, supply=Supply.ELSEWHERE) for peer, value in peers)
-    limits = [document.get("overrides"), document.get("resolutions")]
-    limits += [document.get("pnpm", "overrides"), *_catalogs(document), *_catalogs(workspaces)]
+    installed += (
+        Dependency(peer, value.line, supply=Supply.ELSEWHERE, group="peerDependencies")
+        for peer, value in peers
+    )
+    overrides = (("overrides",), ("resolutions",), ("pnpm", "overrides"))
+    limits = [("overrides", document.get(*keys)) for keys in overrides]
+    limits += [*_catalogs(document), *_catalogs(workspaces)]
+    patterns = workspaces.texts() or workspaces.get("packages").texts()
     return Manifest(
         path,
         Ecosystem.NPM,
@@ -34,7 +48,10 @@ def read(path: str, text: str) -> Manifest:
         private=document.get("private").data in (True, "true"),
         dependencies=(*installed, *_limits(path, limits)),
         governs=name is not None or any(table.exists for table in tables),
-        members=_members(path, workspaces.texts() or workspaces.get("packages").texts()),
+        version=document.get("version").stated,
+        members=_members(path, patterns),
+        outsiders=_outsiders(path, patterns),
+        hooks=script_hooks(document.get("scripts"), _HOOKS),
         own_index=_own_scope(name, document.get("publishConfig", "registry")),
         layout=document.only("exports", "imports", "main", "module", "types", "browser"),
     )
@@ -42,12 +59,15 @@ def read(path: str, text: str) -> Manifest:
 
 def read_pnpm_workspace(path: str, text: str) -> Manifest:
     document = read_yaml(text)
+    limits = [("overrides", document.get("overrides")), *_catalogs(document)]
     return Manifest(
         path,
         Ecosystem.NPM,
-        dependencies=tuple(_limits(path, [document.get("overrides"), *_catalogs(document)])),
+        dependencies=tuple(_limits(path, limits)),
         governs=False,
         members=_members(path, document.get("packages").texts()),
+        outsiders=_outsiders(path, document.get("packages").texts()),
+        indexes=(*document.get("registry").texts(), *document.get("registries", "default").texts()),
         own_index=("*",) if any(document.get(k).exists for k in ("registry", "registries")) else (),
     )
 
@@ -55,7 +75,7 @@ def read_pnpm_workspace(path: str, text: str) -> Manifest:
 def read_deno(path: str, text: str) -> Manifest:
     document = read_json(text, comments=True)
     dependencies = (
-        _dependency(path, key.rstrip("/"), value.text, value.line)
+        _dependency(path, key.rstrip("/"), value.text, value.line)._replace(range=value.text)
         for key, value in document.get("imports").entries().items()
         if value.text
     )
@@ -79,20 +99,30 @@ def _members(path: str, patterns: Iterable[str]) -> tuple[str, ...]:
     return tuple(beside(path, pattern) for pattern in patterns if not pattern.startswith("!"))
 
 
-def _catalogs(table: Value) -> list[Value]:
-    return [table.get("catalog"), *table.get("catalogs").entries().values()]
+def _outsiders(path: str, patterns: Iterable[str]) -> tuple[str, ...]:
+    return tuple(beside(path, pattern[1:]) for pattern in patterns if pattern.startswith("!"))
 
 
-def _limits(path: str, tables: Iterable[Value]) -> Iterator[Dependency]:
-    for table in tables:
-        yield from (each._replace(installs=False) for each in _dependencies(path, table))
+def _purpose(group: str) -> Purpose:
+    return Purpose.DEVELOPMENT if group == "devDependencies" else Purpose.RUNTIME
+
+
+def _catalogs(table: Value) -> list[tuple[str, Value]]:
+    named = [("default", table.get("catalog")), *table.get("catalogs").entries().items()]
+    return [(f"catalog:{name}", catalog) for name, catalog in named]
+
+
+def _limits(path: str, tables: Iterable[tuple[str, Value]]) -> Iterator[Dependency]:
+    for group, table in tables:
+        for each in _dependencies(path, table):
+            yield each._replace(installs=False, group=group)
 
 
 def _dependencies(path: str, table: Value) -> Iterator[Dependency]:
     for name, spec in table.entries().items():
         # Other keys are comments, such as "//", or select a package by its parent.
         if spec.text is not None and _NAME.fullmatch(name):
-            yield _dependency(path, name, spec.text.strip(), spec.line)
+            yield _dependency(path, name, spec.text.strip(), spec.line)._replace(range=spec.text)
 
 
 def _dependency(path: str, name: str, spec: str, line: int) -> Dependency:

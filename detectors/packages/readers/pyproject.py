@@ -1,19 +1,30 @@
 """Python's TOML manifests: `pyproject.toml`, `Pipfile`, `uv.toml` and inline script metadata."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from detectors.needs import Ecosystem
-from detectors.packages.addresses import beside, is_stock_index
+from detectors.packages.addresses import beside
 from detectors.packages.names import canonical
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.conda import pixi_dependencies
 from detectors.packages.readers.documents import Value, read_toml
+from detectors.packages.readers.poetry_hash import content_hashes
+from detectors.packages.readers.purposes import purpose_of
+from detectors.packages.readers.python_indexes import of_sources, of_tools, of_uv, with_indexes
 from detectors.packages.readers.requirements import requirement
 from detectors.packages.readers.tables import supplied
-from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.records import Dependency, Manifest, Purpose, Supply
 from detectors.packages.versions import exact_python
 
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
+
+
+class _List(NamedTuple):
+    requirements: Value
+    purpose: Purpose | None = Purpose.DEVELOPMENT
+    #: "tool" is for those that only their own tool installs.
+    group: str = "tool"
 
 
 def read(path: str, text: str) -> Manifest:
@@ -25,15 +36,21 @@ def read(path: str, text: str) -> Manifest:
         *_poetry_dependencies(path, poetry),
         *pixi_dependencies(path, tool.get("pixi")),
     ]
-    for_builds = _requirements(path, [document.get("build-system", "requires")])
+    for_builds = _requirements(
+        path, [_List(document.get("build-system", "requires"), Purpose.BUILD)]
+    )
     limits = _requirements(
-        path, (tool.get("uv", f"{kind}-dependencies") for kind in ("constraint", "override"))
+        path,
+        (
+            _List(tool.get("uv", f"{kind}-dependencies"), None, f"{kind}s")
+            for kind in ("constraint", "override")
+        ),
     )
     dependencies = [*declared, *for_builds, *(each._replace(installs=False) for each in limits)]
     includes = [beside(path, name) for name in _included_files(tool)]
     is_dynamic = "dependencies" in project.get("dynamic").texts()
     classifiers = project.get("classifiers").texts() + poetry.get("classifiers").texts()
-    return Manifest(
+    manifest = Manifest(
         path,
         Ecosystem.PYPI,
         name=project.get("name").text or poetry.get("name").text,
@@ -47,31 +64,32 @@ def read(path: str, text: str) -> Manifest:
             for manager in ("uv", "rye")
             for pattern in tool.get(manager, "workspace", "members").texts()
         ),
+        outsiders=tuple(beside(path, p) for p in tool.get("uv", "workspace", "exclude").texts()),
+        version=project.get("version").stated,
+        requires_python=project.get("requires-python").stated,
         includes=tuple(includes),
-        own_index=_own_index(tool),
+        content_hashes=content_hashes(document),
         defers=is_dynamic and not includes and not poetry.get("dependencies").exists,
     )
+    return with_indexes(manifest, of_tools(tool))
 
 
 def read_pipfile(path: str, text: str) -> Manifest:
     document = read_toml(text)
     dependencies = (
-        supplied(path, Dependency(name, spec.line, exact_python(_versions(spec))), spec)
+        supplied(path, Dependency(name, spec.line, exact_python(_versions(spec))), spec)._replace(
+            purpose=purpose_of(category)
+        )
         for category, table in document.entries().items()
         if category not in _PIPFILE_SETTINGS
         for name, spec in table.entries().items()
     )
-    return Manifest(
-        path,
-        Ecosystem.PYPI,
-        dependencies=tuple(dependencies),
-        own_index=_everything_if_own(_general_indexes(document.get("source"))),
-    )
+    manifest = Manifest(path, Ecosystem.PYPI, dependencies=tuple(dependencies))
+    return with_indexes(manifest, of_sources(document.get("source")))
 
 
 def read_uv(path: str, text: str) -> Manifest:
-    own_index = _everything_if_own(_uv_indexes(read_toml(text)))
-    return Manifest(path, Ecosystem.PYPI, governs=False, own_index=own_index)
+    return with_indexes(Manifest(path, Ecosystem.PYPI, governs=False), of_uv(read_toml(text)))
 
 
 def read_script(path: str, text: str) -> Manifest:
@@ -87,47 +105,52 @@ def read_script(path: str, text: str) -> Manifest:
             raise Malformed("its script metadata is not closed")
         block.append(line[1:])
     document = read_toml("\n".join(block))
-    listed = _requirements(path, [document.get("dependencies")])
+    listed = _requirements(path, [_List(document.get("dependencies"), None)])
     dependencies = _with_uv_sources(path, listed, document.get("tool", "uv", "sources"))
-    own_index = _own_index(document.get("tool"))
-    return Manifest(path, Ecosystem.PYPI, dependencies=tuple(dependencies), own_index=own_index)
+    manifest = Manifest(path, Ecosystem.PYPI, dependencies=tuple(dependencies))
+    return with_indexes(manifest, of_tools(document.get("tool")))
 
 
-def _lists(document: Value) -> Iterator[Value]:
+def _lists(document: Value) -> Iterator[_List]:
     """Every list of requirements that something installs."""
     tool = document.get("tool")
-    yield document.get("project", "dependencies")
-    yield from document.get("project", "optional-dependencies").entries().values()
-    yield from document.get("dependency-groups").entries().values()
-    yield tool.get("uv", "dev-dependencies")
-    yield tool.get("rye", "dev-dependencies")
-    yield from tool.get("pdm", "dev-dependencies").entries().values()
-    yield tool.get("flit", "metadata", "requires")
-    yield from tool.get("flit", "metadata", "requires-extra").entries().values()
+    yield _List(document.get("project", "dependencies"), Purpose.RUNTIME, "")
+    for name, extra in document.get("project", "optional-dependencies").entries().items():
+        yield _List(extra, purpose_of(name), f"extra:{canonical(Ecosystem.PYPI, name)}")
+    for name, group in document.get("dependency-groups").entries().items():
+        yield _List(group, group=f"group:{canonical(Ecosystem.PYPI, name)}")
+    yield _List(tool.get("uv", "dev-dependencies"), group="group:dev")
+    yield _List(tool.get("rye", "dev-dependencies"))
+    yield from map(_List, tool.get("pdm", "dev-dependencies").entries().values())
+    yield _List(tool.get("flit", "metadata", "requires"), Purpose.RUNTIME)
+    for name, extra in tool.get("flit", "metadata", "requires-extra").entries().items():
+        yield _List(extra, purpose_of(name))
     for app in tool.get("briefcase", "app").entries().values():
-        yield from (each.get("requires") for each in (app, *app.entries().values()))
+        for each in (app, *app.entries().values()):
+            yield _List(each.get("requires"), Purpose.RUNTIME)
     for environment in tool.get("hatch", "envs").entries().values():
-        yield environment.get("dependencies")
-        yield environment.get("extra-dependencies")
+        yield _List(environment.get("dependencies"))
+        yield _List(environment.get("extra-dependencies"))
 
 
-def _requirements(path: str, lists: Iterable[Value]) -> Iterator[Dependency]:
-    for values in lists:
-        yield from (requirement(path, v.text, v.line) for v in values.elements() if v.text)
+def _requirements(path: str, lists: Iterable[_List]) -> Iterator[Dependency]:
+    for values, purpose, group in lists:
+        listed = (requirement(path, v.text, v.line) for v in values.elements() if v.text)
+        yield from (each._replace(purpose=purpose, group=group) for each in listed)
 
 
 def _poetry_dependencies(path: str, poetry: Value) -> Iterator[Dependency]:
     groups = (group.get("dependencies") for group in poetry.get("group").entries().values())
-    for table in (poetry.get("dependencies"), poetry.get("dev-dependencies"), *groups):
+    tables = (poetry.get("dependencies"), poetry.get("dev-dependencies"), *groups)
+    for place, table in enumerate(tables):
+        purpose = Purpose.DEVELOPMENT if place else Purpose.RUNTIME
         for name, specs in table.entries().items():
-            for spec in _alternatives(specs) if name != "python" else ():
+            for spec in specs.alternatives() if name != "python" else ():
                 # To Poetry, a bare version means exactly that one.
                 version = exact_python("==" + _versions(spec).lstrip("="))
-                yield supplied(path, Dependency(name, spec.line, version), spec)
-
-
-def _alternatives(value: Value) -> list[Value]:
-    return value.elements() if isinstance(value.data, list) else [value]
+                group = "poetry:optional" if spec.get("optional").data is True else "poetry"
+                found = Dependency(name, spec.line, version, purpose=purpose, group=group)
+                yield supplied(path, found, spec)
 
 
 def _versions(spec: Value) -> str:
@@ -140,7 +163,7 @@ def _with_uv_sources(
     """A source stands as an entry of its own, since that is the line that names a branch."""
     redirected = {}
     for name, specs in sources.entries().items():
-        for spec in _alternatives(specs):
+        for spec in specs.alternatives():
             source = supplied(path, Dependency(name, spec.line, installs=False), spec)
             redirected[canonical(Ecosystem.PYPI, name)] = source
             yield source
@@ -159,32 +182,3 @@ def _included_files(tool: Value) -> Iterator[str]:
     extras = hook.get("optional-dependencies").entries().values()
     for files in (hook.get("files"), hook.get("filename"), *extras):
         yield from files.texts()
-
-
-def _own_index(tool: Value) -> tuple[str, ...]:
-    sources = (tool.get("poetry", "source"), tool.get("pdm", "source"), tool.get("rye", "sources"))
-    addresses = [address for each in sources for address in _general_indexes(each)]
-    pixi = tool.get("pixi", "pypi-options")
-    addresses += (*pixi.get("index-url").texts(), *pixi.get("extra-index-urls").texts())
-    for environment in tool.get("hatch", "envs").entries().values():
-        variables = environment.get("env-vars").entries().items()
-        addresses += (value.text or "" for name, value in variables if "_INDEX" in name)
-    return _everything_if_own([*addresses, *_uv_indexes(tool.get("uv"))])
-
-
-def _uv_indexes(settings: Value) -> Iterator[str]:
-    yield from _general_indexes(settings.get("index"))
-    for table in (settings, settings.get("pip")):
-        for key in ("index-url", "extra-index-url", "find-links"):
-            yield from table.get(key).texts()
-
-
-def _general_indexes(sources: Value) -> Iterator[str]:
-    """An explicit source serves only the dependencies that name it."""
-    for source in _alternatives(sources):
-        if source.get("explicit").data is not True and source.get("priority").text != "explicit":
-            yield from source.get("url").texts()
-
-
-def _everything_if_own(addresses: Iterable[str]) -> tuple[str, ...]:
-    return () if all(map(is_stock_index, addresses)) else ("*",)

@@ -15,16 +15,23 @@ from detectors.packages.addresses import (
     without_file_scheme,
 )
 from detectors.packages.readers import Malformed
-from detectors.packages.records import Dependency, Manifest, Supply
+from detectors.packages.readers.purposes import purpose_of, serving
+from detectors.packages.records import Dependency, Manifest, Purpose, Supply
 from detectors.packages.versions import exact_python
 
 _OPTION = re.compile(r"(--[a-z-]++|-[a-zA-Z])[\s=]*+(.*)")
+#: How pip-compile and uv say who needs a package.
+_COMPILED = r"\s# via\s"
 _ARCHIVES = (".whl", ".zip", ".tar.gz", ".tgz", ".tar.bz2")
 _INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links", "--no-index")
 
 
 def read(path: str, text: str) -> Manifest:
     manifest = read_lines(path, enumerate(text.split("\n"), 1))
+    manifest = serving(manifest, purpose_of(path.rpartition("/")[2]))
+    if re.search(_COMPILED, text):
+        listed = tuple(each._replace(indirect=True) for each in manifest.dependencies)
+        manifest = manifest._replace(dependencies=listed)
     if "constraints" not in path.rpartition("/")[2]:
         return manifest
     limits = tuple(each._replace(installs=False) for each in manifest.dependencies)
@@ -33,7 +40,7 @@ def read(path: str, text: str) -> Manifest:
 
 def read_lines(path: str, lines: Iterable[tuple[int, str]]) -> Manifest:
     """Numbered lines in the format of a requirements file."""
-    dependencies, includes, own_index = [], [], False
+    dependencies, includes, indexes = [], [], []
     for number, line in _logical_lines(lines):
         option = _OPTION.fullmatch(line)
         flag, value = (option[1], option[2].strip("\"'")) if option else ("", line)
@@ -42,15 +49,33 @@ def read_lines(path: str, lines: Iterable[tuple[int, str]]) -> Manifest:
         elif flag in ("-r", "--requirement"):
             includes.append(value)
         elif flag in _INDEX_OPTIONS:
-            own_index = own_index or not is_stock_index(value)
+            indexes.append(value)
     return Manifest(
         path,
         Ecosystem.PYPI,
         dependencies=tuple(dependencies),
         includes=tuple(beside(path, name) for name in includes if "://" not in name),
-        own_index=("*",) if own_index else (),
+        own_index=() if all(map(is_stock_index, indexes)) else ("*",),
+        indexes=tuple(indexes),
         computed=any("://" in name for name in includes),
     )
+
+
+def read_setup_lists(path: str, lines: Iterable[tuple[str, int, str]]) -> Manifest:
+    """Numbered lines, each after the name of its list in setuptools' terms, or of its extra."""
+    by_list: dict[str, list[tuple[int, str]]] = {}
+    for name, number, line in lines:
+        by_list.setdefault(name, []).append((number, line))
+    dependencies = (
+        each._replace(
+            purpose=Purpose.BUILD if name == "setup_requires" else purpose_of(name),
+            group="" if name == "install_requires" else f"extra:{name}",
+        )
+        for name, listed in by_list.items()
+        for each in read_lines(path, listed).dependencies
+    )
+    whole = read_lines(path, (line for listed in by_list.values() for line in listed))
+    return whole._replace(dependencies=tuple(dependencies))
 
 
 def requirement(path: str, text: str, line: int) -> Dependency:
@@ -61,7 +86,9 @@ def requirement(path: str, text: str, line: int) -> Dependency:
         return _located(path, parsed.name, parsed.url, line)
     if parsed and not parsed.name.endswith(_ARCHIVES):
         version = exact_python(str(parsed.specifier))
-        return Dependency(parsed.name, line, version, extras=tuple(sorted(parsed.extras)))
+        allowed = None if "${" in text else ",".join(sorted(map(str, parsed.specifier))[::-1])
+        extras = tuple(sorted(parsed.extras))
+        return Dependency(parsed.name, line, version, extras=extras, range=allowed)
     word = text.partition(" ")[0]
     if word.startswith((".", "$", "{")) or "/" in word or "\\" in word or word.endswith(_ARCHIVES):
         return _located(path, None, word, line)

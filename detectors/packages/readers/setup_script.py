@@ -9,7 +9,8 @@ from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
 from detectors.packages.kinds import kind_of
 from detectors.packages.readers import Malformed
-from detectors.packages.readers.requirements import read_lines
+from detectors.packages.readers.hooks import setup_hooks
+from detectors.packages.readers.requirements import read_setup_lists
 from detectors.packages.records import Manifest
 
 _LISTS = ("install_requires", "extras_require", "tests_require", "setup_requires")
@@ -24,9 +25,10 @@ def read(path: str, text: str) -> Manifest:
     # Application code is often called `setup.py` too.
     if not any(word in text for word in ("setuptools", "distutils", "skbuild", "install_requires")):
         return Manifest(path, Ecosystem.PYPI, governs=False)
-    script = _Script(parse_python(text))
+    tree = parse_python(text)
+    script = _Script(tree)
     lines = [line for key in _LISTS for line in script.lines_of(key)]
-    manifest = read_lines(path, lines)
+    manifest = read_setup_lists(path, lines)
     # What a script that mentions a requirements file computes is taken to be that file.
     hints = [text for text in script.literals if "requirements" in text and text.split() == [text]]
     files = [
@@ -40,6 +42,7 @@ def read(path: str, text: str) -> Manifest:
         governs=bool(lines) or computed or bool(script.arguments["name"]),
         defers=computed and bool(hints),
         computed=computed and not hints,
+        hooks=tuple(setup_hooks(tree)),
         includes=tuple(file for file in files if computed),
     )
 
@@ -63,6 +66,8 @@ class _Script:
         self.computed = False
         self._bound: dict[str, list[ast.expr]] = defaultdict(list)
         self._followed: set[str] = set()
+        #: The string under which a value is put into a dictionary.
+        self._keys: dict[ast.expr, str] = {}
         for node in ast.walk(tree):
             self._note(node)
 
@@ -70,15 +75,17 @@ class _Script:
         for node in self.arguments[argument]:
             yield from self._bound[node.id] if isinstance(node, ast.Name) else [node]
 
-    def lines_of(self, argument: str) -> Iterator[tuple[int, str]]:
-        waiting = self.arguments[argument][::-1]
+    def lines_of(self, argument: str) -> Iterator[tuple[str, int, str]]:
+        """Each with the name of its extra, or else of the argument."""
+        waiting = [(argument, node) for node in self.arguments[argument][::-1]]
         while waiting:
-            node = waiting.pop()
+            name, node = waiting.pop()
+            name = self._keys.get(node, name) if name == "extras_require" else name
             if not isinstance(node, ast.Constant):
-                waiting += self._parts(node)[::-1]
+                waiting += ((name, part) for part in self._parts(node)[::-1])
             elif isinstance(node.value, str):
                 for offset, line in enumerate(node.value.split("\n")):
-                    yield min(node.lineno + offset, node.end_lineno or node.lineno), line
+                    yield name, min(node.lineno + offset, node.end_lineno or node.lineno), line
 
     def _parts(self, node: ast.expr) -> list[ast.expr]:
         match node:
@@ -132,7 +139,9 @@ class _Script:
                 self.arguments[keyword.arg].append(keyword.value)
 
     def _note_key(self, key: ast.expr | None, value: ast.expr) -> None:
-        if isinstance(key, ast.Constant) and key.value in _LISTS:
+        if isinstance(key, ast.Constant) and key.value not in _LISTS:
+            self._keys[value] = str(key.value)
+        elif isinstance(key, ast.Constant):
             self.arguments[str(key.value)].append(value)
 
     def _bind(self, target: ast.expr, value: ast.expr) -> None:

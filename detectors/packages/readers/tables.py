@@ -9,6 +9,8 @@ _ELSEWHERE = ("url", "file", "registry", "registry-index")
 
 def supplied(path: str, dependency: Dependency, spec: Value) -> Dependency:
     """The dependency with the source that its table, such as `{ git = "…" }`, gives it."""
+    if dependency.installs or spec.text or spec.get("version").text:
+        dependency = dependency._replace(range=spec.text or spec.get("version").text or "")
     if spec.get("git").exists:
         return dependency._replace(supply=Supply.GIT, version=None, branch=_branch(spec))
     if folder := spec.get("path").text:

@@ -13,7 +13,7 @@ from detectors.rule import Doubt, Example, Hit, side_rule
 _OWN = Doubt("own-action", "It looks like an action or a workflow of the project's own account.")
 _CHANNEL = Doubt("release-channel", "Its makers offer this branch as the way to get releases.")
 
-_GITHUBS_OWN = ("actions/", "github/")
+GITHUBS_OWN = ("actions/", "github/")
 _CHANNELS = ("stable", "beta", "nightly", "release", "releases")
 #: These have no releases to follow, or their reference names the tool to install.
 _UNVERSIONED = (
@@ -49,7 +49,7 @@ def action_on_branch(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
             yield Gap(file.path, f"its actions were not checked: {workflow.problem}")
         first = {f"{each.repository}@{each.reference}": each for each in workflow.actions[::-1]}
         for key, action in first.items():
-            if branch_of(action.reference) and not action.name.startswith(_GITHUBS_OWN):
+            if branch_of(action.reference) and not action.name.startswith(GITHUBS_OWN):
                 written = Span(action.written, action.written)
                 span = written if file.touched(written) else Span(action.line, action.line)
                 message = f"{quote(action.name)} follows the branch {quote(action.reference)}."
@@ -59,14 +59,14 @@ def action_on_branch(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
 
 def _doubts(repo: Repo, action: Action) -> Iterator[Doubt]:
     # What is kept under `.github` is mostly shared within one organisation.
-    if "/.github/" in action.name or action.name.partition("/")[0].lower() in _accounts(repo):
+    if "/.github/" in action.name or action.name.partition("/")[0].lower() in own_accounts(repo):
         yield _OWN
     if action.reference.partition("/")[0] in _CHANNELS or action.repository in _UNVERSIONED:
         yield _CHANNEL
 
 
 @memo
-def _accounts(repo: Repo) -> set[str]:
+def own_accounts(repo: Repo) -> set[str]:
     """The GitHub accounts that the base's top manifests give as the project's home."""
     text = "\n".join(settled_text(repo, name) or "" for name in _TOP_MANIFESTS)
     return {account.lower() for account in re.findall(_HOME, text)}

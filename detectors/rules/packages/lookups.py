@@ -48,6 +48,7 @@ def candidates(repo: Repo) -> list[Candidate]:
         (addition, _setting(repo, addition.ecosystem, addition.path))
         for addition in additions(repo).entries
         if addition.dependency.supply is Supply.REGISTRY
+        and addition.ecosystem is not Ecosystem.COMPOSER
         and (addition.is_new or addition.dependency.version)
         and not matches(addition.ecosystem, addition.dependency.name, repo.config.private_packages)
     ]
@@ -88,7 +89,7 @@ def is_in_own_group(repo: Repo, addition: Addition) -> bool:
     """Whether a Maven artefact has the group of one that the repository builds."""
     group = addition.name.partition(":")[0] + ":"
     return addition.ecosystem is Ecosystem.MAVEN and any(
-        name.startswith(group) for name in _own_names(repo, Ecosystem.MAVEN)
+        name.startswith(group) for name in own_names(repo, Ecosystem.MAVEN)
     )
 
 
@@ -99,7 +100,7 @@ def _refusal(addition: Addition, setting: _Setting) -> Unknown | None:
 
 @memo
 def _setting(repo: Repo, ecosystem: Ecosystem, path: str) -> _Setting:
-    everything = _all_manifests(repo, ecosystem)
+    everything = all_manifests(repo, ecosystem)
     if not isinstance(everything, Found):
         return _Setting(unknown=everything if isinstance(everything, Unknown) else None)
     around = _around(repo, ecosystem, path, everything.value)
@@ -115,7 +116,7 @@ def _setting(repo: Repo, ecosystem: Ecosystem, path: str) -> _Setting:
         return _Setting(unknown=in_builds if isinstance(in_builds, Unknown) else None)
     own_index = (*in_builds.value, *(each for manifest in around for each in manifest.own_index))
     return _Setting(
-        _own_names(repo, ecosystem).union(redirected),
+        own_names(repo, ecosystem).union(redirected),
         tuple(dict.fromkeys(own_index)),
         Unknown(f"{broken.path} may set an index, but {broken.problem}") if broken else None,
     )
@@ -150,14 +151,14 @@ def _may_name_a_package(path: str) -> bool:
 
 
 @memo
-def _own_names(repo: Repo, ecosystem: Ecosystem) -> frozenset[str]:
-    everything = _all_manifests(repo, ecosystem)
+def own_names(repo: Repo, ecosystem: Ecosystem) -> frozenset[str]:
+    everything = all_manifests(repo, ecosystem)
     manifests = everything.value.values() if isinstance(everything, Found) else ()
     return frozenset(canonical(ecosystem, each.name) for each in manifests if each.name)
 
 
 @memo
-def _all_manifests(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Manifest]]:
+def all_manifests(repo: Repo, ecosystem: Ecosystem) -> Answer[Mapping[str, Manifest]]:
     listed = manifest_paths(repo, ecosystem)
     if not isinstance(listed, Found):
         return listed
