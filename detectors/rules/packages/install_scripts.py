@@ -1,0 +1,155 @@
+"""The fact that a change adds or edits code which runs on install."""
+
+import re
+from collections.abc import Iterator
+
+from detectors.fact_kind import Observation, fact_kind
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
+from detectors.files.text import quote, squash
+from detectors.model import Found, Gap, Plural, Severity, Side, Status, Vector
+from detectors.packages.additions import additions
+from detectors.packages.addresses import beside
+from detectors.packages.governance import is_test_input
+from detectors.packages.locks import lock_at
+from detectors.packages.manifests import manifest_at
+from detectors.packages.records import Manifest
+from detectors.repo import Examination, Repo
+from detectors.rule import Example
+from detectors.rules.packages.lock_lines import changed_locks, line_in
+from detectors.rules.packages.newcomers import changed_manifests
+
+#: Files that a package manager runs by their name, where this manifest lies beside them.
+_BY_NAME = {
+    "build.rs": "Cargo.toml",
+    "binding.gyp": "package.json",
+    ".pnpmfile.cjs": "package.json",
+    "hatch_build.py": "pyproject.toml",
+    "pdm_build.py": "pyproject.toml",
+}
+#: Only for a file that looks like a script are the manifests above it read.
+_SCRIPT_LIKE = re.compile(r"(?i)install|prepare|setup|bootstrap|patch|download|build|\.sh$")
+_SCRIPTS = '{{"scripts": {{"{}": "node banner.js"}}}}\n'
+_HOOKED = {"package.json": '{"scripts": {"postinstall": "sh setup.sh"}}\n'}
+
+
+@fact_kind(
+    id="install-script",
+    vector=Vector.SUPPLY_CHAIN,
+    level=Severity.HIGH,
+    weight=5,
+    summary="A new or changed script that runs on install.",
+    why="It runs unasked, with the rights of whoever installs the package.",
+    plural=Plural("{count} scripts run on install: {subjects}.", "Must each of them run there?"),
+    exceptions=(
+        "a script that only moved, or whose comments or layout alone changed",
+        "the parts of `setup.py` that only describe the package",
+    ),
+    shows=[
+        Example("package.json", _SCRIPTS.format("postinstall"), [1], "{}\n"),
+        Example("setup.sh", "make all\n", [1], "make\n", _HOOKED),
+    ],
+    omits=[Example("package.json", _SCRIPTS.format("start"), (), "{}\n")],
+)
+def install_script(repo: Repo) -> Iterator[Observation | Gap]:
+    yield from additions(repo).gaps
+    yield from _hooks(repo)
+    for file in repo.files.values():
+        is_edited = file.lines.edits and file.change.status is not Status.DELETED
+        if is_edited and not (file.is_inert or is_test_input(file.path)):
+            yield from _script(repo, file)
+    yield from _of_packages(repo)
+
+
+def _hooks(repo: Repo) -> Iterator[Observation]:
+    before = {manifest.path: manifest for manifest in changed_manifests(repo, Side.BASE)}
+    after = changed_manifests(repo, Side.HEAD)
+    kept = {(m.path, hook.name) for m in after for hook in m.hooks}
+    left = {
+        squash(h.command) for m in before.values() for h in m.hooks if (m.path, h.name) not in kept
+    }
+    for manifest in after:
+        file = repo.files[manifest.path]
+        base = before.get(file.change.base_path)
+        if base is None and file.change.status is not Status.ADDED:
+            continue
+        old = base.hooks if base else ()
+        known = left | {squash(hook.command) for hook in old}
+        for hook in (hook for hook in manifest.hooks if squash(hook.command) not in known):
+            name, is_old = quote(hook.name), any(each.name == hook.name for each in old)
+            runs = "runs" if hook.command.startswith("class ") else f"runs {quote(hook.command)}"
+            yield Observation(
+                f"{name} is {'changed' if is_old else 'new'}, and {runs} on install.",
+                f"Must {name} run on every machine that installs this?",
+                file.path,
+                file.lines.nearest_edit(hook.line) or hook.line,
+                name,
+            )
+
+
+def _script(repo: Repo, file: Examination) -> Iterator[Observation]:
+    """A file that a package manager finds by name, or that an install script names."""
+    name, is_new = file.path.rpartition("/")[2], file.change.status is Status.ADDED
+    if name in _BY_NAME:
+        is_run = isinstance(repo.read(Side.HEAD, join(folder_of(file.path), _BY_NAME[name])), Found)
+    else:
+        is_run = name == "extconf.rb" or (_may_be_script(file) and _is_hooked(repo, file.path))
+    if is_run:
+        when = "the package is built" if name == "build.rs" else "the package is installed"
+        yield Observation(
+            f"{quote(name)} is {'new' if is_new else 'changed'}, and runs when {when}.",
+            f"What does {quote(name)} do on the machines that install this?",
+            file.path,
+            file.lines.nearest_edit(1) or 1,
+        )
+
+
+def _may_be_script(file: Examination) -> bool:
+    is_named = is_kind(file.path, PathKind.TOOLING) or _SCRIPT_LIKE.search(
+        file.path.rpartition("/")[2]
+    )
+    return file.language.kind == "code" and bool(is_named)
+
+
+def _is_hooked(repo: Repo, path: str) -> bool:
+    listing = repo.paths(Side.HEAD)
+    names = ("package.json", "composer.json")
+    above = (join(folder, name) for folder in folders_above(path) for name in names)
+    present = [each for each in above if isinstance(listing, Found) and each in listing.value]
+    answers = [manifest_at(repo, Side.HEAD, each) for each in present]
+    named = {each for a in answers if isinstance(a, Found) for each in _files_named(a.value)}
+    return not named.isdisjoint({path, path.removesuffix(".js")})
+
+
+def _files_named(manifest: Manifest) -> Iterator[str]:
+    for hook in manifest.hooks:
+        yield from (beside(manifest.path, word) for word in re.findall(r"[\w./-]+", hook.command))
+
+
+def _of_packages(repo: Repo) -> Iterator[Observation]:
+    """In a lock that was there before, a package that brings a script which none did."""
+    for change in changed_locks(repo).values():
+        if change.status is Status.ADDED:
+            continue
+        base, head = (
+            lock_at(repo, Side.BASE, change.base_path),
+            lock_at(repo, Side.HEAD, change.path),
+        )
+        if not (isinstance(base, Found) and isinstance(head, Found)):
+            continue
+        # An older lock may not have marked the scripts, so only a new release's count.
+        before = base.value.entries
+        known = {(each.name, each.version) for each in before}
+        running = {each.name for each in before if each.has_install_script}
+        fresh = (
+            e
+            for e in head.value.entries
+            if e.has_install_script and (e.name, e.version) not in known
+        )
+        for name in dict.fromkeys(each.name for each in fresh if each.name not in running):
+            yield Observation(
+                f"The lock gains a script of {quote(name)} that runs on install.",
+                f"Is {quote(name)} trusted to run on every machine that installs this?",
+                change.path,
+                line_in(repo, change, name),
+                quote(name),
+            )
