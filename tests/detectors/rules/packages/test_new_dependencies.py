@@ -101,7 +101,7 @@ def test_switched_off_is_said_once():
     [
         ("tidy-kit==2", record(99, "1", authoritative=False), {}),
         ("tidy-kit", None, {}),
-        ("tidy-kit", ABSENT, {"uv.lock": 'name = "tidy-kit"'}),
+        ("tidy-kit", ABSENT, {"uv.lock": '[[package]]\nname = "tidy-kit"'}),
         ("tidy-kit==2", ABSENT, {"requirements.txt": "tidy-kit==1"}),
         ("tidy-kit=2", ABSENT, {}),
     ],

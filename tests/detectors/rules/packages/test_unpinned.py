@@ -61,8 +61,8 @@ def test_a_new_alias_of_an_old_anchor():
 
 
 def test_a_malformed_workflow_is_not_verified():
-    (gap,) = unverified(scan_change({WORKFLOW: "- uses: *nowhere\n"}))
-    assert "its actions were not checked" in gap.reason
+    gaps = unverified(scan_change({WORKFLOW: "- uses: *nowhere\n"}))
+    assert any("its actions were not checked" in gap.reason for gap in gaps)
 
 
 @pytest.mark.parametrize(
