@@ -1,0 +1,90 @@
+"""Chooses a file's reader."""
+
+from collections.abc import Iterator
+
+from detectors.facts import Facts, fact
+from detectors.files.paths import PathKind, is_kind
+from detectors.packages.readers import Malformed
+from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
+from detectors.references import builds, settings, workflows
+from detectors.references.examples import read_examples
+from detectors.references.markdown import read_markdown
+from detectors.references.pages import Page, links_of, paths_of
+from detectors.references.records import Mention, References, around
+from detectors.references.restructured import read_restructured
+from detectors.references.shell import Script
+
+PAGE_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
+#: How the names of all the files that have a reader end, but for scripts with no extension.
+ENDINGS = (
+    *(*PAGE_ENDINGS, ".sh", ".bash", ".yml", ".yaml", ".toml", ".mk", ".in", "akefile", "ustfile"),
+    *("ockerfile", "Containerfile", "CODEOWNERS", "package.json", "composer.json", "config.json"),
+    *("setup.py", "setup.cfg", "requirements.txt", "go.mod", "go.work"),
+)
+_LANGUAGES = (
+    *("prose", "mdx", "bash", "make", "dockerfile", "yaml", "toml", "json", "ini", "text"),
+    *("requirements", "python"),
+)
+_RUN_COMMANDS = ("action.yml", "action.yaml", ".pre-commit-config.yaml", ".readthedocs.yaml")
+
+
+@fact(References, where=lambda language: language.name in _LANGUAGES)
+def references(file: Facts) -> Iterator[References]:
+    name = file.path.rpartition("/")[2]
+    if name.endswith(PAGE_ENDINGS):
+        yield _of_page(file)
+    elif name in ("setup.py", "setup.cfg"):
+        yield References(entry_points=tuple(settings.listed_entry_points(file.lines)))
+    elif file.language.name in ("yaml", "toml", "json"):
+        try:
+            yield _of_settings(file, name)
+        except (Malformed, RecursionError):
+            return  # Whatever uses the file refuses it, and says why.
+    elif paths := tuple(_in_lines(file, name)):
+        yield References(paths=paths)
+
+
+def _of_page(file: Facts) -> References:
+    page: Page
+    if file.path.endswith(".rst"):
+        page = read_restructured(file.lines)
+    else:
+        page = read_markdown(file.text, is_mdx=file.path.endswith(".mdx"))
+    names, calls = read_examples(page.blocks)
+    links, paths = tuple(links_of(page, file.path)), tuple(paths_of(page, file.path))
+    return References(links, paths, names=tuple(names), calls=tuple(calls))
+
+
+def _of_settings(file: Facts, name: str) -> References:
+    path, keys = file.path, settings.keys_of(name)
+    runs_commands = name in _RUN_COMMANDS or is_kind(path, PathKind.CI)
+    if not (keys or runs_commands):
+        return References()
+    document = _document(file)
+    paths = list(settings.paths_in(path, document, keys))
+    if path.startswith(".github/workflows/"):
+        paths += workflows.in_workflow(path, document, file.lines)
+    elif runs_commands and file.language.name == "yaml" and ".github/workflows/" not in path:
+        paths += workflows.in_pipeline(path, document, file.lines)
+    entry_points = tuple(settings.entry_points_in(document, keys))
+    return References(paths=tuple(paths), entry_points=entry_points)
+
+
+def _document(file: Facts) -> Value:
+    if file.language.name == "json":
+        return read_json(file.text, comments=True)
+    return read_toml(file.text) if file.language.name == "toml" else read_yaml(file.text)
+
+
+def _in_lines(file: Facts, name: str) -> Iterator[Mention]:
+    if file.language.name == "bash":
+        script = Script(file.path)
+        script.read(file.text, 1, around(file.path))
+        return script.mentions()
+    if file.language.name == "dockerfile":
+        return builds.in_dockerfile(file.path, file.lines)
+    if file.language.name == "make":
+        return builds.in_makefile(file.path, file.lines)
+    if file.path in ("CODEOWNERS", ".github/CODEOWNERS", "docs/CODEOWNERS"):
+        return builds.in_codeowners(file.lines)
+    return builds.in_directives(file.path, file.lines)
