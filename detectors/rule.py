@@ -121,8 +121,9 @@ class Rule:
     requires_base: tuple[type, ...] = ()
     #: For a rule across files: it also reads files where only prose, comments or layout changed.
     reads_comments: bool = False
-    #: For a `side_rule`: the other files of the head that the change may have broken.
-    affected: Callable[[Repo], Iterable[str]] | None = None
+    #: For a `side_rule`: the other files of the head that the change may have broken,
+    #: and a `Gap` where there may be more.
+    affected: Callable[[Repo], Iterable[str | Gap]] | None = None
     #: Narrows it further by the language's table, such as to one `kind` or `family`.
     where: Callable[[Language], bool] | None = None
     roles: frozenset[Role] = frozenset(Role)
@@ -175,7 +176,7 @@ class Declaration(TypedDict, total=False):
     requires: tuple[type, ...]
     requires_base: tuple[type, ...]
     reads_comments: bool
-    affected: Callable[[Repo], Iterable[str]]
+    affected: Callable[[Repo], Iterable[str | Gap]]
     where: Callable[[Language], bool]
     roles: frozenset[Role]
     fault: str

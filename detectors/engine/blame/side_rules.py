@@ -41,8 +41,11 @@ def brought_by_change(repo: Repo, rule: Rule) -> Iterator[Draft | Gap]:
         for path, file in repo.files.items()
         if file.change.status is not Status.DELETED and (rule.reads_comments or not file.is_inert)
     ]
-    affected = rule.affected(repo) if rule.affected else ()
-    paths += (path for path in affected if path in repo.files or path not in repo.changed_paths)
+    for other in rule.affected(repo) if rule.affected else ():
+        if isinstance(other, Gap):
+            yield other
+        elif other in repo.files or other not in repo.changed_paths:
+            paths.append(other)
     by_edit: dict[tuple[str, int, str | None], list[Hit]] = defaultdict(list)
     for path in dict.fromkeys(paths):
         new, gaps = _new_in(repo, rule, path)

@@ -70,4 +70,5 @@ def _mentions(tree: Tree, build_file: str, stem: str) -> bool:
         return False
     is_target = name_of(build_file) in _NAMES_TARGETS
     spelled = r"[./\"', ]{1,5}".join(map(re.escape, parts[-1:] if is_target else parts[-2:]))
-    return re.search(rf"(?<![\w-]){spelled}(?![\w/-])", text) is not None
+    # An entry point, `module:function`, uses a module and does not make it.
+    return re.search(rf"(?<![\w-]){spelled}(?![\w/-]|:\w)", text) is not None

@@ -1,0 +1,108 @@
+"""The keywords that a first-party Python callee takes, where its source shows them all."""
+
+from typing import NamedTuple
+
+from detectors.names import Definition, Kind, Passing
+from detectors.references.records import Call
+from detectors.rules.references.modules import follow_python
+from detectors.symbols.index.scopes import scope_in
+from detectors.symbols.index.tree import Tree
+from detectors.symbols.index.verdicts import Resolved, Verdict
+
+#: Decorators and bases that leave a signature as it is written.
+_PLAIN_DECORATORS = ("staticmethod", "classmethod", "abstractmethod", "override", "final")
+_PLAIN_BASES = ("object", "ABC", "Generic", "Protocol")
+_DEEPEST_HERITAGE = 8
+
+
+class Callee(NamedTuple):
+    path: str
+    name: str
+    keywords: frozenset[str]
+
+
+class _Defined(NamedTuple):
+    path: str
+    definition: Definition
+
+
+def callee_of(tree: Tree, page: str, call: Call) -> Callee | None:
+    members = call.members
+    found = _only(follow_python(tree, page, call.imported, members, deep=True))
+    method = "__init__"
+    if found is None and members:
+        found = _only(follow_python(tree, page, call.imported, members[:-1], deep=True))
+        method = members[-1]
+        if found is None or found.definition.kind is not Kind.CLASS:
+            return None
+    if found is None:
+        return None
+    name = found.definition.name + ("" if method == "__init__" else f".{method}")
+    if found.definition.kind is not Kind.CLASS:
+        return _taking(found, name)
+    return None if _is_intercepted(tree, found) else _method(tree, found, method, name)
+
+
+def _is_intercepted(tree: Tree, start: _Defined) -> bool:
+    """Whether a class, or a first-party one above it, may take arguments before its methods do."""
+    lineage = [start]
+    for path, definition in lineage:
+        members = scope_in(tree, path, definition.qualified_name).names
+        has_metaclass = any("=" in each for each in definition.bases)
+        if has_metaclass or "__new__" in members or "__init_subclass__" in members:
+            return True
+        bases = (_base(tree, path, each.partition("[")[0]) for each in definition.bases)
+        lineage += [each for each in bases if each and each not in lineage]
+    return False
+
+
+def _only(verdict: Verdict) -> _Defined | None:
+    if isinstance(verdict, Resolved) and len(verdict.definitions) == 1:
+        return _Defined(verdict.trail[-1][0], verdict.definitions[0])
+    return None
+
+
+def _taking(function: _Defined, name: str) -> Callee | None:
+    signature = function.definition.signature
+    if signature is None or not set(_decorators(function)) <= set(_PLAIN_DECORATORS):
+        return None
+    if any(each.passing is Passing.NAMED_REST for each in signature.parameters):
+        return None
+    return Callee(function.path, name, frozenset(each.name for each in signature.parameters))
+
+
+def _method(tree: Tree, start: _Defined, method: str, name: str) -> Callee | None:
+    """Up through single first-party bases. A dataclass takes its own fields and theirs."""
+    owner: _Defined | None = start
+    fields: set[str] | None = None
+    for _ in range(_DEEPEST_HERITAGE):
+        if owner is None or not set(_decorators(owner)) <= {"dataclass", "final"}:
+            return None
+        members = scope_in(tree, owner.path, owner.definition.qualified_name).names
+        bases = [each.partition("[")[0] for each in owner.definition.bases]
+        bases = [each for each in bases if each.rpartition(".")[2] not in _PLAIN_BASES]
+        if method in members:
+            first, *rivals = members[method].definitions
+            return None if rivals or fields else _taking(_Defined(owner.path, first), name)
+        if method == "__init__" and (fields is not None or "dataclass" in _decorators(owner)):
+            fields = {*(fields or ()), *members}
+        if not bases:
+            return None if fields is None else Callee(start.path, name, frozenset(fields))
+        owner = _base(tree, owner.path, bases[0]) if len(bases) == 1 else None
+    return None
+
+
+def _base(tree: Tree, path: str, name: str) -> _Defined | None:
+    binding = scope_in(tree, path).names.get(name)
+    if binding is None or len(binding.definitions) + len(binding.imports) != 1:
+        return None
+    if binding.definitions:
+        found: _Defined | None = _Defined(path, binding.definitions[0])
+    else:
+        found = _only(follow_python(tree, path, binding.imports[0], deep=True))
+    return found if found and found.definition.kind is Kind.CLASS else None
+
+
+def _decorators(defined: _Defined) -> list[str]:
+    written = defined.definition.decorators
+    return [each.lstrip("@").partition("(")[0].rpartition(".")[2] for each in written]

@@ -1,0 +1,98 @@
+import pytest
+
+from detectors.model import Config, Tier, Unknown
+from detectors.needs import Entry
+from tests.detectors.rules.references.scans import stale
+from tests.support import InProcess, scan, scan_change, source_of, unverified
+
+GUIDE = {"docs/install.md": "# Install\n", "README.md": "[Install](docs/install.md)\n"}
+SITE = {"mkdocs.yml": "site_name: Shop\n", "docs/tour.ipynb": "{}", "docs/img/a.png": "x"}
+
+
+@pytest.mark.parametrize("target", ["docs/installation.md", "docs/install", "doc/install.md"])
+def test_a_wrong_link_is_shown_the_nearest_path(target):
+    assert stale({"USE.md": f"[a]({target})\n"}, GUIDE) == {
+        "USE.md:1": f"The repository has no `{target}`. The nearest real path is `docs/install.md`."
+    }
+
+
+def test_a_link_that_a_move_leaves_behind_says_where_the_file_went():
+    found = stale(
+        {"docs/setup.md": "# Install\n"}, GUIDE, renames={"docs/setup.md": "docs/install.md"}
+    )
+    assert found == {
+        "README.md:1": "The change moves `docs/install.md` to `docs/setup.md`,"
+        " and this line still names it."
+    }
+
+
+def test_a_moved_page_is_blamed_only_for_the_links_that_its_move_broke():
+    page = "[a](docs/install.md)\n\n[b](docs/long-gone.md)\n"
+    found = stale({"i18n/JA.md": page}, GUIDE | {"JA.md": page}, renames={"i18n/JA.md": "JA.md"})
+    assert list(found) == ["i18n/JA.md:1"]
+
+
+def test_an_old_broken_link_is_not_blamed_on_a_new_wording():
+    assert not stale({"A.md": "Now [a](gone.md)\n"}, {"A.md": "Once [a](gone.md)\n"})
+
+
+def test_a_deleted_folder_and_a_deleted_picture():
+    base = {"README.md": '[a](demo/)\n\n<img src="logo.png">\n', "demo/a.txt": "a", "logo.png": "x"}
+    assert list(stale({}, base, delete=["demo/a.txt", "logo.png"])) == [
+        "README.md:1",
+        "README.md:3",
+    ]
+
+
+@pytest.mark.parametrize("page", ["CHANGELOG.md", "docs/plans/next.md", "old/NOTES.md"])
+def test_records_and_excluded_pages_may_link_to_what_goes(page):
+    base = {page: "[a](/docs/install.md)\n", "docs/install.md": "a"}
+    assert not stale({}, base, delete=["docs/install.md"], config=Config(exclude=("old/",)))
+
+
+@pytest.mark.parametrize(
+    "target",
+    ["../tour/", "/guide/a.md", "api.html", "tour.md", "../img/a.png", "reference/shop/cart.md"],
+)
+def test_a_site_has_routes_and_pages_that_its_build_makes(target):
+    assert not stale({"docs/index.md": f"[a]({target})\n"}, SITE)
+
+
+def test_a_site_still_needs_the_sources_that_it_links_to():
+    assert list(stale({"docs/index.md": "[a](./tours.md)\n"}, SITE)) == ["docs/index.md:1"]
+
+
+@pytest.mark.parametrize(
+    "target", ["../../issues", "path/to/a.md", "dist/a.js", "site/a.md", "url"]
+)
+def test_links_that_need_no_committed_file(target):
+    assert not stale({"README.md": f"[a]({target})\n"}, {".gitignore": "site/\n"})
+
+
+def test_a_full_address_counts_only_for_the_projects_own_default_branch():
+    base = {"package.json": '{\n"homepage": "https://github.com/acme/shop"\n}\n'}
+    places = ["acme/shop/blob/main", "acme/shop/blob/v1.0", "acme/sho/blob/main", "b/c/blob/main"]
+    page = "".join(f"[a](https://github.com/{place}/a.md)\n" for place in places)
+    assert list(stale({"README.md": page}, base)) == ["README.md:1"]
+
+
+def test_anything_may_lie_in_a_submodule():
+    source = source_of({"README.md": "[a](engine/README.md)\n"})
+    source._trees[next(side for side in source._trees if side.name == "HEAD")].entries["engine"] = (
+        Entry(0, opaque=True)
+    )
+    assert not scan(source, InProcess(), Config()).analysis.findings
+
+
+def test_a_change_that_ignores_the_path_gets_a_signal():
+    report = scan_change({"README.md": "[a](report.pdf)\n", ".gitignore": "*.pdf\n"})
+    assert [(f.tier, f.doubts) for f in report.analysis.findings] == [
+        (Tier.SIGNAL, ("newly-ignored",))
+    ]
+
+
+def test_a_search_that_fails_is_reported():
+    source = source_of({}, GUIDE, delete=["docs/install.md"])
+    source.search = lambda _: Unknown("it is too large")
+    reasons = [gap.reason for gap in unverified(scan(source, InProcess(), Config()))]
+    assert reasons == ["references to what the change removes were not verified: it is too large"]

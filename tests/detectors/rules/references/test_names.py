@@ -1,0 +1,111 @@
+import pytest
+
+from tests.detectors.rules.references.scans import stale
+
+CART = """\
+from dataclasses import dataclass
+from elsewhere import Model, wrapped
+
+def total(prices, tax=0): ...
+def loose(**options): ...
+@wrapped
+def hidden(prices): ...
+class Base:
+    def __init__(self, owner): ...
+    def add(self, item): ...
+class Cart(Base): ...
+class Remote(Model): ...
+class Served(metaclass=Model): ...
+class Log(Served):
+    def __init__(self, name): ...
+@dataclass
+class Item:
+    sku: str
+@dataclass
+class Book(Item):
+    pages: int
+"""
+SHOP = {
+    "pyproject.toml": '[project]\nname = "shop"\n',
+    "shop/__init__.py": "",
+    "shop/cart.py": CART,
+}
+IMPORTS = "from shop.cart import Book, Cart, Log, Remote, hidden, loose, total\n"
+
+
+def page(*blocks, language="python"):
+    return {"README.md": "".join(f"```{language}\n{block}```\n" for block in blocks)}
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("total([], vat=1)", "`total` takes no `vat`."),
+        ("Cart(owners=1)", "`Cart` takes no `owners`. The nearest real name is `owner`."),
+        ("cart = Cart(owner=1); cart.add(sku=1)", "`Cart.add` takes no `sku`."),
+        ("Book(sku=1, pages=2, isbn=3)", "`Book` takes no `isbn`."),
+        (">>> import shop.basket", "This repository has no module `shop.basket`."),
+        ("from shop import cart; cart.empty()", "`shop.cart` has no `empty`."),
+        ("from shop.cart import empty\n$ not python (", "`shop.cart` has no `empty`."),
+    ],
+)
+def test_an_example_that_cannot_run(code, message):
+    assert stale(page(IMPORTS, f"{code}\n"), SHOP) == {"README.md:5": message}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "loose(a=1); hidden(a=1); Remote(a=1); Log(a=1)",
+        "cart = Cart(); cart = other(); cart.add(sku=1)",
+        "def total(vat): ...\ntotal(vat=1)",
+        "from shop.my_plugin import run",
+        "from other import thing",
+        "# Old way\nfrom shop.cart import empty",
+        "# shop/coupons.py\nfrom shop.coupons import redeem",
+    ],
+)
+def test_an_example_that_may_run_or_is_not_meant_to(code):
+    assert not stale(page(IMPORTS, f"{code}\n"), SHOP)
+
+
+@pytest.mark.parametrize(("old", "new"), [("tax=0", "vat=0"), ("def total(", "def amount(")])
+def test_an_edit_that_breaks_an_example_names_it(old, new):
+    base = SHOP | page("from shop.cart import total\ntotal([], tax=1)\n")
+    found = stale({"shop/cart.py": CART.replace(old, new)}, base)
+    assert list(found) == ["shop/cart.py:4"]
+    assert "This edit breaks `README.md:" in found["shop/cart.py:4"]
+
+
+def test_a_deleted_module_is_reported_at_its_example_and_its_entry_point():
+    manifest = SHOP["pyproject.toml"] + '[project.scripts]\nshop = "shop.cart:total"\n'
+    base = SHOP | page("from shop.cart import total\n") | {"pyproject.toml": manifest}
+    assert list(stale({}, base, delete=["shop/cart.py"])) == ["README.md:2", "pyproject.toml:4"]
+
+
+def test_an_entry_point_in_a_setup_script():
+    script = 'setup(entry_points={"console_scripts": ["shop=shop.cart:main"]})\n'
+    assert stale({"setup.py": script}, SHOP) == {"setup.py:1": "`shop.cart` has no `main`."}
+
+
+def test_a_lazy_package_has_only_the_names_of_its_table():
+    lazy = (
+        "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n"
+        "    from .cart import Book, Cart, Item\n"
+        "_NAMES = ['Book', 'Cart', 'Item']\ndef __getattr__(name): ...\n"
+    )
+    head = page("from shop import Cart, cart\nfrom shop import Log\n")
+    assert list(stale(head, SHOP | {"shop/__init__.py": lazy})) == ["README.md:3"]
+    assert not stale(head, SHOP | {"shop/__init__.py": "def __getattr__(name): ...\n"})
+
+
+def test_javascript_is_followed_from_the_built_file_to_its_source():
+    base = {
+        "package.json": '{"name": "kit", "exports": {".": "./dist/index.js"}}\n',
+        "src/index.ts": "export const slug = 1;\nexport type Slug = string;\n",
+    }
+    code = (
+        'import kit, { slug, type Slug } from "kit";\nimport { title } from "kit";\n'
+        'import { a } from "kit/text";\nimport { b } from "./mine";\n'
+    )
+    assert list(stale(page(code, language="ts"), base)) == ["README.md:3", "README.md:4"]
