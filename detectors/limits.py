@@ -15,6 +15,7 @@ CONFIG_NODES = 20_000
 #: CPU time, so that a busy machine gives the same result as an idle one.
 SECONDS_PER_FILE = 10.0
 SECONDS_PER_CUSTOM_RULE = 3.0
+SECONDS_PER_TYPE_CHECK = 60
 SECONDS_PER_SCAN = 600.0
 WORKER_MEMORY_BYTES = 2 * 2**30
 
@@ -23,6 +24,9 @@ CONTEXT_FILES = 2_000
 CONTEXT_BYTES = 40_000_000
 #: The text that one search for a removed name may go through.
 SEARCH_BYTES = 200_000_000
+#: The Python that a type check may draw on, and the files in which it looks for faults.
+TYPE_CHECK_BYTES = 60_000_000
+TYPE_CHECKED_FILES = 1_000
 #: Rounds of questions that rules may ask. Each costs the App a request or two.
 ROUNDS = 16
 

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 from bot.config import faults_in
 from bot.scan.pool import OUT_OF_TIME, Task
 from bot.scan.summaries import Summaries
+from bot.scan.type_checks import TypeChecks
 from bot.sources import Comparison, Source
 from detectors import limits
 from detectors.config_faults import CONFIG_PATH, ConfigCheck
@@ -30,6 +31,7 @@ from detectors.needs import (
     TitleMatch,
 )
 from detectors.symbols.summary import Summary
+from detectors.symbols.typed.records import TypeCheck
 
 N = TypeVar("N")
 
@@ -72,6 +74,9 @@ class Fetcher:
         self._changed = {file for change in comparison.changes for file in sides_of(change)}
         self._deadline = time.monotonic() + limits.SECONDS_PER_SCAN
         self._summaries = Summaries(partial(self._run, "Cross-checking"))
+        self._type_checks = TypeChecks(
+            source, comparison.changes, self.snapshot, partial(self._run, "Checking calls")
+        )
         self._rounds = 0
         self._changed_bytes = self._context_bytes = self._context_files = 0
 
@@ -102,6 +107,7 @@ class Fetcher:
         self._extract([need for need in extracts if need.kind is not Summary])
         self._match(of(Match), of(TitleMatch))
         self._trace(of(BaseHits))
+        self.snapshot.update({need: self._type_checks.answer(need) for need in of(TypeCheck)})
         self._check_config(of(ConfigCheck))
         self._look_up(of(Package))
 

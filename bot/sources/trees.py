@@ -173,6 +173,8 @@ def search_tree(tree: Tree, search: Search) -> Answer[tuple[str, ...]]:
     }
     if sum(sizes.values()) > limits.SEARCH_BYTES:
         return Unknown(limits.SEARCH_TOO_LARGE)
+    if search == Search((), search.suffixes):
+        return Found(())
     finds = search.test()
     paths = sorted(sizes)
     found = []

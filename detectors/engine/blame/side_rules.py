@@ -152,7 +152,8 @@ def _words(text: str) -> list[str]:
 def _at_own_edit(repo: Repo, rule: Rule, hit: Hit) -> Hit | None:
     if hit.path not in repo.files:
         return None
-    if hit.cause and hit.cause.path == hit.path:
+    # Those whose cause names its line are gathered there, with the hits of other files.
+    if hit.cause and hit.cause.path == hit.path and not hit.cause.line:
         hit = hit._replace(cause=hit.cause._replace(path=""))
     return placed(hit, rule, _edits(repo, hit.path), _base_lines(repo, hit.path))
 

@@ -1,6 +1,6 @@
 """Where in a repository a top-level Python module may lie."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from detectors.files.paths import folder_of, folders_above, join
 from detectors.needs import Ecosystem
@@ -64,6 +64,13 @@ def is_project_root(tree: Tree, root: str) -> bool:
     """Whether installing some project of the repository puts this folder on the path."""
     homes = [root, folder_of(root)] if name_of(root) in _SOURCE_FOLDERS else [root]
     return any(join(home, name) in tree.files for home in homes for name in PROJECT_FILES)
+
+
+def installed_roots(paths: Iterable[str]) -> list[str]:
+    """The folders that running from the top, or installing a project, may put on the path."""
+    homes = {"", *(folder_of(path) for path in paths if name_of(path) in PROJECT_FILES)}
+    ordered = sorted(homes, key=lambda home: (home.count("/"), home))
+    return [root for home in ordered for root in (home, *(join(home, n) for n in _SOURCE_FOLDERS))]
 
 
 @tree_memo
