@@ -1,0 +1,1 @@
+"""Rules about a change that takes a check away."""

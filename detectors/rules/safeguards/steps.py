@@ -1,0 +1,99 @@
+"""The tests, linters and verifiers that a file runs."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detectors.facts import Facts, fact
+from detectors.files.paths import PathKind, is_kind
+from detectors.packages.commands import commands_in, is_only_shown
+from detectors.packages.readers import Malformed
+from detectors.packages.readers.documents import Value, read_yaml
+from detectors.packages.runners import is_run, runner_of_tests
+
+TESTS, LINTS, VERIFIES = "tests", "lints", "verifies"
+#: It runs whatever a script of the repository, or of somebody else's, tells it to.
+DELEGATES = "delegates"
+_TOOLS = {
+    LINTS: r"""ruff|flake8|pylint|mypy|pyright|ty\ check|black(?=.*--check)|eslint|biome|oxlint
+        |stylelint|prettier(?=.*--check)|tsc(?=.*--noEmit)|golangci-lint|go\ vet|staticcheck|clippy
+        |cargo\ fmt(?=.*--check)|rubocop|phpstan|psalm|phpcs|shellcheck|hadolint|actionlint
+        |swiftlint|clang-tidy|pre-commit(?=\ run|/action)
+        |\w{0,30}(?:detekt|ktlint|checkstyle|spotlessCheck)\w*
+        |(?:npm|pnpm|yarn|bun|make|just|task|turbo|deno)(?:\ [^\s|&;]+){0,3}?
+            \ (?:lint|type-?check|check[-:]types)""",
+    VERIFIES: r"""(?:npm|pnpm|yarn|cargo|composer|bundle)[\ -]audit|pip-audit|cargo[\ -]deny
+        |go\ mod\ verify|govulncheck|gosec|bandit|brakeman|semgrep|trivy|grype|snyk|gitleaks
+        |trufflehog|osv-scanner|zizmor|codeql-action/analyze|dependency-review|wrapper-validation""",
+    DELEGATES: r"""make|just|task|rake|tox|nox|hatch|poe|turbo|nx|mise|npm\ run|pnpm|yarn|bun
+        |composer|mvnw?|gradlew?|docker|[\w./-]{1,80}\.(?:sh|py|ps1)""",
+}
+_NOT_RUN = ("name", "if", "env", "with", "on", "permissions", "description", "needs", "artifacts")
+_NEVER = ("false", "${{ false }}", "never")
+#: Without the manager that starts it, `pnpm run test` is the same step as `npm test`.
+_MANAGERS = ("npm", "pnpm", "yarn", "bun", "deno")
+
+
+class Step(NamedTuple):
+    line: int
+    #: One of the four above.
+    does: str
+    #: What makes two steps the same, such as `cargo test`.
+    tool: str
+    command: str
+
+
+@fact(Step, where=lambda language: language.kind != "prose")
+def _steps(file: Facts) -> Iterator[Step]:
+    if is_kind(file.path, PathKind.CI):
+        for line, command in _commands(file):
+            yield from steps_in(command, line)
+
+
+def steps_in(command: str, line: int = 0) -> Iterator[Step]:
+    for part in re.split(r"&&|;", command):
+        text = part.strip()
+        if (tests := runner_of_tests(text)) and not is_only_shown(text[: tests.start()]):
+            yield Step(line, TESTS, _tool(tests[0]), text)
+        for does, pattern in _TOOLS.items() if is_run(text) else ():
+            for found in re.finditer(rf"(?x)(?<![\w.$-])(?:{pattern})(?![\w.=])", text):
+                if not is_only_shown(text[: found.start()]):
+                    yield Step(line, does, _tool(found[0]), text)
+
+
+def _tool(words: str) -> str:
+    first, *rest = words.split()
+    last = [re.split(r"[:_.]", each)[-1] for each in rest[-1:]]
+    return " ".join(["script" if first in _MANAGERS and rest else first, *last])
+
+
+def _commands(file: Facts) -> Iterator[tuple[int, str]]:
+    try:
+        if file.language.name == "yaml":
+            return iter(list(_in_yaml(read_yaml(file.text))))
+    except Malformed:
+        pass
+    return ((numbers[0], text) for numbers, text in commands_in(file.lines))
+
+
+def _in_yaml(document: Value) -> Iterator[tuple[int, str]]:
+    waiting, seen = [document], set()
+    for value in waiting:
+        if value.text:
+            lines = value.text.split("\n")
+            first = value.line + (len(lines) > 1)
+            yield from ((first + numbers[0] - 1, text) for numbers, text in commands_in(lines))
+        elif id(value.data) not in seen and isinstance(value.data, list):
+            waiting += value.data
+        elif id(value.data) not in seen and isinstance(value.data, dict) and not _is_off(value):
+            waiting += (each for key, each in value.data.items() if key not in _NOT_RUN)
+            # An action may be told what to run, and a workflow that is used runs anything.
+            waiting += (value.get("with", key) for key in ("run", "command", "script", "args"))
+            if ".y" in (uses := value.get("uses").text or ""):
+                yield value.line, f"task {uses.partition('@')[0]}"
+        # Aliases share their anchor's data, which is therefore visited once.
+        seen.add(id(value.data))
+
+
+def _is_off(step: Value) -> bool:
+    return any(step.get(key).text in _NEVER for key in ("if", "when", "condition"))
