@@ -253,6 +253,7 @@ class Config:
     #: None leaves it to the repository's visibility.
     package_lookups: bool | None = None
     skip_authors: tuple[str, ...] = ()
+    sensitive_paths: tuple[str, ...] = ()
     title_pattern: str | None = None
     suggestions: bool = False
     labels: bool = False

@@ -100,6 +100,8 @@ class FileKeys(Keys):
     """Whether new dependencies are looked up. By default, only in public repositories."""
     skip_authors: Several[Text] = ()
     """Logins whose pull requests get a skipped run."""
+    sensitive_paths: Several[PathPattern] = ()
+    """Gitignore-style patterns for more files whose changes give the `sensitive-area` fact."""
     title_pattern: Text | None = None
     """A regular expression that a pull request's title must match."""
     suggestions: Switch = _DEFAULTS.suggestions
@@ -125,6 +127,7 @@ class FileKeys(Keys):
             private_packages=self.private_packages,
             package_lookups=self.package_lookups,
             skip_authors=tuple(login.removeprefix("@").lower() for login in self.skip_authors),
+            sensitive_paths=self.sensitive_paths,
             title_pattern=self.title_pattern,
             suggestions=self.suggestions,
             labels=self.labels,

@@ -35,6 +35,8 @@ class PathKind(Flag):
     RECORD = auto()
     AGENT_INSTRUCTIONS = auto()
     CI = auto()
+    LINT_SETTINGS = auto()
+    COVERAGE_SETTINGS = auto()
     EXPERIMENT = auto()
     COMMANDS = auto()
     BUILD_ENVIRONMENT = auto()

@@ -8,7 +8,7 @@ from detectors.files.text import split_lines
 from detectors.repo import Repo, settled_text
 
 #: GitHub reads the first of these that exists.
-_PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _WORD = re.compile(r"(?:\\.|[^\s\\])+")
 _WILD = re.compile(r"[*?\[\\]")
 
@@ -32,7 +32,7 @@ class Owners:
 
 
 def read_owners(repo: Repo) -> Owners:
-    texts = [settled_text(repo, path) for path in _PLACES]
+    texts = [settled_text(repo, path) for path in PLACES]
     return Owners(next((text for text in texts if text is not None), ""))
 
 
