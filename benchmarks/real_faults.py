@@ -15,12 +15,14 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
 from benchmarks.history import Merged
 from bot.errors import InputError
 from bot.scan.pool import Pool
 from bot.sources.git import repository
 from detectors.model import Config, Finding, Tier
-from detectors.rules import rules
+from detectors.rules import fact_kinds, rules
 
 
 class Fault(NamedTuple):
@@ -37,12 +39,19 @@ class Fault(NamedTuple):
         return finding.tier is Tier.PROMPT and is_there and is_named
 
 
+_FAULT = TypeAdapter(Fault)
+
+
+def _fields_of(row: dict[str, object]) -> list[object]:
+    return [row[field] for field in Fault._fields]
+
+
 def read_faults(listing: Path) -> list[Fault]:
     faults = []
     for number, line in enumerate(listing.read_text("utf-8-sig").split("\n"), 1):
         try:
             row = json.loads(line) if line.strip() else None
-            faults += [] if row is None else [Fault(*(row[field] for field in Fault._fields))]
+            faults += [] if row is None else [_FAULT.validate_python(_fields_of(row))]
         except (ValueError, KeyError, TypeError):
             fields = ", ".join(Fault._fields)
             raise InputError(f"{listing}:{number} is not an object with {fields}") from None
@@ -96,7 +105,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     faults = [f for f in read_faults(options.faults) if f.kind in (options.kind or [f.kind])]
     if not faults:
         raise InputError(f"{options.faults} lists no such faults")
-    config = Config(rules_off=frozenset(rules().keys() - options.rule if options.rule else ()))
+    config = Config(rules_off=frozenset({*fact_kinds(), *rules()} - set(options.rule or rules())))
     print_results(faults, score(faults, options.clones, config), options.show)
 
 

@@ -42,7 +42,10 @@ class TypeChecks:
         with TemporaryDirectory(prefix="hunkwise-", ignore_cleanup_errors=True) as folder:
             arguments = (need, files, roots, folder)
             task = Task(type_check, arguments, seconds=limits.SECONDS_PER_TYPE_CHECK)
-            return self._run({need: task})[need]
+            answer = self._run({need: task})[need]
+        if isinstance(answer, Unknown):
+            return Found(Checked({}, answer.reason, has_failed=True))
+        return answer
 
     @cached_property
     def _head(self) -> dict[str, bytes] | Unknown:

@@ -45,7 +45,7 @@ def check(need: TypeCheck, project: Project, start: Start) -> Checked:
         name for each in sources.values() for name in re.findall(rb"async def (\w+)", each)
     }
     found: dict[str, tuple[Misfit, ...]] = {}
-    why = f"the limit is {limits.TYPE_CHECKED_FILES:,} files"
+    failure = ""
     with start(sources) as checker:
         members = Members(project, classes, checker)
         for path in chosen:
@@ -54,12 +54,13 @@ def check(need: TypeCheck, project: Project, start: Start) -> Checked:
                 diagnostics = checker.diagnostics(path)
                 misfits = [*file.confirmed(diagnostics, members), *file.results(coroutines)]
             except CheckerError as error:
-                why = str(error)
+                failure = failure or str(error)
                 continue
             found[path] = tuple(sorted(filter(None, misfits), key=lambda each: each.span))
     left = len(paths) - len(found)
+    why = failure or f"the limit is {limits.TYPE_CHECKED_FILES:,} files"
     shortfall = f"{why} ({count(left, 'file')} of {len(paths):,})" if left else ""
-    return Checked({path: misfits for path, misfits in found.items() if misfits}, shortfall)
+    return Checked({path: each for path, each in found.items() if each}, shortfall, bool(failure))
 
 
 class _File:

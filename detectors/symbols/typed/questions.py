@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from detectors.model import Found, Gap, Role, Side, Status, Unknown
+from detectors.model import Found, Gap, GapKind, Role, Side, Status, Unknown
 from detectors.names import Definition, Kind, Passing, Signature
 from detectors.repo import Examination, Repo, memo
 from detectors.symbols.index.changes import NameChange, name_changes
@@ -81,8 +81,10 @@ def alteration_behind(repo: Repo, misfit: Misfit) -> Alteration | None:
 def _ask(repo: Repo, need: TypeCheck) -> tuple[Mapping[str, Sequence[Misfit]], list[Gap]]:
     answer = repo.get(need)
     reason = answer.reason if isinstance(answer, Unknown) else ""
-    misfits, why = answer.value if isinstance(answer, Found) else Checked({}, reason)
-    return misfits, [Gap("", f"Python's calls and members were not checked: {why}")] if why else []
+    misfits, why, has_failed = answer.value if isinstance(answer, Found) else Checked({}, reason)
+    kind = GapKind.LOST if has_failed else GapKind.UNVERIFIED
+    gap = Gap("", f"Python's calls and members were not checked: {why}", kind)
+    return misfits, [gap] if why else []
 
 
 def _word(misfit: Misfit) -> str:

@@ -15,6 +15,8 @@ class Checked(NamedTuple):
     misfits: Mapping[str, tuple[Misfit, ...]]
     #: Why some of it was not done. Empty if all was.
     shortfall: str = ""
+    #: The checker crashed or was stopped, so that the scan is incomplete.
+    has_failed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
