@@ -2,29 +2,31 @@
 
 import builtins
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
+from detectors.languages import Language
 from detectors.model import Span
 from detectors.symbols.binder import Binder, binder_of
 from detectors.symbols.near_names import nearest
+from detectors.symbols.scripts import hosts
 
+_MOST_NAMES = 500
 _MOST_USES = 20
 #: Finding the nearest real name compares with every choice, so only this many in a file get one.
 _MOST_SUGGESTIONS = 50
-#: By family, what is there without being defined: in any version, on any platform, in any shell.
-_PREDEFINED = {
-    "python": frozenset(
-        (
-            *dir(builtins),
-            *("exit", "quit", "help", "copyright", "credits", "license", "_", "WindowsError"),
-            *("PythonFinalizationError", "ImportCycleError", "frozendict", "sentinel"),
-            *("unicode", "basestring", "long", "xrange", "unichr", "raw_input", "execfile"),
-            *("reveal_type", "reveal_locals", "get_ipython", "display", "get_config"),
-            *("spark", "dbutils", "snakemake", "profile"),
-        )
+#: What is there without being defined: in any version, on any platform, in any shell.
+_IN_PYTHON = frozenset(
+    (
+        *dir(builtins),
+        *("exit", "quit", "help", "copyright", "credits", "license", "_", "WindowsError"),
+        *("PythonFinalizationError", "ImportCycleError", "frozendict", "sentinel"),
+        *("unicode", "basestring", "long", "xrange", "unichr", "raw_input", "execfile"),
+        *("reveal_type", "reveal_locals", "get_ipython", "display", "get_config"),
+        *("spark", "dbutils", "snakemake", "profile"),
     )
-}
+)
 
 
 class FreeName(NamedTuple):
@@ -33,24 +35,41 @@ class FreeName(NamedTuple):
     uses: tuple[Span, ...]
     #: The name in scope that it most resembles.
     similar: str | None
+    #: Some other scope of the file has a variable of this name.
+    is_bound_elsewhere: bool = False
 
 
-@fact(FreeName, where=lambda language: language.family in _PREDEFINED and not language.cells)
+def _is_judged(language: Language) -> bool:
+    return hosts.is_plain_javascript(language) or (
+        language.family == "python" and not language.cells
+    )
+
+
+@fact(FreeName, where=_is_judged)
 def free_names(file: Facts) -> Iterator[FreeName]:
     """Those that the code counts on: a name whose absence it tests for is left out."""
-    binder, predefined = binder_of(file), _PREDEFINED[file.language.family]
-    defined, suggestions = binder.scopes.root.bindings, _MOST_SUGGESTIONS
+    is_script = hosts.is_plain_javascript(file.language)
+    binder, predefined = binder_of(file), hosts.predefined(file.role) if is_script else _IN_PYTHON
+    unbound = islice(_unbound(binder, predefined), _MOST_NAMES)
+    for index, (name, offsets) in enumerate(unbound):
+        if is_script and not index and hosts.is_unreadable(file):
+            return
+        tokens = [binder.dialect.token_at(offset) for offset in offsets[:_MOST_USES]]
+        if file.could_hide(name) or any(map(binder.dialect.expects_absence, tokens)):
+            continue
+        if not (is_script and hosts.expects_from_outside(file, name, tokens)):
+            choices = _names_at(binder, offsets[0]) if index < _MOST_SUGGESTIONS else ()
+            uses = tuple(file.span_at(*each.byte_range) for each in tokens)
+            yield FreeName(name, uses, nearest(name, choices), name in binder.inner_bindings)
+
+
+def _unbound(binder: Binder, predefined: frozenset[str]) -> Iterator[tuple[str, list[int]]]:
+    defined = binder.scopes.root.bindings
     for name, offsets in binder.references.items():
         if name in defined or name in predefined or name.startswith("__"):
             continue
-        free = [offset for offset in offsets if not binder.scope_of(name, offset)][:_MOST_USES]
-        if not free or file.could_hide(name):
-            continue
-        tokens = [binder.dialect.token_at(offset) for offset in free]
-        if not any(map(binder.dialect.expects_absence, tokens)):
-            suggestions -= 1
-            similar = nearest(name, _names_at(binder, free[0])) if suggestions >= 0 else None
-            yield FreeName(name, tuple(file.span_at(*each.byte_range) for each in tokens), similar)
+        if free := [offset for offset in offsets if not binder.scope_of(name, offset)]:
+            yield name, free
 
 
 def _names_at(binder: Binder, offset: int) -> set[str]:
