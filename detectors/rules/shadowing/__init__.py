@@ -1,0 +1,1 @@
+"""What is written twice, so that one of the two has no effect."""
