@@ -7,10 +7,10 @@ from detectors.languages import Language
 from detectors.model import Gap, Side
 from detectors.repo import FileSide, Repo
 from detectors.rule import Cause, Hit
-from detectors.rules.symbols.waivers import is_waived
 from detectors.rules.symbols.wording import also_on
 from detectors.symbols.misfits import Misfit
 from detectors.symbols.typed.questions import alteration_behind, misfits_at_base, misfits_at_head
+from detectors.symbols.waivers import is_waived
 
 
 def _in_python(repo: Repo, file: FileSide) -> Iterator[Misfit | Gap]:

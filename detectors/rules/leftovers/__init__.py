@@ -1,0 +1,1 @@
+"""What was never meant to be committed, and what cannot have been run."""
