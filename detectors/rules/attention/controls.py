@@ -76,9 +76,9 @@ def review_controls(repo: Repo) -> Iterator[Observation]:
         for control, edit in _edits_of(repo, file):
             edits[control.name].append((control, edit))
     for name, ((control, first), *others) in edits.items():
-        more = f", and {count(len(others), 'more file')} changed" if others else ""
+        more = f" It reaches {count(len(others), 'more file')}." if others else ""
         yield Observation(
-            f"A change to {name}: {quote(first.path, 200)} {first.what}{more}.",
+            f"A change to {name}: {quote(first.path, 200)} {first.what}.{more}",
             control.question.format(quote(first.path.rpartition("/")[2])),
             first.path,
             first.line,
@@ -131,13 +131,11 @@ def _changed_settings(
     counts = Counter(each[2] for each in new.values())
     counts.subtract(each[2] for each in old.values())
     found: dict[_Control, _Edit] = {}
-    for number, (control, text, form) in old.items():
-        if counts[form] < 0:
-            edit = _Edit(file.path, file.lines.to_head(number), f"loses {quote(text)}")
-            found.setdefault(control, edit)
-    for number, (control, text, form) in reversed(new.items()):
-        if counts[form] > 0:
-            found[control] = _Edit(file.path, number, f"gains {quote(text)}")
+    gained = [(n, "gains", *each) for n, each in new.items() if counts[each[2]] > 0]
+    lost = [(file.lines.to_head(n), "loses", *e) for n, e in old.items() if counts[e[2]] < 0]
+    # A line that only opens a block says least.
+    for line, verb, control, text, _ in sorted(gained + lost, key=lambda e: e[3][-1] in ":|[{"):
+        found.setdefault(control, _Edit(file.path, line, f"{verb} {quote(text)}"))
     yield from found.items()
 
 

@@ -5,29 +5,16 @@ from collections.abc import Iterator
 from detectors.files.paths import PathKind, folder_of, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Found, Gap, Role, Side, Span, Status, Tier, Unknown
-from detectors.packages.commands import commands_in
 from detectors.packages.kinds import kind_of
 from detectors.repo import Examination, Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
-from detectors.rules.safeguards.steps import DELEGATES, Step, steps_in
+from detectors.rules.safeguards.scripts import tools_run_by
+from detectors.rules.safeguards.steps import DELEGATES, Step
 
 _DELEGATED = Doubt("delegated", "The change starts a new script or workflow, which may run it.")
 _SUBJECT_GONE = Doubt("subject-gone", "What it checked may be deleted too.")
 _MOST_FILES = 120
-#: The files, at the top level, that tell each runner what to do.
-_SCRIPTS = {
-    "make": ("Makefile", "makefile", "GNUmakefile"),
-    "just": ("justfile", "Justfile"),
-    "task": ("Taskfile.yml", "Taskfile.yaml"),
-    "rake": ("Rakefile",),
-    "tox": ("tox.ini", "tox.toml"),
-    "nox": ("noxfile.py",),
-    "hatch": ("pyproject.toml", "hatch.toml"),
-    "poe": ("pyproject.toml",),
-    "pre-commit": (".pre-commit-config.yaml",),
-    "composer": ("composer.json",),
-    "script": ("package.json",),
-}
+_LAUNCHERS = ("make", "just", "script run", "pnpm", "yarn", "bun")
 _CI = "jobs:\n  check:\n    steps:\n      - run: cargo build\n{}      - run: cargo doc\n"
 _TEST = "      - run: cargo test\n"
 
@@ -67,11 +54,11 @@ def dropped_check(repo: Repo) -> Iterator[Hit | Gap]:
         if step.does not in replaced
     }
     for tool, (file, step) in gone.items():
-        running = _running(repo)
-        if isinstance(running, Unknown):
+        still_runs = _still_runs(repo, step)
+        if isinstance(still_runs, Unknown):
             what = f"whether {quote(step.command)} still runs was not verified"
-            yield Gap(file.path, f"{what}: {running.reason}")
-        elif tool not in running:
+            yield Gap(file.path, f"{what}: {still_runs.reason}")
+        elif not still_runs:
             is_deleted = file.change.status is Status.DELETED
             line = 0 if is_deleted else file.lines.to_head(step.line)
             where = f", with {quote(file.path, 200)}" if is_deleted else ""
@@ -101,6 +88,17 @@ def _old_tools(repo: Repo) -> set[str]:
     return {s.tool for file in repo.files.values() for s in file.facts.get((Side.BASE, Step), ())}
 
 
+def _still_runs(repo: Repo, step: Step) -> bool | Unknown:
+    """`make test` does while the tools of its recipe do."""
+    running, own = _running(repo), tools_run_by(repo, [step])
+    if isinstance(running, Unknown):
+        return running
+    if isinstance(own, Unknown):
+        return own
+    inner = own - {step.tool, *_LAUNCHERS}
+    return step.tool in running or bool(inner and inner <= running)
+
+
 @memo
 def _running(repo: Repo) -> set[str] | Unknown:
     """The tools that the head's CI runs, by itself or through the scripts that it starts."""
@@ -113,18 +111,9 @@ def _running(repo: Repo) -> set[str] | Unknown:
     answers = [repo.facts(Side.HEAD, path, Step) for path in paths]
     if failure := next((each for each in answers if isinstance(each, Unknown)), None):
         return failure
-    tools = {step.tool for each in answers if isinstance(each, Found) for step in each.value}
-    waiting = list(tools)
-    for tool in waiting:
-        named = _SCRIPTS.get(tool.split()[0], (tool.removeprefix("./"),))
-        for path in (each for each in named if each in listing.value):
-            if isinstance(text := repo.text(Side.HEAD, path), Unknown):
-                return text
-            commands = commands_in(repo.lines(Side.HEAD, path))
-            found = {step.tool for _, command in commands for step in steps_in(command)} - tools
-            tools |= found
-            waiting += found
-    return tools
+    return tools_run_by(
+        repo, (s for each in answers if isinstance(each, Found) for s in each.value)
+    )
 
 
 def _deletes_a_package(repo: Repo) -> bool:

@@ -51,7 +51,7 @@ def _steps(file: Facts) -> Iterator[Step]:
 
 
 def steps_in(command: str, line: int = 0) -> Iterator[Step]:
-    for part in re.split(r"&&|;", command):
+    for part in re.split(r"&&|;|\|", command):
         text = part.strip()
         if (tests := runner_of_tests(text)) and not is_only_shown(text[: tests.start()]):
             yield Step(line, TESTS, _tool(tests[0]), text)

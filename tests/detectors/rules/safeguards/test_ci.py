@@ -5,6 +5,8 @@ from detectors.rules.safeguards import dropped
 from tests.support import scan_change, unverified
 
 CI, OTHER = ".github/workflows/ci.yml", ".github/workflows/other.yml"
+MAKEFILE = "all: types\ntypes:\n\t@mypy\ntest:\n\tpytest\ncover:\n\tpytest --cov\n"
+PACKAGE = '{"scripts": {\n "ci": "jest --ci",\n "test": "jest",\n "build": "vite build"\n}}\n'
 
 
 def workflow(*steps):
@@ -64,6 +66,10 @@ def test_other_ci_and_a_deleted_workflow():
         (["npm test"], ["pnpm run test"], {}),
         (["pytest a", "pytest b"], ["pytest a"], {}),
         (["pip install pytest"], [], {}),
+        (["ruff check"], ["echo $FILES | xargs ruff check"], {}),
+        (["make test", "make cover"], ["make cover"], {"Makefile": MAKEFILE}),
+        (["mypy", "make all"], ["make all"], {"Makefile": MAKEFILE}),
+        (["npm test", "npm run ci"], ["npm run ci"], {"package.json": PACKAGE}),
         (["pytest"], [], {OTHER: workflow("python -m pytest")}),
         (["mypy", "make ci"], ["make ci"], {"Makefile": "ci:\n\tmypy src\n"}),
         (["mypy", "./ci.sh"], ["./ci.sh"], {"ci.sh": "make all\n", "Makefile": "all:\n\tmypy\n"}),
@@ -72,6 +78,14 @@ def test_other_ci_and_a_deleted_workflow():
 def test_a_check_that_still_runs(before, after, others):
     report = scan_change({CI: workflow(*after)}, {CI: workflow(*before)} | others)
     assert not [each for each in report.analysis.findings if each.rule == "dropped-check"]
+
+
+@pytest.mark.parametrize(
+    ("gone", "stays"), [("make test", "make all"), ("npm test", "npm run build")]
+)
+def test_a_recipe_that_nothing_starts_does_not_run(gone, stays):
+    base = {CI: workflow(gone, stays), "Makefile": MAKEFILE, "package.json": PACKAGE}
+    assert found("dropped-check", {CI: workflow(stays)}, base)
 
 
 def test_a_step_that_moves_does_not_replace_another():
