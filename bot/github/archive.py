@@ -1,7 +1,6 @@
 """A commit's tarball: many files for the price of one request."""
 
 import tarfile
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import IO
 
 from bot.github.blobs import is_blob
 from bot.github.client import Client, persist
+from bot.github.downloads import Blobs
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import RepositoryName
 from bot.github.trees import Tree
@@ -33,35 +33,13 @@ async def download(gh: Client, repository: RepositoryName, commit: str, into: IO
         return False
 
 
-class Archive:
-    """Files kept in one nameless temporary file, so that no path is ever written to disk."""
-
-    def __init__(self) -> None:
-        self._spool: IO[bytes] | None = None
-        self._extents: dict[str, tuple[int, int]] = {}
-
-    def __contains__(self, path: str) -> bool:
-        return path in self._extents
-
-    def unpack(self, tarball: IO[bytes], tree: Tree) -> None:
-        """Keep what matches the tree. Git attributes can drop a file from it, or rewrite one."""
-        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (`close` ends its life)
-        tarball.seek(0)
-        # What a damaged tarball did not deliver is read by other means.
-        with suppress(tarfile.TarError, zlib.error, EOFError):
-            for path, data in _members(tarball, tree):
-                self._extents[path] = (self._spool.tell(), len(data))
-                self._spool.write(data)
-
-    def read(self, path: str) -> bytes:
-        assert self._spool
-        start, size = self._extents[path]
-        self._spool.seek(start)
-        return self._spool.read(size)
-
-    def close(self) -> None:
-        if self._spool:
-            self._spool.close()
+def unpack(tarball: IO[bytes], tree: Tree, into: Blobs) -> None:
+    """Keep what matches the tree. Git attributes can drop a file from it, or rewrite one."""
+    tarball.seek(0)
+    # What a damaged tarball did not deliver is read by other means.
+    with suppress(tarfile.TarError, zlib.error, EOFError):
+        for path, data in _members(tarball, tree):
+            into.keep(tree[path].oid, data)
 
 
 def _members(tarball: IO[bytes], tree: Tree) -> Iterator[tuple[str, bytes]]:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from dbos import DBOS
 
 from bot.github.auth import App, Installation
+from bot.github.downloads import Downloads
 from bot.jobs.model import AnyJob, Job
 from bot.jobs.queue import Queue
 from bot.scan.fetch import Registry
@@ -22,6 +23,7 @@ class Tools:
     app: App
     pool: Pool
     registries: Registry | None
+    downloads: Downloads
 
 
 class Displaced(Exception):

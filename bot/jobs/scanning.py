@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from typing import NamedTuple
 
 from bot.config import Loaded
@@ -43,7 +42,9 @@ class Scanner:
 
     async def scan(self, span: Range, number: int) -> Scanned:
         """`number` is the pull request whose dismissals count."""
-        source = GitHubSource(self.attempt.gh, span)
+        downloads = self.attempt.tools.downloads
+        kept = downloads.of(self.attempt.job.installation, span.repository.id)
+        source = GitHubSource(self.attempt.gh, span, kept)
         scanning = asyncio.create_task(asyncio.to_thread(self._scan, source, span, number))
         try:
             while not scanning.done():
@@ -52,19 +53,19 @@ class Scanner:
         finally:
             source.abandon()
             scanning.cancel()
+            downloads.trim()
         return Scanned(scanning.result(), source.patches, source.commits)
 
     def _scan(self, source: GitHubSource, span: Range, number: int) -> Report:
         attempt, job = self.attempt, self.attempt.job
-        with closing(source):
-            return scan(
-                source,
-                attempt.tools.pool,
-                self.loaded.config,
-                config_problems=self.loaded.problems,
-                gate_unknown=self.loaded.gate_problem is not None,
-                proposal=span.pull.proposal if span.pull else None,
-                dismissed=attempt.store.dismissals.of(job.pull(number)),
-                registries=attempt.tools.registries,
-                public=not job.repository.private,
-            )
+        return scan(
+            source,
+            attempt.tools.pool,
+            self.loaded.config,
+            config_problems=self.loaded.problems,
+            gate_unknown=self.loaded.gate_problem is not None,
+            proposal=span.pull.proposal if span.pull else None,
+            dismissed=attempt.store.dismissals.of(job.pull(number)),
+            registries=attempt.tools.registries,
+            public=not job.repository.private,
+        )

@@ -21,6 +21,7 @@ _PRUNE_SECONDS = 3600
 _RECONCILE_SECONDS = 6 * 3600
 _SURVEY_SECONDS = 3600
 _MEASURE_SECONDS = 15
+_FORGET_SECONDS = 5
 _MOST_COUNTED = 5_000
 
 
@@ -44,6 +45,7 @@ def housework(tools: Tools, name: str, running: set[str]) -> list[Chore]:
         Chore("surveying", _SURVEY_SECONDS, partial(_survey, tools)),
         Chore("reconciling", _PRUNE_SECONDS, partial(_reconcile, tools)),
         Chore("pruning", _PRUNE_SECONDS, partial(_prune, tools, name)),
+        Chore("forgetting", _FORGET_SECONDS, _Forgetting(tools).look),
         Chore("measuring", _MEASURE_SECONDS, partial(_measure, tools)),
     ]
 
@@ -71,6 +73,26 @@ class _Takeover:
         if dead := sorted(busy - living):
             jobs = await DBOS.recover_workflows_async(dead)
             log.warning("took over", extra={"workers": ",".join(dead), "jobs": len(jobs)})
+
+
+class _Forgetting:
+    """One worker deletes a removed repository's data. Each must drop what it has kept of it."""
+
+    def __init__(self, tools: Tools) -> None:
+        self._tools = tools
+        self._heeded: set[tuple[int, int, float]] = set()
+
+    async def look(self) -> None:
+        tools = self._tools
+        tools.downloads.trim()
+        removals = await asyncio.to_thread(tools.services.store.removals)
+        for installation, repository_id, _ in removals - self._heeded:
+            tools.downloads.forget(installation, repository_id)
+            tools.pool.forget()
+            log.info(
+                "downloads deleted", extra={"of": installation, "repository_id": repository_id}
+            )
+        self._heeded = removals
 
 
 async def _prune(tools: Tools, name: str) -> None:

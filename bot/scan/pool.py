@@ -166,6 +166,10 @@ class Pool:
         for process in reversed(started):
             self._idle.put(process)
 
+    def forget(self) -> None:
+        """Drop every result. They quote the code, and do not say which repository it is from."""
+        self._cache = self._cache and _Cache()
+
     def close(self) -> None:
         self._closed = True
         for process in list(self._live):

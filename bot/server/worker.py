@@ -16,6 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.errors import InputError
 from bot.github.auth import App
 from bot.github.client import new_session
+from bot.github.downloads import Downloads
 from bot.jobs import upkeep, workflow
 from bot.jobs.attempt import Tools
 from bot.jobs.chores import repeating
@@ -59,7 +60,7 @@ async def working(services: Services) -> AsyncIterator[None]:
         pool = stack.enter_context(closing(Pool(settings.parsers)))
         pool.warm()
         app = App(session, settings.github_api_url, services.credentials)
-        tools = Tools(services, app, pool, _registries(settings))
+        tools = Tools(services, app, pool, _registries(settings), Downloads())
         stack.enter_context(_present(tools, name))
         running: set[str] = set()
         await stack.enter_async_context(_launched(tools, name, running))

@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 from bot.github import archive, blobs, changes
 from bot.github.auth import Installation
+from bot.github.downloads import Blobs
 from bot.github.errors import Refused
 from bot.github.trees import Tree, Trees
 from bot.sources import Comparison
+from bot.sources.searching import found_in, paths_to_search
 from detectors import limits
 from detectors.model import Absent, Answer, Found, Side, Status, Unknown
 from detectors.needs import Entry, File, Listing, Search
@@ -26,9 +28,10 @@ _BAD_PATCH = Unknown("GitHub gave neither the merge base nor a readable patch")
 class GitHubSource:
     """Made on the event loop, and used from the scan's thread. Failures raise `GitHubError`."""
 
-    def __init__(self, gh: Installation, span: changes.Range) -> None:
+    def __init__(self, gh: Installation, span: changes.Range, kept: Blobs) -> None:
         self._gh = gh
         self._span = span
+        self._kept = kept
         self._loop = asyncio.get_running_loop()
         self._trees = Trees(gh, span.repository)
         self._commits: dict[Side, str] = {}
@@ -37,7 +40,7 @@ class GitHubSource:
         #: Without a merge base: the path on the head of each patched file, by its old path.
         self._to_undo: dict[str, str] = {}
         self._answers: dict[File, Answer[bytes]] = {}
-        self._archive: archive.Archive | None = None
+        self._tried_tarball = False
         self._abandoned = threading.Event()
         self._waiting_for: Future[Any] | None = None
         #: GitHub's own patch for each path. Only lines within one can take a suggestion.
@@ -63,49 +66,33 @@ class GitHubSource:
         tree = self._tree(listing.side)
         if isinstance(tree, Unknown):
             return tree
-        return Found({path: Entry(leaf.size, bool(leaf.opaque)) for path, leaf in tree.items()})
+        return Found(_entries(tree))
 
     def read(self, files: Sequence[File]) -> Mapping[File, Answer[bytes]]:
         answers = self._read([self._source_of(file) for file in files])
-        self._answers |= answers
         return {file: self._as_asked(file, answers[self._source_of(file)]) for file in files}
 
     def search(self, search: Search) -> Answer[tuple[str, ...]]:
         tree = self._tree(Side.HEAD)
         if isinstance(tree, Unknown):
             return tree
-        files = [
-            File(Side.HEAD, path)
-            for path, leaf in sorted(tree.items())
-            if search.covers(path) and not leaf.opaque and leaf.size <= limits.FILE_BYTES
-        ]
-        if sum(tree[file.path].size for file in files) > limits.SEARCH_BYTES:
-            return Unknown(limits.SEARCH_TOO_LARGE)
-        if self._archive is None and self._count_unread(files) > _WORTH_A_TARBALL:
-            self._fetch_archive(tree)
-        if self._count_unread(files) > limits.CONTEXT_FILES:
+        paths = paths_to_search(search, _entries(tree))
+        if isinstance(paths, Unknown):
+            return paths
+        files = [File(Side.HEAD, path) for path in paths]
+        if not self._tried_tarball and len(self._unread(files)) > _WORTH_A_TARBALL:
+            self._fetch_tarball(tree)
+        if len(unread := self._unread(files)) > limits.CONTEXT_FILES:
             return Unknown(limits.SEARCH_TOO_LARGE)
         # Whatever the tarball lacks is asked for together; the rest is held one file at a time.
-        fetched = self.read([file for file in files if not self._is_archived(file)])
-        finds = search.test()
-        found = []
-        for file in files:
-            answer = fetched.get(file) or self._held(file)
-            if isinstance(answer, Unknown):
-                return answer
-            if isinstance(answer, Found) and finds(answer.value):
-                found.append(file.path)
-        return Found(tuple(found))
+        self._read(unread)
+        return found_in(search, ((file.path, self._held(file) or Absent()) for file in files))
 
     def abandon(self) -> None:
         """End the scan at its present or next request. Any thread may call this."""
         self._abandoned.set()
         if self._waiting_for:
             self._waiting_for.cancel()
-
-    def close(self) -> None:
-        if self._archive:
-            self._archive.close()
 
     def _wait(self, work: Coroutine[Any, Any, T]) -> T:
         if self._abandoned.is_set():
@@ -145,14 +132,18 @@ class GitHubSource:
         fetched = self._wait(blobs.read(self._gh, places.values())) if places else {}
         if blobs.INVISIBLE in fetched.values():
             raise Refused(404, blobs.INVISIBLE.reason)
-        return answers | {file: fetched[place] for file, place in places.items()}
+        for file, place in places.items():
+            answer = answers[file] = self._answers[file] = fetched[place]
+            if isinstance(answer, Found) and (oid := self._id_of(file)):
+                self._kept.keep(oid, answer.value)
+        return answers
 
     def _held(self, file: File) -> Answer[bytes] | None:
         """The answer, if it costs no request."""
         if file in self._answers:
             return self._answers[file]
-        if self._archive and self._is_archived(file):
-            return Found(self._archive.read(file.path))
+        if (oid := self._id_of(file)) in self._kept:
+            return Found(self._kept.read(oid))
         tree = self._trees.held(self._commits[file.side])
         if tree is None:
             return None
@@ -161,17 +152,23 @@ class GitHubSource:
             return Absent()
         return None if leaf.size else Found(b"")
 
-    def _is_archived(self, file: File) -> bool:
-        return file.side is Side.HEAD and self._archive is not None and file.path in self._archive
+    def _id_of(self, file: File) -> str:
+        """Empty where the listing is not at hand, or the file is too large to be read."""
+        leaf = (self._trees.held(self._commits[file.side]) or {}).get(file.path)
+        return leaf.oid if leaf and leaf.size <= limits.file_bytes(file.path) else ""
 
-    def _count_unread(self, files: Sequence[File]) -> int:
-        return sum(file not in self._answers and not self._is_archived(file) for file in files)
+    def _unread(self, files: Sequence[File]) -> list[File]:
+        return [f for f in files if f not in self._answers and self._id_of(f) not in self._kept]
 
-    def _fetch_archive(self, tree: Tree) -> None:
-        self._archive = archive.Archive()
+    def _fetch_tarball(self, tree: Tree) -> None:
+        self._tried_tarball = True
         if sum(leaf.size for leaf in tree.values()) > limits.SEARCH_BYTES:
             return
         with tempfile.TemporaryFile() as tarball:
             span = self._span
             if self._wait(archive.download(self._gh, span.repository, span.head, tarball)):
-                self._archive.unpack(tarball, tree)
+                archive.unpack(tarball, tree, self._kept)
+
+
+def _entries(tree: Tree) -> dict[str, Entry]:
+    return {path: Entry(leaf.size, bool(leaf.opaque)) for path, leaf in tree.items()}

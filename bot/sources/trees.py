@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from bot.sources.git_command import Git
+from bot.sources.searching import found_in, paths_to_search
 from detectors import limits
-from detectors.files.text import quote
 from detectors.model import Absent, Answer, Found, Unknown
 from detectors.needs import Entry, Search, TooLarge
 
@@ -166,24 +166,12 @@ class EmptyTree:
 
 
 def search_tree(tree: Tree, search: Search) -> Answer[tuple[str, ...]]:
-    sizes = {
-        path: entry.size
-        for path, entry in tree.entries.items()
-        if search.covers(path) and not entry.opaque and entry.size <= limits.FILE_BYTES
-    }
-    if sum(sizes.values()) > limits.SEARCH_BYTES:
-        return Unknown(limits.SEARCH_TOO_LARGE)
+    paths = paths_to_search(search, tree.entries)
+    if isinstance(paths, Unknown):
+        return paths
     if search == Search((), search.suffixes):
         return Found(())
-    finds = search.test()
-    paths = sorted(sizes)
-    found = []
-    for path, answer in zip(paths, tree.read(paths), strict=True):
-        if isinstance(answer, Found) and finds(answer.value):
-            found.append(path)
-        elif isinstance(answer, Unknown) and not isinstance(answer, TooLarge):
-            return Unknown(f"{quote(path)} could not be searched: {answer.reason}")
-    return Found(tuple(found))
+    return found_in(search, zip(paths, tree.read(paths), strict=True))
 
 
 def _blobs(git: Git, ids: Mapping[str, str], paths: Sequence[str]) -> list[Answer[bytes]]:

@@ -60,6 +60,11 @@ class Store:
         """Delete all that is stored about one repository, or about the whole installation."""
         cleanup.forget(self._database, installation, repository_id)
 
+    def removals(self) -> set[tuple[int, int, float]]:
+        """What `forget` was lately told: the installation, the repository or 0, and the time."""
+        with self._database.read() as connection:
+            return set(connection.execute(tables.removals.select()).tuples())
+
     def prune(self, retention_days: float) -> int:
         """Delete what has expired, and count the scans among it. 0 days keeps history for ever."""
         return cleanup.prune(self._database, retention_days)

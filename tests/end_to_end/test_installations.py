@@ -85,6 +85,21 @@ async def test_removal_deletes_what_was_stored(w, pull):
     assert not is_on_disk(w, kept)
 
 
+async def test_downloads_serve_the_next_push_and_go_with_the_repository(w, pull):
+    base = {f"src/m{n}.py": f"N = {n}\n" for n in range(250)} | {"a.py": "def old(): ...\n"}
+    repo = pull({"a.py": "def new(): ...\n"}, base)
+
+    async def tarballs_after_a_push(name):
+        repo.push({"b.py": swallow(name)})
+        await w.done(await w.opened(repo))
+        return sum(f"{repo.full_name}/tarball/" in request for request in w.github.requests)
+
+    assert [await tarballs_after_a_push(name) for name in ("first", "second")] == [1, 1]
+    await w.done(await w.send("installation", event(repo, "deleted")))
+    await w.until(lambda: repo.installation in [r["of"] for r in w.logged("downloads deleted")])
+    assert await tarballs_after_a_push("third") == 2
+
+
 @pytest.mark.parametrize("action", ["removed", "added"])
 async def test_narrowing_deletes_what_no_event_names(w, pull, action):
     gone, kept = pull(name="gone"), pull(name="kept")

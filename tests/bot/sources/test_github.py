@@ -1,12 +1,12 @@
 """The GitHub source, held to what git says about the same two commits."""
 
 import asyncio
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from bot.github import changes
+from bot.github.downloads import Blobs
 from bot.github.errors import RateLimited, Unavailable
 from bot.github.models import PullRequest, Repository
 from bot.scan.pipeline import scan
@@ -14,7 +14,7 @@ from bot.sources import git
 from bot.sources.github import GitHubSource
 from detectors import limits
 from detectors.model import Absent, Category, Config, Found, GapKind, Side, Status, Unknown
-from detectors.needs import File, Listing, Search
+from detectors.needs import File, Listing, Search, TooLarge
 from tests.end_to_end.harness import swallow
 from tests.fake_github import Fault, Submodule, Symlink
 from tests.support import InProcess
@@ -51,11 +51,11 @@ HEAD = {
 
 @pytest.fixture
 def source_for(app):
-    def source_for(repo, as_pull=True):
+    def source_for(repo, as_pull=True, kept=None):
         pull = PullRequest.model_validate(repo.pulls[1])
         repository = Repository.model_validate(repo.as_json())
         span = changes.Range(repository, pull.base.sha, pull.head.sha, pull if as_pull else None)
-        return GitHubSource(app.installation(1), span)
+        return GitHubSource(app.installation(1), span, kept or Blobs())
 
     return source_for
 
@@ -67,7 +67,7 @@ def local(repo):
 
 def outline(comparison):
     listed = sorted((c.path, c.status, c.renamed_from, c.opaque) for c in comparison.changes)
-    return replace(comparison, changes=tuple(listed))
+    return replace(comparison, changes=tuple(listed), commits=())
 
 
 def with_moved_base(github):
@@ -81,9 +81,8 @@ def with_moved_base(github):
 
 async def ask(source, question, *arguments):
     def run():
-        with closing(source):
-            source.compare()
-            return question(*arguments)
+        source.compare()
+        return question(*arguments)
 
     return await asyncio.to_thread(run)
 
@@ -220,10 +219,39 @@ async def test_a_search_sees_what_the_tarball_leaves_out(github, source_for, tar
     source = source_for(github.pull({"a.py": "A = 1\n"}, base))
     github.faults = [Fault("/tarball/", tarball, times=tarball != 200)]
     await asyncio.to_thread(source.compare)
-    with closing(source):
-        found = await asyncio.to_thread(source.search, Search(("needle",), (".py",)))
-        assert found == Found(("src/user.py", "stamp.py", "tests/test_it.py"))
-        files = [File(Side.BASE, "src/007.py"), File(Side.HEAD, "stamp.py")]
-        answers = await asyncio.to_thread(source.read, files)
+    found = await asyncio.to_thread(source.search, Search(("needle",), (".py",)))
+    assert found == Found(("src/user.py", "stamp.py", "tests/test_it.py"))
+    files = [File(Side.BASE, "src/007.py"), File(Side.HEAD, "stamp.py")]
+    answers = await asyncio.to_thread(source.read, files)
     assert [answer.value.decode() for answer in answers.values()] == ["N = 7\n", base["stamp.py"]]
     assert count(github, "/graphql") == (1 if tarball == 200 else 3)
+
+
+async def test_a_later_push_downloads_only_what_it_changed(github, source_for):
+    base = {f"src/{n:03}.py": f"N = {n}\n" for n in range(250)}
+    repo, kept = github.pull({"a.py": "needle = 1\n"}, base), Blobs()
+    search = Search(("needle",), (".py",))
+    first = source_for(repo, kept=kept)
+    assert await ask(first, first.search, search) == Found(("a.py",))
+    repo.push({"a.py": "A = 1\n", "src/007.py": "needle = 7\n"})
+    second = source_for(repo, kept=kept)
+    assert await ask(second, second.search, search) == Found(("src/007.py",))
+    assert (count(github, "/tarball/"), count(github, "/graphql")) == (1, 1)
+
+
+async def test_a_kept_file_is_too_large_under_a_name_with_a_lower_limit(
+    github, source_for, monkeypatch
+):
+    monkeypatch.setattr("detectors.limits.FILE_BYTES", 10)
+    source = source_for(github.pull(dict.fromkeys(("uv.lock", "a.py"), "version = 100\n")))
+    await ask(source, source.paths, Listing(Side.HEAD))
+    for path, kind in (("uv.lock", Found), ("a.py", TooLarge)):
+        [answer] = (await asyncio.to_thread(source.read, [File(Side.HEAD, path)])).values()
+        assert type(answer) is kind
+
+
+async def test_a_search_stops_at_its_limit_of_time(github, source_for, monkeypatch):
+    monkeypatch.setattr("detectors.limits.SECONDS_PER_SEARCH", -1)
+    source = source_for(github.pull({"a.py": "needle = 1\n"}))
+    answer = await ask(source, source.search, Search(("needle",), (".py",)))
+    assert "ran past the limit" in answer.reason
