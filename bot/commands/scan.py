@@ -46,11 +46,20 @@ def run(options: Namespace) -> int:
     if others:
         report = _new_to_every_parent(report, others, sources[0].compare())
     leaves_work_out = _leaves_work_out(options)
-    colour = options.output is None and wants_colour(sys.stdout)
-    write_output(render(report, options.format, colour=colour), options.output)
+    write_output(_rendered(report, options, sources[0]), options.output)
     if leaves_work_out:
         complain("uncommitted work was not scanned; leave out --base to include it")
     return int(report.verdict.conclusion is Conclusion.FAILURE)
+
+
+def _rendered(report: Report, options: Namespace, source: Source) -> str:
+    if options.format == "html":
+        from bot.commands.origin import origin
+        from bot.render import html
+
+        return html.render(report, origin(options, source.compare()))
+    colour = options.output is None and wants_colour(sys.stdout)
+    return render(report, options.format, colour=colour)
 
 
 def _sources(options: Namespace) -> Sequence[Source]:

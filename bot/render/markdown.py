@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bot.render.plain import printable, quotations, url_path
+from bot.render.links import line_url
+from bot.render.plain import printable, quotations
 
 _MEANINGFUL = re.compile(
     r"""
@@ -24,8 +25,6 @@ _MEANINGFUL = re.compile(
 _OPENS_BLOCK = re.compile(r"[-+=#:]|\d{1,9}[.)]$")
 _SPACES = re.compile("( +)")
 _BACKTICKS = re.compile("`+")
-# GitHub shows these rendered, without line anchors, unless asked for the plain file.
-_RENDERED = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org", ".csv", ".tsv", ".ipynb", ".svg")
 
 
 def code(text: str) -> str:
@@ -53,11 +52,7 @@ def link(label: str, blob_url: str | None, path: str, line: int = 0, end_line: i
     """The label as code, linked to the file or its lines where there is somewhere to link to."""
     if blob_url is None:
         return code(label)
-    url = f"{blob_url}/{url_path(path)}"
-    if line:
-        url += "?plain=1" if path.lower().endswith(_RENDERED) else ""
-        url += f"#L{line}-L{end_line}" if end_line > line else f"#L{line}"
-    return f"[{code(label)}]({url})"
+    return f"[{code(label)}]({line_url(blob_url, path, line, end_line)})"
 
 
 def row(*cells: str) -> str:

@@ -7,38 +7,66 @@ theme.addEventListener("click", () => {
 });
 
 const filters = document.getElementById("filters");
-const categories = [...document.querySelectorAll(".category")].map((element) => ({
-  element,
-  findings: [...element.querySelectorAll(".finding")].map((finding) => ({
-    element: finding,
-    text: `${element.querySelector("h3").textContent} ${finding.textContent}`.toLowerCase(),
-  })),
-}));
+const fields = [...(filters?.querySelectorAll("input, select") ?? [])];
+const findings = [...document.querySelectorAll(".finding")];
+const texts = new Map(findings.map((finding) => [finding, finding.textContent.toLowerCase()]));
 
-function applyFilters() {
-  const { search, ...choices } = Object.fromEntries(new FormData(filters));
-  const words = search.toLowerCase().split(/\s+/);
-  const chosen = Object.entries(choices).filter(([, value]) => value);
-  let shown = 0;
-  let total = 0;
-  for (const category of categories) {
-    let matches = 0;
-    for (const { element, text } of category.findings) {
-      element.hidden = !(
-        words.every((word) => text.includes(word)) &&
-        chosen.every(([name, value]) => element.dataset[name].split(" ").includes(value))
-      );
-      matches += element.hidden ? 0 : 1;
-    }
-    category.element.hidden = !matches;
-    category.element.querySelector(".tally").textContent = matches;
-    category.element.open ||= Boolean(search || chosen.length);
-    shown += matches;
-    total += category.findings.length;
-  }
-  filters.elements.shown.value = shown === total ? total : `${shown} of ${total}`;
-  document.getElementById("no-match").hidden = shown > 0;
+function passes(finding, { name, value }) {
+  if (name !== "search") return finding.dataset[name].split(" ").includes(value);
+  return value.toLowerCase().split(/\s+/).every((word) => texts.get(finding).includes(word));
 }
 
-filters?.addEventListener("input", applyFilters);
-filters?.addEventListener("submit", (event) => event.preventDefault());
+// The filters are kept in the address, so that they survive a reload and can be shared.
+function applyFilters() {
+  const chosen = fields.filter((field) => field.value);
+  for (const finding of findings) finding.hidden = !chosen.every((field) => passes(finding, field));
+  for (const group of document.querySelectorAll("#questions, #signals, .category")) {
+    const matches = group.querySelectorAll(".finding:not([hidden])").length;
+    group.querySelector(".tally").textContent = matches;
+    group.hidden = !matches && !group.contains(filters);
+    if (chosen.length && matches) group.open = true;
+  }
+  const shown = findings.filter((finding) => !finding.hidden).length;
+  filters.querySelector("output").textContent = `${shown} of ${findings.length} findings match.`;
+  document.getElementById("filtered").hidden = !chosen.length;
+  const address = new URL(location);
+  for (const { name, value } of fields) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  if (address.href !== location.href) history.replaceState(null, "", address);
+}
+
+function clearFilters() {
+  for (const field of fields) field.value = "";
+  applyFilters();
+}
+
+function revealTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (!target) return;
+  if (target.hidden) clearFilters();
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+    fold.open = true;
+  }
+  target.scrollIntoView();
+}
+
+if (filters) {
+  const asked = new URLSearchParams(location.search);
+  for (const field of fields) {
+    field.value = asked.get(field.name) ?? "";
+    if (field.selectedIndex === -1) field.value = "";
+  }
+  applyFilters();
+  filters.closest("details")?.toggleAttribute("open", fields.some((field) => field.value));
+  filters.addEventListener("input", () => {
+    // A finding that was linked to would clear these filters at the next reload.
+    if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
+    applyFilters();
+  });
+  filters.addEventListener("reset", clearFilters);
+  filters.addEventListener("submit", (event) => event.preventDefault());
+}
+revealTarget();
+addEventListener("hashchange", revealTarget);
