@@ -1,7 +1,6 @@
 # The App's manifest. GitHub reads it once, at registration: see docs/app.md for what each
-# permission is for. The set-up page adds the addresses of your own server.
+# permission is for. The set-up page adds your own server as the homepage and the webhook.
 name: hunkwise
-url: https://github.com/apps/hunkwise
 description: Reads what a pull request changes and asks the reviewer a few questions worth answering.
 public: false
 

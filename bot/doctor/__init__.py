@@ -42,7 +42,6 @@ def _checks() -> Iterator[Result]:
     else:
         yield from (Result("settings", Health.WARNING, sentence) for sentence in misspelt())
         yield from _app(settings)
-        yield _report_links(settings)
         yield from check_database(settings)
     yield from check_grammars()
 
@@ -51,16 +50,19 @@ def _app(settings: Settings) -> list[Result]:
     try:
         credentials = settings.credentials()
     except InputError as error:
-        return [Result("key", Health.FAILED, str(error)), *github.unchecked()]
+        failed = Result("key", Health.FAILED, str(error))
+        return [failed, *github.unchecked(), _report_links(settings.public_url)]
     if credentials is None:
         remedy = (
             "Run `hunkwise serve` and open the link that it prints, or set GITHUB_APP_ID, "
             "GITHUB_PRIVATE_KEY and GITHUB_WEBHOOK_SECRET."
         )
-        return [Result("key", Health.FAILED, "no App is set up", remedy), *github.unchecked()]
+        failed = Result("key", Health.FAILED, "no App is set up", remedy)
+        return [failed, *github.unchecked(), _report_links(settings.public_url)]
     return [
         *_exposed_key(settings),
         *asyncio.run(github.check_app(settings.github_api_url, credentials)),
+        _report_links(settings.public_url or credentials.public_url),
     ]
 
 
@@ -72,8 +74,8 @@ def _exposed_key(settings: Settings) -> Iterator[Result]:
         yield Result("key", Health.WARNING, f"every user can read {path}", f"chmod 600 {path}")
 
 
-def _report_links(settings: Settings) -> Result:
-    if settings.public_url:
-        return Result("report links", Health.OK, f"under {settings.public_url}")
+def _report_links(public_url: str | None) -> Result:
+    if public_url:
+        return Result("report links", Health.OK, f"under {public_url}")
     remedy = "Set HUNKWISE_PUBLIC_URL to the address at which reviewers reach this server."
     return Result("report links", Health.WARNING, "check runs link to no report", remedy)

@@ -46,6 +46,7 @@ class CheckRun:
         commit: str,
         external_id: str,
         *,
+        details_url: str,
         may_exist: bool,
         before_write: Callable[[], Awaitable[None]],
     ) -> None:
@@ -53,6 +54,8 @@ class CheckRun:
         self._repository = repository
         self._commit = commit
         self._external_id = external_id
+        #: Until there is a report. With none at all, GitHub would link to the App's homepage.
+        self._details_url = details_url
         self._before_write = before_write
         self._in_doubt = may_exist
         self._sent: Counter[tuple[object, ...]] = Counter()
@@ -122,6 +125,7 @@ class CheckRun:
                 "name": NAME,
                 "head_sha": self._commit,
                 "external_id": self._external_id,
+                "details_url": self._details_url,
                 "status": "in_progress",
                 "started_at": _now(),
                 "output": self._words(_UNDER_WAY),

@@ -17,8 +17,7 @@ _PACKAGE = Path(__file__).parents[1]
 @dataclass(frozen=True, slots=True)
 class Registered:
     name: str
-    #: The App's public page on GitHub.
-    url: str
+    install_url: str
     credentials: Credentials
 
 
@@ -29,9 +28,12 @@ def load() -> dict[str, Any]:
     return dict(yaml.safe_load(path.read_bytes()))
 
 
-def build(name: str, webhook_url: str, redirect_url: str, public: bool) -> dict[str, Any]:
+def build(
+    name: str, public_url: str, webhook_url: str, redirect_url: str, public: bool
+) -> dict[str, Any]:
     return load() | {
         "name": name,
+        "url": public_url,
         "public": public,
         "hook_attributes": {"url": webhook_url, "active": True},
         "redirect_url": redirect_url,
@@ -57,15 +59,20 @@ def apps_url(api_url: str, organisation: str | None) -> str:
     return f"{site_url(api_url)}{owner}/settings/apps"
 
 
-async def convert(api_url: str, code: str) -> Registered:
-    """Exchange the code that GitHub sent the browser back with. It works once, within an hour."""
+async def convert(api_url: str, code: str, public_url: str) -> Registered:
+    """Exchange the code that GitHub sent the browser back with. It works once, within an hour.
+
+    Where a restart has lost `public_url`, the App's homepage still holds it.
+    """
     async with new_session() as session:
         github = Client(session, api_url)
         path = "/app-manifests/{code}/conversions"
         app = await persist(lambda: github.post(path, {"code": code}, data=b""))
     try:
-        credentials = Credentials(str(app["id"]), app["pem"], app.get("webhook_secret") or "")
+        secret = app.get("webhook_secret") or ""
+        public_url = public_url or (app.get("external_url") or "").rstrip("/")
+        credentials = Credentials(str(app["id"]), app["pem"], secret, public_url)
         url = app.get("html_url") or f"{site_url(api_url)}/apps/{app['slug']}"
-        return Registered(app.get("name") or "hunkwise", url, credentials)
+        return Registered(app.get("name") or "hunkwise", f"{url}/installations/new", credentials)
     except (KeyError, TypeError):
         raise Unavailable("GitHub's answer holds no credentials") from None

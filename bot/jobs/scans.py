@@ -125,11 +125,13 @@ async def _configuration(attempt: ScanAttempt) -> Loaded:
 
 def _run_of(attempt: ScanAttempt, may_exist: bool, external_id: str = "") -> CheckRun:
     job = attempt.job
+    page = f"pull/{job.number}/files" if job.number else f"commit/{job.head}"
     run = CheckRun(
         attempt.gh,
         job.repository,
         job.head,
         external_id or job.external_id,
+        details_url=f"{job.repository.html_url}/{page}",
         may_exist=may_exist,
         before_write=attempt.hold,
     )
@@ -170,7 +172,7 @@ async def _scan_and_publish(
     scanned = await scanner.scan(span, attempt.job.number)
     report, output = await asyncio.to_thread(_record, attempt, span, scanned, run.room)
     services = attempt.tools.services
-    public_url = services.settings.public_url
+    public_url = services.public_url
     link = report_url(public_url, services.link_secret, attempt.job.key) if public_url else None
     await _conclude(scanner, run, span.pull, report.verdict.conclusion, output, link)
     metrics.SCAN_SECONDS.observe(time.perf_counter() - started)

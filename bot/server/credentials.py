@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from bot.errors import InputError
@@ -17,6 +17,8 @@ class Credentials:
     #: PEM.
     private_key: str = field(repr=False)
     webhook_secret: str = field(repr=False)
+    #: The server's address as set-up recorded it. `HUNKWISE_PUBLIC_URL` overrules it.
+    public_url: str = field(default="", repr=False, compare=False)
 
 
 def stored(data_dir: Path) -> Credentials | None:
@@ -31,12 +33,14 @@ def stored(data_dir: Path) -> Credentials | None:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except ValueError:
         raise InputError(f"{path} is not JSON: {remedy}") from None
-    names = [item.name for item in fields(Credentials)]
+    names = ("app_id", "private_key", "webhook_secret")
     for name in names:
         value = values.get(name) if isinstance(values, dict) else None
         if not isinstance(value, str) or not value.strip():
             raise InputError(f"{path} has no {name}: {remedy}")
-    return Credentials(*(values[name] for name in names))
+    return Credentials(
+        **{name: values[name] for name in names}, public_url=values.get("public_url", "")
+    )
 
 
 def save(data_dir: Path, credentials: Credentials) -> Path:

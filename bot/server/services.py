@@ -35,6 +35,10 @@ class Services:
     queue: Queue
 
     @property
+    def public_url(self) -> str:
+        return self.settings.public_url or self.credentials.public_url
+
+    @property
     def link_secret(self) -> str:
         return self.settings.link_secret or self.credentials.webhook_secret
 

@@ -30,11 +30,12 @@ async def setup_link(world):
 
 
 async def test_from_no_credentials_to_a_report_with_no_restart(world):
-    world.settings |= UNSET | {"HUNKWISE_PUBLIC_URL": world.url, "HUNKWISE_OPERATOR_TOKEN": TOKEN}
+    world.settings |= UNSET | {"HUNKWISE_PUBLIC_URL": "", "HUNKWISE_OPERATOR_TOKEN": TOKEN}
     server = world.start("serve", DYNO="web.1")
     link = await setup_link(world)
     assert await world.post("ping", b"{}") == 503
-    assert (await get(world, await confirm_on_github(world.http, link)))[0] == 200
+    callback = await confirm_on_github(world.http, link, public_url=world.url)
+    assert (await get(world, callback))[0] == 200
     await world.until(lambda: world.logged("listening"))
     assert (await get(world, link))[0] == 404
     assert (await get(world, f"{world.url}/readyz"))[0] == 200

@@ -66,6 +66,7 @@ class AppRecord:
             "slug": "hunkwise-test",
             "name": self.manifest.get("name"),
             "html_url": f"{site}/github-apps/hunkwise-test",
+            "external_url": self.manifest.get("url"),
             "owner": {"login": self.organisation or "mona", "type": kind},
             "permissions": self.manifest.get("default_permissions", {}),
             "events": self.manifest.get("default_events", []),

@@ -24,7 +24,7 @@ def run(github, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(bot.doctor, "check_grammars", list)
     save(tmp_path / ".hunkwise", credentials())
     app = github.record.manifest = manifest.build(
-        "hunkwise", "https://h.example/webhook", "", False
+        "hunkwise", "https://h.example", "https://h.example/webhook", "", False
     )
     granted = dict(app["default_permissions"])
     github.record.organisation = "acme"

@@ -3,11 +3,13 @@ import base64
 import json
 import re
 import stat
+from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import aiohttp
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
+from yarl import URL
 
 from bot.github import manifest
 from bot.pages.registration import Registration
@@ -20,7 +22,13 @@ from tests.fake_github import Fault, credentials
 
 @pytest.fixture
 async def server(github, tmp_path):
-    settings = Settings(data_dir=tmp_path / "data", github_api_url=github.api_url)
+    async with started(github, tmp_path / "data") as running:
+        yield running
+
+
+@asynccontextmanager
+async def started(github, data_dir, **more):
+    settings = Settings(data_dir=data_dir, github_api_url=github.api_url, **more)
     setup = Setup(settings)
     async with TestClient(TestServer(setup.application())) as client:
         link = re.search(r"/setup\?\S+", setup.invitation())[0]
@@ -47,7 +55,7 @@ async def test_the_app_is_registered_from_app_yml_and_stored_privately(
         assert sent[key] == wanted[key]
     assert (sent["hook_attributes"]["url"], sent["public"]) == (HOOK, False)
     assert server.link.partition("=")[2] not in json.dumps(sent)
-    assert stored(server.data) == server.setup.credentials == credentials()
+    assert stored(server.data) == server.setup.handover.credentials == credentials()
     assert stat.S_IMODE((server.data / FILE_NAME).stat().st_mode) == 0o600
     assert "/github-apps/hunkwise-test/installations/new" in page
     assert credentials().webhook_secret not in page
@@ -84,7 +92,77 @@ async def test_shown_once_they_are_stored_nowhere_and_work_as_settings(server):
     shown = dict(re.findall(r"(GITHUB_\w+)=(\S+)", page))
     assert Settings(**shown).credentials() == credentials()
     assert not server.data.exists()
+    assert "HUNKWISE_PUBLIC_URL=https://hunkwise.example\n" in page
     assert shown["GITHUB_PRIVATE_KEY"] not in (await visit(server, callback))[1]
+
+
+async def test_an_unstored_key_waits_behind_the_link_until_it_is_copied(server, caplog):
+    callback = await confirm(server, show_once="on")
+    await visit(server, callback)
+    assert "stored nowhere" in caplog.text and server.setup.handover.credentials is None
+    post = server.client.session.post
+    assert (await post(callback, data={"link": "wrong", "copied": ""})).status == 403
+    assert (await server.client.post("/setup", data={"copied": ""})).status == 403
+    for again in (server.client.get(server.link), post(callback, data={"link": server.link})):
+        assert credentials().webhook_secret in await (await again).text()
+    done = await server.client.post(server.link, data={"link": server.link, "copied": ""})
+    assert "installations/new" in await done.text()
+    assert server.setup.handover.credentials == credentials()
+    for late in (server.client.get(server.link), post(callback, data={"link": server.link})):
+        assert (await late).status == 404
+
+
+async def test_a_browser_that_hangs_up_does_not_lose_the_key(server, monkeypatch):
+    asked, answer, convert = asyncio.Event(), asyncio.Event(), manifest.convert
+
+    async def slowly(*arguments):
+        app = await convert(*arguments)
+        asked.set()
+        await answer.wait()
+        return app
+
+    monkeypatch.setattr(manifest, "convert", slowly)
+    browser = asyncio.create_task(visit(server, await confirm(server)))
+    await asked.wait()
+    browser.cancel()
+    await server.client.get("/healthz")
+    answer.set()
+    await asyncio.wait_for(server.setup.handover.finished.wait(), 30)
+    assert stored(server.data) == credentials()
+
+
+async def test_after_a_restart_the_new_link_finishes_what_the_old_one_began(server, github):
+    callback = URL(await confirm(server, public_url="https://reports.example")).path_qs
+    async with started(github, server.data) as restarted:
+        assert "has restarted" in await (await restarted.client.get(callback)).text()
+        assert (await restarted.client.post(callback, data={"link": server.link})).status == 403
+        assert not any("conversions" in line for line in github.requests)
+        assert (await restarted.client.post(callback, data={"link": restarted.link})).status == 200
+    assert stored(server.data) == credentials()
+    assert stored(server.data).public_url == "https://reports.example"
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        ({}, "https://hunkwise.example"),
+        ({"webhook_url": "https://u:p@a.example:8443/hw/webhook?k=1"}, "https://a.example:8443/hw"),
+        ({"public_url": "https://reports.example/"}, "https://reports.example"),
+        ({"webhook_url": "https://smee.io/webhook"}, None),
+        ({"webhook_url": "https://relay.example/channel"}, None),
+    ],
+)
+async def test_the_operators_address_is_the_homepage_and_is_kept(server, github, form, expected):
+    await visit(server, await confirm(server, **form))
+    expected = expected or str(server.client.make_url(""))
+    assert github.record.manifest["url"] == stored(server.data).public_url == expected
+
+
+async def test_a_public_url_that_is_set_is_not_asked_for(github, tmp_path):
+    async with started(github, tmp_path, public_url="https://set.example") as server:
+        assert 'name="public_url"' not in await (await server.client.get(server.link)).text()
+        await confirm(server)
+    assert github.record.manifest["url"] == "https://set.example"
 
 
 async def test_showing_them_is_the_default_where_no_disk_lasts(server, monkeypatch):
@@ -104,7 +182,7 @@ async def test_an_app_with_no_webhook_secret_never_starts_the_server(server, git
     github.record.webhook_secret = None
     _, page = await visit(server, await confirm(server))
     assert "no webhook secret" in page and "GITHUB_PRIVATE_KEY=" in page
-    assert server.setup.credentials is None and not server.setup.finished.is_set()
+    assert server.setup.handover.credentials is None
 
 
 async def test_a_failed_exchange_can_be_tried_again(server, github):
@@ -129,7 +207,33 @@ async def test_behind_a_proxy_github_returns_to_the_outer_address(server):
     assert sent["redirect_url"] == "https://hunkwise.example/setup/callback"
 
 
-@pytest.mark.parametrize("host", ["localhost:3000", "127.0.0.1", "10.0.0.5", "[::1]", "mac.local"])
+@pytest.mark.parametrize(
+    ("webhook", "warned"),
+    [
+        ("https://review.acme.dev/webhook", None),
+        ("https://smee.io/channel", None),
+        ("https://review.acme.dev", "does not end in /webhook"),
+        ("https://review.acme.dev/webhook/", "does not end in /webhook"),
+        ("https://hunkwise.example.com/webhook", "reserved"),
+        ("http://review.acme.dev/webhook", "unencrypted"),
+        ("https://localhost:3000/webhook", "its own machine"),
+    ],
+)
+def test_a_webhook_address_that_will_hardly_work_gets_a_warning(webhook, warned):
+    warnings = Registration(webhook).warnings("https://api.github.com")
+    assert [warned in warning for warning in warnings] == ([True] if warned else [])
+
+
+@pytest.mark.parametrize(
+    "url", ["acme.dev", "https://a b.dev", "https://a.dev:port", "https://smee.io/x", HOOK]
+)
+def test_a_public_address_that_can_open_no_report_is_refused(url):
+    assert list(Registration(HOOK, url).problems("https://api.github.com")) == ["public_url"]
+
+
+@pytest.mark.parametrize(
+    "host", ["localhost:3000", "127.0.0.1", "10.0.0.5", "[::1]", "mac.local", "ci.internal."]
+)
 def test_only_enterprise_server_can_reach_a_private_address(host):
     form = Registration(f"http://{host}/webhook")
     assert "tunnel" in form.problems("https://api.github.com")["webhook_url"]
