@@ -7,14 +7,14 @@ from bot.server.comments import unquoted_lines
 
 _MOST_ISSUES = 50
 _CLOSES = re.compile(
-    r"(?<![\w-])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]{1,9}\[?"
+    r"(?<![\w-])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[:*]{0,3}[ \t]{1,9}\[?"
     r"(?:(?P<named>[\w.-]{1,100}/[\w.-]{1,100})?#|GH-"
     r"|(?P<site>https?://[^/\s]{1,200})/(?P<linked>[\w.-]{1,100}/[\w.-]{1,100})/issues/)"
     r"(?P<number>[1-9]\d{0,9})\b",
     re.IGNORECASE | re.ASCII,
 )
-#: A template's own example stands in a comment, or in code.
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|`[^`\n]*+`", re.DOTALL)
+#: A template's example stands in a comment or in code, and an updater quotes release notes.
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<blockquote.*?(?:</blockquote>|\Z)|`[^`\n]*+`", re.DOTALL)
 
 
 def closed_issues(pull: PullRequest, repository: Repository) -> list[str]:
