@@ -1,6 +1,9 @@
 """Headless Chromium for tests of pages. Import `chromium` and `tab` into the test module."""
 
+import asyncio
 import shutil
+import threading
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -27,3 +30,20 @@ def tab(chromium):
     yield page
     page.close()
     assert not errors
+
+
+@pytest.fixture
+def enter():
+    """Enters an asynchronous context on a thread of its own, since the browser's calls block."""
+    loop, stack = asyncio.new_event_loop(), AsyncExitStack()
+    thread = threading.Thread(target=loop.run_forever)
+    thread.start()
+
+    def wait(coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, loop).result(60)
+
+    yield lambda manager: wait(stack.enter_async_context(manager))
+    wait(stack.aclose())
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+    loop.close()

@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import pairwise
 
 from bot.store.trends import Period
 from detectors.model import Vector
+from scoring.vectors import SCORING_VERSION
 
 _TWO_DAYS = 2 * 86_400
 
@@ -20,6 +22,8 @@ class Point:
     value: float
     when: str
     scans: int
+    #: It was scored on another scale than today's.
+    is_earlier: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,13 @@ class Chart:
     vector: Vector | None
     top: int
     points: tuple[Point, ...]
+    #: The points again, in one line for each way of scoring.
+    lines: tuple[tuple[Point, ...], ...]
+
+    @property
+    def changes(self) -> list[float]:
+        """Where the scoring changed: midway between each two lines."""
+        return [round((old[-1].x + new[0].x) / 2, 2) for old, new in pairwise(self.lines)]
 
 
 def charts(periods: Sequence[Period]) -> list[Chart]:
@@ -40,6 +51,10 @@ def charts(periods: Sequence[Period]) -> list[Chart]:
 def _chart(
     vector: Vector | None, periods: Sequence[Period], values: list[float], top: int
 ) -> Chart:
+    def scale(period: Period) -> str:
+        """The legacy signal has only ever had one."""
+        return period.scoring_version if vector else SCORING_VERSION
+
     start = periods[0].at if periods else 0
     span = periods[-1].at - start if periods else 0
     points = tuple(
@@ -49,10 +64,14 @@ def _chart(
             value=round(value, 1),
             when=_label(period.at, span),
             scans=period.scans,
+            is_earlier=scale(period) != SCORING_VERSION,
         )
         for period, value in zip(periods, values, strict=True)
     )
-    return Chart(vector, top, points)
+    lines: dict[str, list[Point]] = {}
+    for period, point in zip(periods, points, strict=True):
+        lines.setdefault(scale(period), []).append(point)
+    return Chart(vector, top, points, tuple(map(tuple, lines.values())))
 
 
 def _label(at: float, span: float) -> str:

@@ -2,12 +2,12 @@
 
 import base64
 import hashlib
-from datetime import UTC, datetime
 from functools import cache
 
 from aiohttp import web
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
+from bot.pages import wording
 from bot.render.html import environment
 from bot.render.wording import VECTOR_LABELS
 
@@ -28,7 +28,7 @@ def html(text: str, status: int = 200) -> web.Response:
 
 def render(template: str, status: int = 200, **values: object) -> web.Response:
     page = _templates().get_template(template)
-    return html(page.render(values, labels=VECTOR_LABELS, moment=_moment), status)
+    return html(page.render(values, labels=VECTOR_LABELS, words=wording), status)
 
 
 def notice(status: int, title: str, text: str) -> web.Response:
@@ -55,7 +55,3 @@ def _policy() -> str:
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
         "img-src data:; base-uri 'none'; frame-ancestors 'none'"
     )
-
-
-def _moment(at: float) -> str:
-    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M}"

@@ -10,7 +10,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.github.manifest import site_url
 from bot.pages import setup
 from bot.pages.access import is_operator
-from bot.pages.history import History
+from bot.pages.overview import Overview
+from bot.pages.queue import QueuePage
+from bot.pages.reports import Reports
 from bot.pages.responses import not_found, notice
 from bot.server.settings import Settings
 from bot.store import Store
@@ -19,12 +21,14 @@ log = logging.getLogger(__name__)
 
 
 def add_routes(app: web.Application, store: Store, settings: Settings, link_secret: str) -> None:
-    history = History(store, link_secret, site_url(settings.github_api_url))
+    site = site_url(settings.github_api_url)
+    overview = Overview(store, link_secret, site)
     token = settings.operator_token
     routes: dict[str, Handler] = {
-        "/reports/{signed}": _stored(history.report),
-        "/overview": _guarded(_stored(history.overview), token),
-        "/overview/{id:[0-9]{1,18}}": _guarded(_stored(history.repository), token),
+        "/reports/{signed}": _stored(Reports(store, link_secret, site).report),
+        "/queue": _guarded(_stored(QueuePage(store, link_secret).show), token),
+        "/overview": _guarded(_stored(overview.organisation), token),
+        "/overview/{id:[0-9]{1,18}}": _guarded(_stored(overview.repository), token),
         "/metrics": _guarded(_metrics, token),
     }
     app.add_routes(web.get(path, handler) for path, handler in routes.items())

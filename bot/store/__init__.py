@@ -14,6 +14,7 @@ from bot.store.open_pulls import OpenPulls
 from bot.store.outcomes import Outcomes
 from bot.store.pulls import Details, Pull
 from bot.store.repositories import Listings
+from bot.store.review_queue import ReviewQueue
 from bot.store.scans import Scans
 from bot.store.trends import Trends
 
@@ -29,6 +30,7 @@ class Store:
         self.trends = Trends(database)
         self.outcomes = Outcomes(database)
         self.pulls = OpenPulls(database)
+        self.review_queue = ReviewQueue(database)
         self.listings = Listings(database)
         self.footprints = Footprints(database)
         self.dismissals = Dismissals(database, self.scans)

@@ -34,7 +34,6 @@ class RuleRecord:
     fixed: int
     dismissed: int
     suppressed: int
-    repositories: int
     latest_reason: str
 
     @property
@@ -86,7 +85,6 @@ class Outcomes:
                 func.count().filter(kept, outcomes.c.outcome == Outcome.FIXED).label("fixed"),
                 func.count(dismissals.c.item).label("dismissed"),
                 func.count().filter(kept, outcomes.c.outcome == Outcome.SUPPRESSED),
-                func.count(outcomes.c.repository_id.distinct()),
             )
             .outerjoin_from(outcomes, dismissals, same_finding)
             .group_by(outcomes.c.rule, outcomes.c.is_prompt)

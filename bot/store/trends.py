@@ -1,58 +1,52 @@
-"""The figures behind the operator's overview."""
+"""The stored scans, in sum and over time."""
 
 from dataclasses import dataclass
 
-from sqlalchemy import BigInteger, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, cast, func, select
 
 from bot.store.database import Database
 from bot.store.scans import VECTOR_COLUMNS
-from bot.store.tables import dismissals, scans
+from bot.store.tables import repositories, scans
 from detectors.model import Vector
-from scoring.vectors import SCORING_VERSION
 
-#: A repository's history is averaged over this many equal periods.
+#: A history is averaged over this many equal periods.
 PERIODS = 48
-#: A merge group repeats its pull requests, and scores of another version are on another scale.
-_COMPARABLE = (scans.c.number > 0, scans.c.scoring_version == SCORING_VERSION)
 
 
 @dataclass(frozen=True, slots=True)
 class Repository:
     id: int
     name: str
+    #: Empty where only the first release has seen it.
+    url: str
     scans: int
-    pulls: int
-    first: float
-    last: float
+    #: None without a scan.
+    prompts_per_scan: float | None
+    last: float | None
 
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """The mean figures of the scans in one stretch of time."""
+    """The mean figures of the scans that one stretch of time has under one way of scoring."""
 
     at: float
     scans: int
     legacy_signal: float
     vectors: dict[Vector, float]
+    scoring_version: str
 
 
 @dataclass(frozen=True, slots=True)
 class ScanSummary:
     id: str
     number: int
+    title: str | None
     head: str
     at: float
     prompts: int
     legacy_signal: float
+    scoring_version: str
     vectors: dict[Vector, float]
-
-
-@dataclass(frozen=True, slots=True)
-class DismissedRule:
-    rule: str
-    dismissals: int
-    repositories: int
-    latest_reason: str
 
 
 class Trends:
@@ -60,56 +54,62 @@ class Trends:
         self._database = database
 
     def repositories(self, repository_id: int | None = None) -> list[Repository]:
-        """Every repository with a stored scan, or just one; the most recently scanned first."""
-        totals = select(
-            scans.c.repository_id,
-            func.count().label("scans"),
-            func.count(scans.c.number.distinct()).label("pulls"),
-            func.min(scans.c.at).label("first"),
-            func.max(scans.c.at).label("last"),
-        ).where(*_COMPARABLE)
-        if repository_id is not None:
-            totals = totals.where(scans.c.repository_id == repository_id)
-        each = totals.group_by(scans.c.repository_id).subquery()
-        newest_name = (
-            select(scans.c.repository)
-            .where(scans.c.repository_id == each.c.repository_id, scans.c.at == each.c.last)
-            .limit(1)
-            .scalar_subquery()
+        """Every repository that is known, or just one; by name."""
+        totals = (
+            select(
+                scans.c.repository_id,
+                func.count().label("scans"),
+                func.sum(scans.c.prompts).label("prompts"),
+                func.max(scans.c.at).label("last"),
+            )
+            .where(*_of(repository_id))
+            .group_by(scans.c.repository_id)
+            .subquery()
         )
-        query = select(each, newest_name.label("name")).order_by(each.c.last.desc())
-        with self._database.read() as connection:
-            return [
-                Repository(row.repository_id, row.name, row.scans, row.pulls, row.first, row.last)
-                for row in connection.execute(query)
-            ]
-
-    def periods(self, repository: Repository) -> list[Period]:
-        """Oldest first, without the periods that had no scan."""
-        # In whole milliseconds, because SQLite truncates a fraction that PostgreSQL rounds.
-        width = round((repository.last - repository.first) * 1000) // PERIODS + 1
-        elapsed = cast((scans.c.at - repository.first) * 1000, BigInteger)
-        period = (elapsed // width).label("period")
-        figures = (scans.c.at, scans.c.legacy_signal, *VECTOR_COLUMNS.values())
         query = (
-            select(period, func.count(), *map(func.avg, figures))
-            .where(scans.c.repository_id == repository.id, *_COMPARABLE)
-            .where(scans.c.at.between(repository.first, repository.last))
-            .group_by(period)
-            .order_by(period)
+            select(*repositories.c["repository_id", "name", "url"], *totals.c[1:])
+            .outerjoin(totals, totals.c.repository_id == repositories.c.repository_id)
+            .order_by(repositories.c.name)
         )
+        if repository_id is not None:
+            query = query.where(repositories.c.repository_id == repository_id)
         with self._database.read() as connection:
             return [
-                Period(at, count, legacy, dict(zip(VECTOR_COLUMNS, scores, strict=True)))
-                for _, count, at, legacy, *scores in connection.execute(query)
+                Repository(number, name, url, count or 0, prompts / count if count else None, last)
+                for number, name, url, count, prompts, last in connection.execute(query)
             ]
 
-    def latest_scans(self, repository_id: int, limit: int) -> list[ScanSummary]:
-        columns = scans.c["id", "number", "head", "at", "prompts", "legacy_signal"]
+    def periods(self, repository_id: int | None = None) -> list[Period]:
+        """Of one repository or of all. Oldest first, without the periods that had no scan."""
+        ends = select(func.min(scans.c.at), func.max(scans.c.at)).where(*_of(repository_id))
+        with self._database.read() as connection:
+            first, last = connection.execute(ends).one()
+            if first is None:
+                return []
+            # In whole milliseconds, because SQLite truncates a fraction that PostgreSQL rounds.
+            width = round((last - first) * 1000) // PERIODS + 1
+            period = (cast((scans.c.at - first) * 1000, BigInteger) // width).label("period")
+            figures = (scans.c.at, scans.c.legacy_signal, *VECTOR_COLUMNS.values())
+            query = (
+                select(period, scans.c.scoring_version, func.count(), *map(func.avg, figures))
+                .where(*_of(repository_id))
+                .group_by(period, scans.c.scoring_version)
+                .order_by(func.avg(scans.c.at))
+            )
+            return [
+                Period(at, count, legacy, dict(zip(VECTOR_COLUMNS, scores, strict=True)), version)
+                for _, version, count, at, legacy, *scores in connection.execute(query)
+            ]
+
+    def latest_scans(self, repository_id: int, limit: int, skip: int = 0) -> list[ScanSummary]:
+        columns = scans.c[
+            "id", "number", "title", "head", "at", "prompts", "legacy_signal", "scoring_version"
+        ]
         query = (
             select(*columns, *VECTOR_COLUMNS.values())
-            .where(scans.c.repository_id == repository_id, *_COMPARABLE)
-            .order_by(scans.c.at.desc())
+            .where(*_of(repository_id))
+            .order_by(scans.c.at.desc(), scans.c.id)
+            .offset(skip)
             .limit(limit)
         )
         with self._database.read() as connection:
@@ -122,24 +122,8 @@ class Trends:
             for row in rows
         ]
 
-    def most_dismissed(self, limit: int, repository_id: int | None = None) -> list[DismissedRule]:
-        rows = select(dismissals)
-        if repository_id is not None:
-            rows = rows.where(dismissals.c.repository_id == repository_id)
-        counted, other = rows.subquery(), rows.subquery()
-        latest_reason = (
-            select(other.c.reason)
-            .where(other.c.rule == counted.c.rule)
-            .order_by(other.c.at.desc())
-            .limit(1)
-            .scalar_subquery()
-        )
-        repositories = func.count(counted.c.repository_id.distinct())
-        query = (
-            select(counted.c.rule, func.count(), repositories, latest_reason)
-            .group_by(counted.c.rule)
-            .order_by(func.count().desc(), counted.c.rule)
-            .limit(limit)
-        )
-        with self._database.read() as connection:
-            return [DismissedRule(*row) for row in connection.execute(query)]
+
+def _of(repository_id: int | None) -> list[ColumnElement[bool]]:
+    """A merge group only repeats its pull requests."""
+    own = [] if repository_id is None else [scans.c.repository_id == repository_id]
+    return [scans.c.number > 0, *own]

@@ -43,8 +43,8 @@ def queued(store, pull, key, report=None, names=(), commits=(), ago=0, **details
 
 
 @asynccontextmanager
-async def serving(store, token=TOKEN):
+async def serving(store, token=TOKEN, **settings):
     app = web.Application()
-    add_routes(app, store, Settings(operator_token=token), SECRET)
+    add_routes(app, store, Settings(operator_token=token, **settings), SECRET)
     async with TestClient(TestServer(app)) as client:
         yield client

@@ -107,6 +107,8 @@ class Repo:
             "title": "Add the loader",
             "body": "Adds the loader that the nightly import needs, and explains its limits.",
             "user": {"login": author, "type": "User"},
+            "labels": self.pulls.get(number, {}).get("labels", []),
+            "created_at": self.pulls.get(number, {}).get("created_at") or now(),
             "updated_at": now(),
             "changed_files": len(self.files(base, head)),
             "base": {"sha": base, "ref": "main", "repo": self.as_json()},

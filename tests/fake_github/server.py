@@ -143,6 +143,8 @@ class FakeGitHub:
             web.post(repo + "/issues/comments/{id}/reactions", self._react),
             web.post(repo + "/issues/{number}/comments", self._comment),
             web.get(repo + "/issues/{number}/comments", self._list_comments),
+            web.post(repo + "/issues/{number}/labels", self._add_labels),
+            web.delete(repo + "/issues/{number}/labels/{label}", self._remove_label),
         ]
 
     @web.middleware
@@ -285,6 +287,18 @@ class FakeGitHub:
 
     async def _list_comments(self, request: web.Request) -> web.Response:
         return page(request, self._thread(request))
+
+    async def _add_labels(self, request: web.Request) -> web.Response:
+        labels, names = self._pull_of(request)["labels"], (await request.json())["labels"]
+        labels += [{"name": name} for name in names if {"name": name} not in labels]
+        return web.json_response(labels)
+
+    async def _remove_label(self, request: web.Request) -> web.Response:
+        labels, label = self._pull_of(request)["labels"], {"name": request.match_info["label"]}
+        if label not in labels:
+            raise not_found()
+        labels.remove(label)
+        return web.json_response(labels)
 
 
 def _token(request: web.Request) -> str:

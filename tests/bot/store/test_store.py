@@ -6,25 +6,13 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.store import cleanup, tables
-from bot.store.database import Database
 from bot.store.scans import scan_id
 from bot.store.trends import PERIODS
-from detectors.model import Vector
+from detectors.model import Hidden, Vector
 from tests.bot.history import DAY, PULL, queued, record
-from tests.bot.render.samples import busy, finding, report
+from tests.bot.render.samples import busy, finding, report, signal
 
 ONE, TWO = finding(id="abcdef0123"), finding(line=9, id="abcdef0456", rule="other")
-
-
-@pytest.fixture
-def later(monkeypatch):
-    """Move the database's clock on."""
-    real = Database.now
-
-    def move(seconds):
-        monkeypatch.setattr(Database, "now", lambda *args: real(*args) + seconds)
-
-    return move
 
 
 def rows(store):
@@ -74,7 +62,7 @@ def test_merge_groups_are_not_compared_or_charted(store):
     group = replace(PULL, number=0)
     record(store, "one", report(ONE), group)
     assert store.scans.since(group, "two", report()) is None
-    assert store.trends.repositories() == []
+    assert store.trends.periods() == [] and store.trends.repositories()[0].scans == 0
 
 
 def test_a_dismissal_holds_for_its_pull_request_alone(store):
@@ -175,8 +163,8 @@ def test_trends_average_each_period_under_the_newest_name(store):
     record(store, "b", report(), ago=10 * DAY - 60)
     record(store, "c", report(), replace(PULL, repository="acme/renamed", number=8))
     (repository,) = store.trends.repositories()
-    assert (repository.name, repository.scans, repository.pulls) == ("acme/renamed", 3, 2)
-    old, new = store.trends.periods(repository)
+    assert (repository.name, repository.scans) == ("acme/renamed", 3)
+    old, new = store.trends.periods(repository.id)
     score = loud["vectors"][Vector.OVER_ENGINEERING]["score"]
     assert old.vectors[Vector.OVER_ENGINEERING] == pytest.approx(score / 2) and score > 0
     assert old.legacy_signal == pytest.approx(loud["legacy"]["raw_score"] / 2)
@@ -188,19 +176,32 @@ def test_trends_average_each_period_under_the_newest_name(store):
 def test_the_latest_scan_shares_its_period_like_any_other(store):
     for day in range(2 * PERIODS):
         record(store, f"{day}", report(), ago=day * DAY)
-    (repository,) = store.trends.repositories()
-    assert [period.scans for period in store.trends.periods(repository)] == [2] * PERIODS
+    assert [period.scans for period in store.trends.periods()] == [2] * PERIODS
 
 
-def test_rules_are_ranked_by_dismissals(store):
-    other = replace(PULL, repository_id=11)
-    for pull in (PULL, other):
-        record(store, f"{pull}", report(ONE, TWO), pull)
-        store.dismissals.dismiss(pull, TWO.id, "mona", f"in {pull.repository_id}")
-    store.dismissals.dismiss(PULL, ONE.id, "mona", "expected")
-    ranked = store.trends.most_dismissed(5)
-    assert [(r.rule, r.dismissals, r.repositories, r.latest_reason) for r in ranked] == [
-        (TWO.rule, 2, 2, "in 11"),
-        (ONE.rule, 1, 1, "expected"),
-    ]
-    assert [rule.rule for rule in store.trends.most_dismissed(5, 11)] == [TWO.rule]
+def test_each_finding_counts_once_to_its_rule_with_what_became_of_it(store):
+    fixed, back, hushed, waved, left = (finding(line=n, id=f"finding{n}") for n in range(5))
+    elsewhere = replace(PULL, repository_id=11)
+
+    def push(key, ago, *findings, **fields):
+        made = report(*findings, **fields)
+        record(store, key, replace(made, since=store.scans.since(PULL, key, made)), ago=ago)
+
+    push("one", 30, fixed, back, hushed, waved, left, signal())
+    store.dismissals.dismiss(PULL, waved.id, "mona", "expected")
+    push("two", 20, left, hidden=(Hidden(hushed, False, "best effort"), Hidden(waved, True, "")))
+    push("three", 10, left, back)
+    record(store, "finished late", report(fixed), ago=25)
+    record(store, "elsewhere", report(fixed, TWO), elsewhere)
+    record(store, "merge group", report(TWO), replace(PULL, number=0))
+
+    def counts(repository_id=None):
+        rules = store.outcomes.by_rule(repository_id)
+        return [(r.rule, r.raised, r.fixed, r.dismissed, r.suppressed, r.left) for r in rules]
+
+    signals = (signal().rule, 1, 0, 0, 0, 1)
+    assert counts(10) == [(left.rule, 5, 1, 1, 1, 2), signals]
+    assert counts() == [(left.rule, 6, 1, 1, 1, 3), signals, (TWO.rule, 1, 0, 0, 0, 1)]
+    first, second, _ = store.outcomes.by_rule()
+    assert (first.latest_reason, first.is_prompt, second.is_prompt) == ("expected", True, False)
+    assert not store.outcomes.by_rule(11)[0].latest_reason
