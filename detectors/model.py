@@ -393,13 +393,15 @@ class ReviewEffort(NamedTuple):
     alters_steps: bool = True
     #: The first of `functions` is new to a file that was there before.
     leads_with_new: bool = False
+    #: Every function whose code changed.
+    edited: tuple["ChangedFunction", ...] = ()
 
 
 class ChangedFunction(NamedTuple):
     #: The same in any change that edits this function, even one that also renames its file.
     identity: str
     name: str
-    #: The first edit in it, on the head. `line` is 0 where the file is gone.
+    #: The first edit in it, on the head.
     path: str
     line: int
 

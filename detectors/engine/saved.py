@@ -13,6 +13,7 @@ from detectors.repo import Repo, memo
 def as_saved(repo: Repo, analysis: Analysis) -> Analysis:
     hidden = (replace(each, finding=_finding(repo, each.finding)) for each in analysis.hidden)
     stops = (replace(s, line=_line(repo, s.path, s.line)) for s in analysis.reading_order)
+    functions = (f._replace(line=_line(repo, f.path, f.line)) for f in analysis.changed_functions)
     facts = (
         replace(f, line=_line(repo, f.path, f.line), excerpt=_excerpt(repo, f.path, f.excerpt))
         for f in analysis.facts
@@ -23,6 +24,7 @@ def as_saved(repo: Repo, analysis: Analysis) -> Analysis:
         findings=tuple(_finding(repo, each) for each in analysis.findings),
         hidden=tuple(hidden),
         reading_order=tuple(stops),
+        changed_functions=tuple(functions),
     )
 
 

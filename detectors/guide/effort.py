@@ -9,6 +9,7 @@ from detectors.facts import ChangedFile, Facts
 from detectors.facts.comments import Comment
 from detectors.facts.functions import Function, symbol_at
 from detectors.files.text import count, squash
+from detectors.guide.changed_functions import changed_functions
 from detectors.guide.inline_tests import inline_test_lines
 from detectors.model import ReviewEffort, Role, Span, Status
 
@@ -51,6 +52,7 @@ def _of_new(file: ChangedFile) -> ReviewEffort:
     named = [each for each in file.head.all(Function) if each.name and each.span.line not in tests]
     named.sort(key=lambda function: function.span.line - function.span.end_line)
     added, branches = file.lines.added - len(tests), len(_branch_lines(file.head) - tests)
+    starts = (function.span.line for function in named)
     size = f"{'new, ' if file.change.status is Status.ADDED else ''}{count(added, 'line')}"
     return ReviewEffort(
         weight=_NEW_LINE * added + _BRANCH * branches,
@@ -61,6 +63,7 @@ def _of_new(file: ChangedFile) -> ReviewEffort:
         alters_logic=True,
         alters_steps=bool(file.head.text.strip()),
         touches_tests=bool(tests),
+        edited=changed_functions(file, (n for n in starts if file.lines.first_added(Span(n, n)))),
     )
 
 
@@ -101,6 +104,7 @@ def _of_edited(file: ChangedFile, base: Facts) -> ReviewEffort:
         touches_tests=not new_tests.isdisjoint(lines.added_numbers()),
         alters_steps=is_reindented
         or not _is_respelling(_steps(base, removed), _steps(head, added)),
+        edited=changed_functions(file, added, removed),
     )
 
 

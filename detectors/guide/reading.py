@@ -40,7 +40,7 @@ class _Weighed(NamedTuple):
 
 
 def with_reading_order(repo: Repo, analysis: Analysis) -> Analysis:
-    """The analysis with its stops, and with the files that need no close reading marked."""
+    """The analysis with its stops and changed functions, and with the files to skim marked."""
     prompts = Counter(each.path for each in analysis.findings if each.tier is Tier.PROMPT)
     raised = (fact for fact in analysis.facts if fact.level is not Severity.LOW)
     told = {fact.path for fact in raised if fact.vector is not Vector.REVIEW_EFFORT}
@@ -54,7 +54,9 @@ def with_reading_order(repo: Repo, analysis: Analysis) -> Analysis:
     stops = _in_order(weighed)
     closely = {*told, *prompts, *(stop.path for stop in stops)}
     files = _marked(analysis.files, closely, repeats)
-    return replace(analysis, reading_order=stops, files=files)
+    efforts = (f.effort for f in repo.files.values() if f.effort and f.role is not Role.TEST)
+    functions = tuple(function for effort in efforts for function in effort.edited)
+    return replace(analysis, reading_order=stops, files=files, changed_functions=functions)
 
 
 def _in_order(weighed: Iterable[_Weighed]) -> tuple[Stop, ...]:
