@@ -22,8 +22,9 @@ _OURS = {QUESTIONS, *EFFORT.values()}
 def labels_for(standing: Standing) -> set[str]:
     """Only a whole scan gives an effort label, so no filter takes any other for quick and clean."""
     labels = {QUESTIONS} if standing.prompts else set()
-    if standing.state is State.DONE and standing.effort in EFFORT:
-        labels.add(EFFORT[standing.effort])
+    effort = Level.LOW if standing.effort is Level.NOTHING_FOUND else standing.effort
+    if standing.state is State.DONE and effort in EFFORT:
+        labels.add(EFFORT[effort])
     return labels
 
 
