@@ -22,6 +22,7 @@ VIEWS = {
 #: The mark on a pull request without a whole result, and what to make of it.
 STATES = {
     State.UNSCANNED: ("Not scanned", "Its latest push has no result. Comment /rescan for one."),
+    State.EARLIER: ("Earlier scan", "Comment /rescan for its levels."),
     State.RUNNING: ("Scanning", "The result is not in yet."),
     State.FAILED: ("Scan failed", "Comment /rescan to try again."),
     State.SKIPPED: ("Skipped", "Its author is listed under skip_authors."),

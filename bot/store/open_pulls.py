@@ -15,13 +15,15 @@ from bot.store.database import Database, storable
 from bot.store.pulls import Details, Pull
 from bot.store.repositories import keep_name, removal_lock, removed_after
 from bot.store.scans import VECTOR_COLUMNS, scan_id
-from bot.store.tables import footprints, pulls
+from bot.store.tables import footprints, pulls, scans
 from detectors.model import GapKind, Tier, Vector
 from scoring.verdict import Conclusion
 
 
 class State(StrEnum):
     UNSCANNED = "unscanned"
+    #: Its head was scanned before it was listed, as by an earlier release. Only `prompts` is set.
+    EARLIER = "earlier"
     RUNNING = "running"
     FAILED = "failed"
     SKIPPED = "skipped"
@@ -159,7 +161,8 @@ class OpenPulls:
         }
         if known is None or (known.head, known.target) != (row["head"], row["target"]):
             connection.execute(delete(footprints).where(pull.rows_of(footprints)))
-            self._database.put(connection, pulls, **row, **NO_SCAN)
+            earlier = _earlier_scan(connection, pull, details.head) if known is None else {}
+            self._database.put(connection, pulls, **row, **NO_SCAN | earlier)
         else:
             connection.execute(update(pulls).where(pull.rows_of(pulls)).values(row))
 
@@ -167,6 +170,13 @@ class OpenPulls:
         row = update(pulls).where(pull.rows_of(pulls), *conditions)
         with self._database.write(removal_lock(pull.installation)) as connection:
             connection.execute(row.values(dict(values)))
+
+
+def _earlier_scan(connection: Connection, pull: Pull, head: str) -> dict[str, Any]:
+    """Its questions still stand. Its levels may be on another scale, and are not taken."""
+    query = select(scans.c.at, scans.c.prompts).where(pull.rows_of(scans), scans.c.head == head)
+    scan = connection.execute(query.order_by(scans.c.at.desc()).limit(1)).first()
+    return {"state": State.EARLIER, "scan_at": scan.at, "prompts": scan.prompts} if scan else {}
 
 
 def _result(payload: Mapping[str, Any]) -> dict[str, Any]:

@@ -21,13 +21,14 @@ class View(StrEnum):
 
 
 _IS_DONE = pulls.c.state == State.DONE
+_BROKE_OFF = pulls.c.state.in_((State.FAILED, State.INCOMPLETE))
 _VIEWS: dict[View, ColumnElement[bool]] = {
     View.ALL: true(),
     View.CARE: or_(
         pulls.c.prompts > 0,
         pulls.c.level >= Level.HIGH.value,
         pulls.c.fails,
-        pulls.c.state.in_((State.FAILED, State.INCOMPLETE)),
+        _BROKE_OFF,
     ),
     View.CLEAN: and_(
         _IS_DONE,
@@ -38,11 +39,11 @@ _VIEWS: dict[View, ColumnElement[bool]] = {
     ),
     View.UNKNOWN: ~_IS_DONE,
 }
-#: Above every level comes a failing check. A scan that broke off is as unsure as any unverified.
+#: Above every level comes a failing check. A broken scan or a question ranks at least unverified.
 _CONCERN = case(
     (pulls.c.fails, len(Level)),
     (pulls.c.level > Level.UNVERIFIED.value, pulls.c.level),
-    (pulls.c.state.in_((State.FAILED, State.INCOMPLETE)), Level.UNVERIFIED.value),
+    (_BROKE_OFF | (pulls.c.prompts > 0), Level.UNVERIFIED.value),
     else_=pulls.c.level,
 )
 #: What each order puts first, from the most to the least.
@@ -82,7 +83,7 @@ class Entry:
     opened_at: float | None
     draft: bool
     state: State
-    #: Empty where there is no result, as the figures are then None.
+    #: Empty where there is no result of this release.
     levels: Mapping[Vector, Level]
     prompts: int | None
     minutes: float | None

@@ -10,7 +10,7 @@ from bot.store.open_pulls import Level, State
 from bot.store.review_queue import ORDERS, Selection, View
 from bot.store.scans import scan_id
 from detectors.model import Config, Gap, GapKind, Severity, Vector
-from tests.bot.history import DAY, PULL, queued, sighted
+from tests.bot.history import DAY, PULL, queued, record, sighted
 from tests.bot.render.samples import fact, finding, report
 
 HEAD, NEXT = "b" * 40, "c" * 40
@@ -67,6 +67,32 @@ def test_a_new_title_keeps_the_result_and_a_new_base_does_not(store):
     assert (listed(store)[0].title, states(store)) == ("Renamed", [State.DONE])
     sighted(store, target="release")
     assert states(store) == [State.UNSCANNED]
+
+
+def test_one_that_was_scanned_before_it_was_listed_keeps_its_questions_and_is_not_clean(store):
+    for number, made in enumerate((report(), report(finding()), report(finding())), 1):
+        pull = replace(PULL, number=number)
+        head = record(store, f"{number}", made, pull)["scan_metadata"]["head"]
+        sighted(store, pull, head=NEXT if number == 3 else head)
+    add(store, 4, report())
+    found = [(entry.number, entry.state, entry.prompts) for entry in listed(store)]
+    assert found == [
+        (2, State.EARLIER, 1),
+        (4, State.DONE, 0),
+        (1, State.EARLIER, 0),
+        (3, State.UNSCANNED, None),
+    ]
+    assert (numbers(store, view=View.CARE), numbers(store, view=View.CLEAN)) == ([2], [4])
+
+
+def test_a_transferred_repository_keeps_its_pull_requests_under_its_new_owner(store):
+    add(store, 1, report())
+    add(store, 2, report())
+    sighted(store, replace(PULL, installation=2, repository="other/app", number=1))
+    store.forget(PULL.installation, PULL.repository_id)
+    assert [(entry.repository, entry.number) for entry in listed(store)] == [("other/app", 1)]
+    store.forget(2, None)
+    assert not listed(store) and not store.review_queue.backlogs()
 
 
 def test_an_announced_push_ends_the_old_result_while_github_cannot_be_asked(store):
