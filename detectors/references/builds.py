@@ -76,9 +76,12 @@ def in_codeowners(lines: Sequence[str]) -> Iterator[Mention]:
             yield Mention(number, path, TOP if is_anchored else Start(("",)), Claim.CERTAIN)
 
 
+def directive_of(name: str) -> str | None:
+    return next((each for key, each in _DIRECTIVES.items() if re.fullmatch(key, name)), None)
+
+
 def in_directives(path: str, lines: Sequence[str]) -> Iterator[Mention]:
-    name = path.rpartition("/")[2]
-    directive = next((each for key, each in _DIRECTIVES.items() if re.fullmatch(key, name)), None)
+    directive = directive_of(path.rpartition("/")[2])
     for number, line in enumerate(lines if directive else (), 1):
         if found := re.match(directive or "", line.strip()):
             patterns = found[found.lastindex or 0].partition("#")[0].split()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 _PATH = r"(?:[\w.@+-]++/)*+[\w.@+-]*+"
+_MODULE = r"\w++(?:\.\w++)++"
 _PROGRAMS = (
     *(".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".mts", ".tsx", ".rb", ".pl", ".ps1"),
     *(".php", ".go", ".lua", ".R", ".bats"),
@@ -39,6 +40,7 @@ _INPUT_OPTIONS = {
 
 class Use(Enum):
     RUNS = auto()
+    RUNS_MODULE = auto()
     NAMES = auto()
     MAKES = auto()
 
@@ -67,7 +69,9 @@ def uses_of(words: Sequence[str]) -> Iterator[tuple[int, str, Use]]:
         if program in _CONTAINERS and word in ("run", "exec", "cp"):
             return
         is_last = index == len(words) - 1
-        if makes or (is_last and program in _MAKE_LAST) or re.search(_OUTPUT_OPTION, option):
+        if option == "-m" and re.fullmatch(_RUNNERS, program) and re.fullmatch(_MODULE, word):
+            yield index, word, Use.RUNS_MODULE
+        elif makes or (is_last and program in _MAKE_LAST) or re.search(_OUTPUT_OPTION, option):
             yield index, word, Use.MAKES
         elif option in inputs or (awaits_program and _is_program(word, words[index])):
             yield index, word, Use.RUNS

@@ -1,9 +1,11 @@
 """Chooses a file's reader."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 
 from detectors.facts import Facts, fact
 from detectors.files.paths import PathKind, is_kind
+from detectors.languages import language_of
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
 from detectors.references import builds, settings, workflows
@@ -15,12 +17,8 @@ from detectors.references.restructured import read_restructured
 from detectors.references.shell import Script
 
 PAGE_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
-#: How the names of all the files that have a reader end, but for scripts with no extension.
-ENDINGS = (
-    *(*PAGE_ENDINGS, ".sh", ".bash", ".yml", ".yaml", ".toml", ".mk", ".in", "akefile", "ustfile"),
-    *("ockerfile", "Containerfile", "CODEOWNERS", "package.json", "composer.json", "config.json"),
-    *("setup.py", "setup.cfg", "requirements.txt", "go.mod", "go.work"),
-)
+_SCRIPT_ENDINGS = (".sh", ".bash")
+_SETUP_FILES = ("setup.py", "setup.cfg")
 _LANGUAGES = (
     *("prose", "mdx", "bash", "make", "dockerfile", "yaml", "toml", "json", "ini", "text"),
     *("requirements", "python"),
@@ -30,10 +28,33 @@ _RUN_COMMANDS = ("action.yml", "action.yaml", ".pre-commit-config.yaml", ".readt
 
 @fact(References, where=lambda language: language.name in _LANGUAGES)
 def references(file: Facts) -> Iterator[References]:
+    for found in _read(file):
+        modules = (settings.entry_point(e.line, e.path) for e in found.paths if e.is_module)
+        paths = tuple(each for each in found.paths if not each.is_module)
+        yield found._replace(paths=paths, modules_run=tuple(chain.from_iterable(modules)))
+
+
+def endings_read(paths: Collection[str]) -> tuple[str, ...]:
+    """How the paths that have a reader end. Most YAML and JSON is data, and not worth a search."""
+    names = {path.rpartition("/")[2] for path in paths}
+    chosen = (
+        name
+        for name in names
+        if not name.endswith((*PAGE_ENDINGS, *_SCRIPT_ENDINGS))
+        if name in _RUN_COMMANDS
+        or settings.keys_of(name)
+        or builds.directive_of(name)
+        or language_of(name).name in ("make", "dockerfile")
+    )
+    ci = (path for path in paths if path.endswith((".yml", ".yaml")) and is_kind(path, PathKind.CI))
+    return (*PAGE_ENDINGS, *_SCRIPT_ENDINGS, *_SETUP_FILES, "CODEOWNERS", *sorted({*chosen, *ci}))
+
+
+def _read(file: Facts) -> Iterator[References]:
     name = file.path.rpartition("/")[2]
     if name.endswith(PAGE_ENDINGS):
         yield _of_page(file)
-    elif name in ("setup.py", "setup.cfg"):
+    elif name in _SETUP_FILES:
         yield References(entry_points=tuple(settings.listed_entry_points(file.lines)))
     elif file.language.name in ("yaml", "toml", "json"):
         try:
@@ -62,7 +83,9 @@ def _of_settings(file: Facts, name: str) -> References:
         return References()
     document = _document(file)
     paths = list(settings.paths_in(path, document, keys))
-    if path.startswith(".github/workflows/"):
+    if name.startswith("mkdocs."):
+        paths += settings.pages_in(path, document)
+    elif path.startswith(".github/workflows/"):
         paths += workflows.in_workflow(path, document, file.lines)
     elif runs_commands and file.language.name == "yaml" and ".github/workflows/" not in path:
         paths += workflows.in_pipeline(path, document, file.lines)

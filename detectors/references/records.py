@@ -1,11 +1,11 @@
 """Plain records of what one file points to."""
 
-import posixpath
 from enum import Enum, auto
 from typing import NamedTuple
 
 from detectors.files.paths import folder_of, folders_above
 from detectors.names import Import
+from detectors.symbols.index.tree import inside
 
 
 class Start(NamedTuple):
@@ -17,7 +17,7 @@ class Start(NamedTuple):
     is_exact: bool = False
 
     def entering(self, folder: str) -> "Start":
-        entered = (within(each, folder) for each in self.folders)
+        entered = (inside(each, folder) for each in self.folders if not folder.startswith("/"))
         return self._replace(folders=tuple(each for each in entered if each is not None))
 
 
@@ -32,12 +32,6 @@ def beside(path: str) -> Start:
 def around(path: str) -> Start:
     """For a file that is used from its own folder, or from any above it."""
     return Start(tuple(folders_above(path)))
-
-
-def within(folder: str, relative: str) -> str | None:
-    """A path from the repository's top; None if it leaves the repository."""
-    path = posixpath.normpath(posixpath.join(folder, relative))
-    return None if path.partition("/")[0] in ("", "..") else "" if path == "." else path
 
 
 class Claim(Enum):
@@ -64,6 +58,8 @@ class Mention(NamedTuple):
     is_page: bool = False
     #: For a full address, the `owner/name` on GitHub that it points into.
     repository: str = ""
+    #: It is the dotted name of a module that `python -m` runs.
+    is_module: bool = False
 
 
 class Call(NamedTuple):
@@ -92,6 +88,7 @@ class References(NamedTuple):
     links: tuple[Mention, ...] = ()
     paths: tuple[Mention, ...] = ()
     entry_points: tuple[Named, ...] = ()
+    modules_run: tuple[Named, ...] = ()
     #: What a page's examples import and call.
     names: tuple[Named, ...] = ()
     calls: tuple[Call, ...] = ()

@@ -10,7 +10,8 @@ from detectors.model import Span
 from detectors.names import Import
 from detectors.packages.readers.documents import Value
 from detectors.references.builds import literal_part
-from detectors.references.records import Claim, Mention, Named, beside
+from detectors.references.commands import as_path
+from detectors.references.records import TOP, Claim, Mention, Named, beside
 from detectors.references.shell import Script
 
 Keys = Mapping[str, list[str]]
@@ -40,6 +41,9 @@ def paths_in(path: str, document: Value, keys: Keys) -> Iterator[Mention]:
         for line, text in _texts(document, keys.get(column, [])):
             if named := literal_part(text.removeprefix("/") if claim is Claim.INPUT else text):
                 yield Mention(line, named, start, claim if named == text else _weaker(claim))
+    for line, text in _texts(document, keys.get("from_top", [])):
+        if named := literal_part(text.removeprefix("/")):
+            yield Mention(line, named, TOP, Claim.CERTAIN)
 
 
 def _weaker(claim: Claim) -> Claim:
@@ -47,19 +51,27 @@ def _weaker(claim: Claim) -> Claim:
     return Claim.INPUT if claim is Claim.CERTAIN else claim
 
 
+def pages_in(path: str, document: Value) -> Iterator[Mention]:
+    """The pages in the navigation of a MkDocs site."""
+    start = beside(path).entering(document.get("docs_dir").text or "docs")
+    for line, text in _texts(document, ["nav", "nav.**"]):
+        if text.endswith(".md") and as_path(text):
+            yield Mention(line, text, start, Claim.CERTAIN, is_page=True)
+
+
 def entry_points_in(document: Value, keys: Keys) -> Iterator[Named]:
     for line, text in _texts(document, keys.get("entry_points", [])):
-        yield from _entry_point(line, text)
+        yield from entry_point(line, text)
 
 
 def listed_entry_points(lines: Sequence[str]) -> Iterator[Named]:
     for number, line in enumerate(lines, 1):
         if ":" in line and not line.lstrip().startswith("#"):
             for text in re.findall(_LISTED_ENTRY_POINT, line):
-                yield from _entry_point(number, text)
+                yield from entry_point(number, text)
 
 
-def _entry_point(line: int, text: str) -> Iterator[Named]:
+def entry_point(line: int, text: str) -> Iterator[Named]:
     if found := re.fullmatch(_ENTRY_POINT, text.partition("[")[0].strip()):
         span = Span(line, line)
         yield Named(line, ".py", Import(span, span, found[1], found[2]))
@@ -77,7 +89,7 @@ def _below(values: list[Value], key: str) -> list[Value]:
     # Aliases share their anchor's data, which is therefore visited once.
     tables = {id(each.data): each.data for each in values if isinstance(each.data, dict)}
     found = (v for table in tables.values() for name, v in table.items() if key in ("*", name))
-    return [item for v in found for item in (v.data if isinstance(v.data, list) else [v])]
+    return [item for v in found for item in v.alternatives()]
 
 
 def _all_below(values: list[Value]) -> list[Value]:

@@ -131,7 +131,9 @@ class Script:
         claim = Claim.NAMED if self._is_sure else Claim.TOLD
         if use is Use.RUNS:
             claim = Claim.CERTAIN if start.is_exact and not self._is_shown else Claim.INPUT
-        self.add(Mention(self._line + node.start_point.row, path, start, claim))
+        if use is not Use.RUNS_MODULE or start.folders:
+            line = self._line + node.start_point.row
+            self.add(Mention(line, path, start, claim, is_module=use is Use.RUNS_MODULE))
 
     def _value(self, node: Node | None, depth: int = 0) -> str:
         if node is None or depth > _DEEPEST_WORD:

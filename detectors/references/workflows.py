@@ -18,7 +18,7 @@ _SOMEWHERE = Start(("",))
 
 def in_workflow(path: str, document: Value, lines: Sequence[str]) -> Iterator[Mention]:
     for event in ("push", "pull_request", "pull_request_target"):
-        for pattern in _items(document.get("on", event, "paths")):
+        for pattern in document.get("on", event, "paths").alternatives():
             if watched := literal_part(pattern.text or ""):
                 yield Mention(pattern.line, watched, TOP, Claim.INPUT)
     # A workflow that only others call may check out their repository.
@@ -27,7 +27,7 @@ def in_workflow(path: str, document: Value, lines: Sequence[str]) -> Iterator[Me
         script = Script(path)
         folders = (each.get("defaults", "run", "working-directory") for each in (job, document))
         default = next((each for each in folders if each.text), Value(None, 0))
-        steps = _items(job.get("steps"))
+        steps = job.get("steps").alternatives()
         workspace = _workspace(steps, script)
         if is_shared and workspace.folders:
             workspace = _SOMEWHERE
@@ -87,7 +87,7 @@ def in_pipeline(path: str, document: Value, lines: Sequence[str]) -> Iterator[Me
         table = _table(value)
         start = ELSEWHERE if any(key in table for key in _FOLDER_KEYS) else around(path)
         for key in _COMMAND_KEYS:
-            for command in _items(value.get(key)):
+            for command in value.get(key).alternatives():
                 read_commands(script, command, start, lines)
         waiting += table.values() if table else value.data
     return script.mentions()
@@ -108,7 +108,3 @@ def _for_shell(expression: re.Match[str]) -> str:
 
 def _table(value: Value) -> dict[str, Value]:
     return value.data if isinstance(value.data, dict) else {}
-
-
-def _items(value: Value) -> list[Value]:
-    return value.data if isinstance(value.data, list) else [value]

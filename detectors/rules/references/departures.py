@@ -9,7 +9,7 @@ from detectors.files.ignores import matcher
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind
 from detectors.model import Change, Found, Gap, Side, Status, Unknown
 from detectors.needs import Search
-from detectors.references.reading import ENDINGS
+from detectors.references.reading import endings_read
 from detectors.references.records import References
 from detectors.repo import FileSide, Repo, memo
 from detectors.symbols.index.search import texts_mentioning
@@ -67,13 +67,17 @@ def affected(repo: Repo) -> list[str | Gap]:
         listing = repo.paths(Side.HEAD) if _leaving(repo) else None
         return to_check(repo, [], listing if isinstance(listing, Unknown) else None)
     sought = outermost[:MOST_SOUGHT]
-    variants = {name_of(path) for path in tree_of(repo, Side.HEAD).files if "Dockerfile." in path}
-    search = Search(tuple(sorted(set(map(_spelling, sought)))), (*ENDINGS, *sorted(variants)))
+    search = Search(tuple(sorted(set(map(_spelling, sought)))), _endings(repo))
     texts, failure = texts_mentioning(repo, search, {folder_of(path) for path in sought})
     if len(outermost) > MOST_SOUGHT:
         failure = Unknown(f"more than {MOST_SOUGHT} paths were moved or deleted")
     found = [path for path, text in texts.items() if any(_may_name(path, text, g) for g in sought)]
     return to_check(repo, found, failure)
+
+
+@memo
+def _endings(repo: Repo) -> tuple[str, ...]:
+    return endings_read(tree_of(repo, Side.HEAD).files)
 
 
 def _spelling(path: str) -> str:

@@ -1,12 +1,13 @@
 """The keywords that a first-party Python callee takes, where its source shows them all."""
 
+from functools import partial
 from typing import NamedTuple
 
 from detectors.names import Definition, Kind, Passing
 from detectors.references.records import Call
 from detectors.rules.references.modules import follow_python
 from detectors.symbols.index.scopes import scope_in
-from detectors.symbols.index.tree import Tree
+from detectors.symbols.index.tree import Tree, together
 from detectors.symbols.index.verdicts import Resolved, Verdict
 
 #: Decorators and bases that leave a signature as it is written.
@@ -26,8 +27,9 @@ class _Defined(NamedTuple):
     definition: Definition
 
 
-def callee_of(tree: Tree, page: str, call: Call) -> Callee | None:
-    members = call.members
+def refusing_callee(tree: Tree, page: str, call: Call) -> Callee | None:
+    """What a call reaches, if that provably refuses one of its keywords."""
+    members, given = call.members, {keyword for keyword, _ in call.keywords}
     found = _only(follow_python(tree, page, call.imported, members, deep=True))
     method = "__init__"
     if found is None and members:
@@ -38,9 +40,11 @@ def callee_of(tree: Tree, page: str, call: Call) -> Callee | None:
     if found is None:
         return None
     name = found.definition.name + ("" if method == "__init__" else f".{method}")
-    if found.definition.kind is not Kind.CLASS:
-        return _taking(found, name)
-    return None if _is_intercepted(tree, found) else _method(tree, found, method, name)
+    is_class = found.definition.kind is Kind.CLASS
+    callee = _method(tree, found, method, name) if is_class else _taking(found, name)
+    if callee is None or given <= callee.keywords or (is_class and _is_intercepted(tree, found)):
+        return None
+    return callee
 
 
 def _is_intercepted(tree: Tree, start: _Defined) -> bool:
@@ -51,7 +55,8 @@ def _is_intercepted(tree: Tree, start: _Defined) -> bool:
         has_metaclass = any("=" in each for each in definition.bases)
         if has_metaclass or "__new__" in members or "__init_subclass__" in members:
             return True
-        bases = (_base(tree, path, each.partition("[")[0]) for each in definition.bases)
+        names = (each.partition("[")[0] for each in definition.bases)
+        bases = together(partial(_base, tree, path), names)
         lineage += [each for each in bases if each and each not in lineage]
     return False
 

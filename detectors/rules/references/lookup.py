@@ -9,10 +9,10 @@ from typing import NamedTuple
 from detectors.files import ignores
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
 from detectors.model import Side
-from detectors.references.records import Claim, Mention, within
+from detectors.references.records import Claim, Mention
 from detectors.rules.references.departures import Departure, departures_by_name
 from detectors.symbols.index.generated import is_ignored
-from detectors.symbols.index.tree import Tree, by_stem, name_of, together, tree_memo
+from detectors.symbols.index.tree import Tree, by_stem, inside, name_of, together, tree_memo
 from detectors.symbols.near_names import nearest
 
 _PLACEHOLDER = r"(?i)path[/_-]to|(?<![a-z])(?:your|foo|x{3,}|xyz|yyyy)(?![a-z])"
@@ -46,7 +46,7 @@ def dangling(tree: Tree, mention: Mention) -> Dangling | None:
     """On the base any missing path counts, so that an old fault is never taken for a new one."""
     start = mention.start
     folders = [each for each in start.folders if each in tree.folders]
-    places = [within(folder, mention.path) for folder in folders or [""]]
+    places = [inside(folder, mention.path) for folder in folders or [""]]
     paths = [path for path in places if path is not None]
     if not paths or any(exists(tree, path, mention.is_page) for path in paths):
         return None

@@ -1,7 +1,7 @@
 """Entry points and documented examples that ask for first-party code which is not there."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
@@ -15,11 +15,12 @@ from detectors.rule import Cause, Example, Hit, side_rule
 from detectors.rules.references.departures import (
     MOST_SOUGHT,
     affected,
+    departures_by_name,
     references_in,
     to_check,
     unverified,
 )
-from detectors.rules.references.keywords import callee_of
+from detectors.rules.references.keywords import refusing_callee
 from detectors.rules.references.lookup import ILLUSTRATION
 from detectors.rules.references.modules import follow_javascript, follow_python, is_shipped
 from detectors.symbols.index.changes import name_changes, removals
@@ -76,7 +77,7 @@ def _users(repo: Repo) -> list[str | Gap]:
     requires=(References,),
     affected=_users,
     exceptions=["what a build may generate", "fixtures and project templates"],
-    summary="A Python entry point names a module or function that does not exist.",
+    summary="A Python entry point or `python -m` names a module or function that does not exist.",
     question="Which function should this command start?",
     why="The package installs without complaint, and the command fails as soon as it is typed.",
     flags=[Example("pyproject.toml", _ENTRY.format("main"), [5], siblings=_SHOP)],
@@ -89,6 +90,8 @@ def stale_entry_point(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
             continue
         for named in item.entry_points:
             yield from _missing(repo, file, named, _entry_point)
+        for named in () if is_kind(file.path, PathKind.RECORD) else item.modules_run:
+            yield from _missing(repo, file, named, _example)
 
 
 @side_rule(
@@ -143,16 +146,22 @@ def _example(tree: Tree, path: str, named: Named) -> Verdict:
     return None if is_told or re.search(ILLUSTRATION, name) else verdict
 
 
-def _may_be_new(repo: Repo, file: FileSide, line: int) -> bool:
-    if file.side is Side.BASE or file.touched(Span(line, line)):
-        return True
-    return bool(_dropped(repo) or removals(repo))
+@memo
+def _words_at_stake(repo: Repo) -> set[str]:
+    stems = (name.partition(".")[0] for name in departures_by_name(repo))
+    return set(stems).union(*_dropped(repo))
+
+
+def _may_be_new(repo: Repo, file: FileSide, line: int, words: Iterable[str | None]) -> bool:
+    """Following a name takes rounds of requests, so only those at stake are followed."""
+    return file.touched(Span(line, line)) or not _words_at_stake(repo).isdisjoint(words)
 
 
 def _missing(
     repo: Repo, file: FileSide, named: Named, follow: Callable[[Tree, str, Named], Verdict]
 ) -> Iterator[Hit | Gap]:
-    if not _may_be_new(repo, file, named.line):
+    words = (*re.split(r"[./]", named.imported.module), named.imported.name, *named.members)
+    if not _may_be_new(repo, file, named.line, words):
         return
     missing = answered(follow, tree_of(repo, file.side), file.path, named)
     if isinstance(missing, Unknown):
@@ -176,16 +185,17 @@ def _missing(
 
 
 def _refused(repo: Repo, file: FileSide, call: Call) -> Iterator[Hit | Gap]:
-    if not any(_may_be_new(repo, file, line) for _, line in call.keywords):
+    keywords = tuple(each for each in call.keywords if _may_be_new(repo, file, each[1], each[:1]))
+    if not keywords:
         return
     tree = tree_of(repo, file.side)
     if answered(is_shipped, tree, file.path, call.imported.module) is not True:
         return
-    callee = answered(callee_of, tree, file.path, call)
+    callee = answered(refusing_callee, tree, file.path, call._replace(keywords=keywords))
     if isinstance(callee, Unknown):
         yield unverified(file.path, callee)
         return
-    for keyword, line in call.keywords:
+    for keyword, line in keywords:
         if callee is None or keyword in callee.keywords:
             continue
         seen = f"{quote(callee.name)} takes no {quote(keyword)}."

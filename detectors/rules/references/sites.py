@@ -11,6 +11,8 @@ from detectors.symbols.index.tree import Tree, name_of, together, tree_memo
 _SITE_FILES = ("conf.py", "_toctree.yml", "mint.json", "docs.json", "SUMMARY.md", "_sidebar.md")
 _CONTENT_FOLDERS = ("docs", "doc", "content", "pages", "site", "website", "blog", "_posts", "wiki")
 _NAME_THEIR_HOME = ("pyproject.toml", "package.json", "setup.py", "Cargo.toml", "go.mod")
+#: A README links to these pages of its own repository, and hardly of another.
+_OWN_PAGES = ("actions", "workflows/", "graphs/contributors", "blob/main/contributing.md")
 
 
 def as_followed(tree: Tree, page: str, link: Mention) -> Mention | None:
@@ -20,7 +22,7 @@ def as_followed(tree: Tree, page: str, link: Mention) -> Mention | None:
     extension = posixpath.splitext(link.path)[1]
     if _is_on_site(tree, page):
         is_route = not link.is_page and extension in ("", ".html", ".htm")
-        return None if is_route or link.path.startswith("/") else _on_site(page, link)
+        return None if is_route or link.path.startswith("/") else _on_site(tree, page, link)
     if link.path.startswith("/"):
         return link._replace(path=link.path.lstrip("/"), start=TOP, claim=Claim.INPUT)
     if is_kind(page, PathKind.AGENT_INSTRUCTIONS):
@@ -32,12 +34,13 @@ def as_followed(tree: Tree, page: str, link: Mention) -> Mention | None:
     return link._replace(is_page=link.is_page or extension == ".html")
 
 
-def _on_site(page: str, link: Mention) -> Mention:
+def _on_site(tree: Tree, page: str, link: Mention) -> Mention:
     if not (link.is_page or link.path.endswith(PAGE_ENDINGS)):
         # A site gathers its assets from anywhere.
         return link._replace(start=link.start._replace(is_exact=False))
-    # Some builders also look for a page from the top of their content.
-    folders = link.start.folders if link.path.startswith(".") else around(page).folders[:-1]
+    # Other builders than MkDocs also look for a page from the top of their content.
+    is_relative = link.path.startswith(".") or tree.above(page, "mkdocs.yml", "mkdocs.yaml")
+    folders = link.start.folders if is_relative else around(page).folders[:-1]
     return link._replace(start=Start(folders or ("",), is_exact=True), is_page=True)
 
 
@@ -62,8 +65,10 @@ def _sites(tree: Tree) -> set[str]:
 
 @tree_memo
 def _is_home(tree: Tree, repository: str) -> bool:
-    """Whether the manifests at the top give a repository on GitHub as the project's own."""
-    texts = together(tree.text, [name for name in _NAME_THEIR_HOME if name in tree.files])
+    """Whether the manifests or the README at the top give a repository as the project's own."""
+    readme, *texts = together(tree.text, ("README.md", *_NAME_THEIR_HOME))
+    if any(f"github.com/{repository}/{page}" in readme.lower() for page in _OWN_PAGES):
+        return True
     lines = (line.lower() for text in texts for line in text.split("\n") if "github.com" in line)
     keys = ("url", "homepage", "repository", "source", "module ")
     own = (line for line in lines if line.strip(" \t\"'").startswith(keys))

@@ -70,5 +70,6 @@ def _mentions(tree: Tree, build_file: str, stem: str) -> bool:
         return False
     is_target = name_of(build_file) in _NAMES_TARGETS
     spelled = r"[./\"', ]{1,5}".join(map(re.escape, parts[-1:] if is_target else parts[-2:]))
-    # An entry point, `module:function`, uses a module and does not make it.
+    # `python -m module` and an entry point, `module:function`, use a module and do not make it.
+    text = re.sub(r" -m [\w.]+", "", text)
     return re.search(rf"(?<![\w-]){spelled}(?![\w/-]|:\w)", text) is not None

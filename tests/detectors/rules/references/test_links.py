@@ -96,3 +96,39 @@ def test_a_search_that_fails_is_reported():
     source.search = lambda _: Unknown("it is too large")
     reasons = [gap.reason for gap in unverified(scan(source, InProcess(), Config()))]
     assert reasons == ["references to what the change removes were not verified: it is too large"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("path", "text", "lines"),
+    [
+        ("README.md", "[a](a.md)\n\n```sh\npython \\\n  docs/a.py\n```", [1, 5]),
+        ("notes/a.md", "---\ntitle: A\n---\n[a](../route/)\n[b](./b.md)", [5]),
+        ("Dockerfile", "COPY \\\n  docs/a.py /srv/", [2]),
+        ("CODEOWNERS", "/doc/ @a", [1]),
+    ],
+)
+def test_a_file_as_windows_saves_it(path, text, lines, encoding):
+    saved = text.replace("\n", "\r\n").encode(encoding)
+    assert list(stale({path: saved}, {"docs/install.md": "a"})) == [f"{path}:{n}" for n in lines]
+
+
+def test_a_badge_tells_which_repository_is_the_projects_own():
+    base = {"README.md": "[![CI](https://github.com/Acme/shop/actions/ci.svg)](#ci)\n"}
+    assert stale({"USE.md": "[a](https://github.com/acme/shop/blob/main/a.py)\n"}, base)
+    assert not stale({"USE.md": "[a](https://github.com/acme/till/blob/main/a.py)\n"}, base)
+
+
+@pytest.mark.parametrize(("builder", "count"), [("mkdocs.yml", 1), ("docusaurus.config.js", 0)])
+def test_only_some_builders_look_for_a_page_from_the_top(builder, count):
+    base = {builder: "", "docs/guide/b.md": "# B\n"}
+    assert len(stale({"docs/guide/a.md": "[b](guide/b.md)\n"}, base)) == count
+
+
+def test_data_is_not_searched():
+    files = ["README.md", "compose.yaml", ".github/workflows/ci.yml", "tapes/a.yaml", "rows.json"]
+    source = source_of({}, dict.fromkeys([*files, "logo.png"], "{}"), delete=["logo.png"])
+    searches = []
+    source.search = lambda search: searches.append(search) or Unknown("it is too large")
+    scan(source, InProcess(), Config())
+    assert [path for path in files if any(each.covers(path) for each in searches)] == files[:3]

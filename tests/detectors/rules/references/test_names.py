@@ -1,6 +1,8 @@
 import pytest
 
+from detectors.model import Config
 from tests.detectors.rules.references.scans import stale
+from tests.support import InProcess, scan, source_of
 
 CART = """\
 from dataclasses import dataclass
@@ -109,3 +111,37 @@ def test_javascript_is_followed_from_the_built_file_to_its_source():
         'import { a } from "kit/text";\nimport { b } from "./mine";\n'
     )
     assert list(stale(page(code, language="ts"), base)) == ["README.md:3", "README.md:4"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("run.sh", "set -e\ntorchrun --nproc 2 -m {} --all\n"),
+        ("README.md", "```sh\nuv run python -m {}\n```\n"),
+        ("Makefile", "run:\n\t$(PYTHON) -m {}\n"),
+    ],
+)
+def test_a_module_that_a_command_runs(path, text):
+    assert list(stale({path: text.format("shop.basket")}, SHOP)) == [f"{path}:2"]
+    assert not stale({path: text.format("http.server")}, SHOP)
+    assert not stale({path: text.format("shop.cart")}, SHOP)
+    base = SHOP | {path: text.format("shop.cart")}
+    assert list(stale({}, base, delete=["shop/cart.py"])) == [f"{path}:2"]
+
+
+def test_a_second_use_of_a_name_that_was_already_missing_is_new():
+    old = page("from shop.cart import empty\n")
+    new = page("from shop.cart import empty\n", "from shop.cart import empty, total\n")
+    assert list(stale(new, SHOP | old)) == ["README.md:5"]
+
+
+def test_examples_that_an_edit_cannot_concern_are_not_followed():
+    base = SHOP | page("from shop.duty import rate\nfrom shop.cart import total\ntotal(tax=1)\n")
+    source = source_of(
+        {"shop/cart.py": CART.replace("tax=0", "vat=0")}, base | {"shop/duty.py": ""}
+    )
+    read, asked = source.read, []
+    source.read = lambda files: asked.extend(file.path for file in files) or read(files)
+    scan(source, InProcess(), Config())
+    assert "README.md" in asked
+    assert "shop/duty.py" not in asked
