@@ -128,6 +128,11 @@ class Definition(NamedTuple):
     def qualified_name(self) -> str:
         return dotted(self.parent, self.name)
 
+    @property
+    def short_name(self) -> str:
+        """As a message calls it: with its own type, but no namespace or outer type."""
+        return dotted(self.parent.removesuffix(".self").rpartition(".")[2], self.name)
+
 
 class Origin(StrEnum):
     """What the first name of a reference is bound to."""

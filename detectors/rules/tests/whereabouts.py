@@ -27,6 +27,11 @@ def went_with_its_subject(repo: Repo, gone: str, kept: str) -> bool:
     return bool(words & retired or (words & thinned) - _words(kept)) or len(words & thinned) > 1
 
 
+def is_retired(repo: Repo, name: str) -> bool:
+    """Whether a file of the program loses its last mention of a name."""
+    return bool(_words(name) & _retired_words(repo)[0])
+
+
 def _words(text: str) -> set[str]:
     """Names without their case or underscores: a field and its accessor are one word."""
     names = re.findall(r"[a-z][a-z\d]{2,}", text.lower().replace("_", ""))
