@@ -22,6 +22,15 @@ class Ground(NamedTuple):
     name: str
 
 
+class Alteration(NamedTuple):
+    """An edit that can break code which the change did not touch."""
+
+    #: The changed file, and the line on its head.
+    path: str
+    line: int
+    is_removal: bool = False
+
+
 class Misfit(NamedTuple):
     kind: Mismatch
     span: Span

@@ -10,6 +10,8 @@ from detectors.names import EVERYTHING, Definition, Export, Import, Reference
 from detectors.symbols.binder import binder_of
 from detectors.symbols.definitions import Definitions
 from detectors.symbols.references import references_of
+from detectors.symbols.scripts.objects import objects_of
+from detectors.symbols.scripts.records import Objects
 from detectors.syntax.regions import Region, hiding
 
 _PASS_ON = ("import", "export", "use")
@@ -36,6 +38,8 @@ class Summary:
     vocabulary: bytes = b""
     #: What the grammar could not read. Claim no absence of a name that is among their words.
     broken: tuple[Region, ...] = ()
+    #: Only plain JavaScript has them.
+    objects: Objects | None = None
 
     def could_hide(self, name: str) -> Region | None:
         """A broken region that may define a name, or bring it in with a wildcard."""
@@ -78,4 +82,5 @@ def summaries(file: Facts) -> Iterator[Summary]:
         redirects=dialect.redirects(),
         vocabulary=b" ".join(file.lexicon.words),
         broken=file.broken,
+        objects=objects_of(file),
     )

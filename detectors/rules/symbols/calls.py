@@ -71,8 +71,15 @@ def _broken(misfit: Misfit) -> str:
     summary="A call of an async function whose result is dropped or used without being awaited.",
     question="Is an `await` missing?",
     why="The code goes on without the function's work or its value, often with no error.",
-    exceptions=["a result that is returned, stored or passed on", *_EXCEPTIONS],
-    flags=[Example("a.py", f"{_FLUSH}    flush()\n", [6])],
+    exceptions=[
+        "a result that is returned, stored or passed on",
+        "a dropped result in JavaScript, where the function runs all the same",
+        *_EXCEPTIONS,
+    ],
+    flags=[
+        Example("a.py", f"{_FLUSH}    flush()\n", [6]),
+        Example("a.js", "async function isOpen() {}\n\nif (isOpen()) console.log('open');\n", [3]),
+    ],
     allows=[Example("a.py", f"{_FLUSH}    sending = flush()\n    await sending\n")],
 )
 def unawaited_call(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
@@ -80,4 +87,5 @@ def unawaited_call(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
 
 
 def _unawaited(misfit: Misfit) -> str:
-    return f"{quote(misfit.subject)} is async, and is called without `await`."
+    outcome = f" The promise {misfit.hint}." if misfit.hint else ""
+    return f"{quote(misfit.subject)} is async, and is called without `await`.{outcome}"

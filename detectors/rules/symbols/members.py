@@ -7,10 +7,14 @@ from detectors.files.text import quote
 from detectors.model import Category, Gap, Side, Tier
 from detectors.repo import FileSide, Repo
 from detectors.rule import Example, Hit, side_rule
-from detectors.rules.symbols.misfit_hits import has_misfits, hits, users_left_behind
+from detectors.rules.symbols.misfit_hits import (
+    alteration_behind,
+    has_misfits,
+    hits,
+    users_left_behind,
+)
 from detectors.symbols.misfits import Misfit, Mismatch
 from detectors.symbols.summary import Summary
-from detectors.symbols.typed.questions import alteration_behind
 
 _EXCEPTIONS = [
     "a member that a subclass, a mixin's host or a base outside the repository could supply",
@@ -34,7 +38,10 @@ _SUMMARY = "\n    def summary(self):\n        return self.counts()\n"
     question="Where is this meant to be defined?",
     why="The code fails when it reaches the member, so that path cannot have been tried.",
     exceptions=_EXCEPTIONS,
-    flags=[Example("ledger.py", _LEDGER + _SUMMARY, [6])],
+    flags=[
+        Example("ledger.py", _LEDGER + _SUMMARY, [6]),
+        Example("a.js", "class Queue {\n  drain() {}\n}\n\nnew Queue().drainAll();\n", [5]),
+    ],
     allows=[
         Example(
             "ledger.py",
@@ -79,7 +86,7 @@ def _is_member(repo: Repo, file: FileSide, removed: bool, misfit: Misfit) -> boo
     """What the base lacks already is old to both rules."""
     if misfit.kind is not Mismatch.MEMBER:
         return False
-    return file.side is Side.BASE or (alteration_behind(repo, misfit) is not None) == removed
+    return file.side is Side.BASE or (alteration_behind(repo, file, misfit) is not None) == removed
 
 
 def _lacks(verb: str, misfit: Misfit) -> str:

@@ -8,26 +8,35 @@ from detectors.model import Gap, Side
 from detectors.repo import FileSide, Repo
 from detectors.rule import Cause, Hit
 from detectors.rules.symbols.wording import also_on
-from detectors.symbols.misfits import Misfit
-from detectors.symbols.typed.questions import alteration_behind, misfits_at_base, misfits_at_head
+from detectors.symbols.misfits import Alteration, Misfit
+from detectors.symbols.traced import alterations
+from detectors.symbols.traced import misfits as traced
+from detectors.symbols.typed import questions
 from detectors.symbols.waivers import is_waived
 
 
 def _in_python(repo: Repo, file: FileSide) -> Iterator[Misfit | Gap]:
-    misfits, gaps = misfits_at_head(repo) if file.side is Side.HEAD else misfits_at_base(repo)
+    ask = questions.misfits_at_head if file.side is Side.HEAD else questions.misfits_at_base
+    misfits, gaps = ask(repo)
     yield from misfits.get(file.path, ())
     yield from gaps
 
 
-_FINDERS: dict[str, Callable[[Repo, FileSide], Iterable[Misfit | Gap]]] = {"python": _in_python}
+#: By language, what finds the misfits of a file, and the edit behind one.
+_FINDERS = {"python": _in_python, "javascript": traced.misfits_in}
+_CAUSES = {"python": questions.alteration_behind, "javascript": alterations.alteration_behind}
 
 
 def has_misfits(language: Language) -> bool:
-    return language.family in _FINDERS and not language.cells
+    return language.name in _FINDERS
 
 
 def users_left_behind(repo: Repo) -> Iterable[str]:
-    return misfits_at_head(repo)[0]
+    return [*questions.misfits_at_head(repo)[0], *traced.users_left_behind(repo)]
+
+
+def alteration_behind(repo: Repo, file: FileSide, misfit: Misfit) -> Alteration | None:
+    return _CAUSES[file.language.name](repo, misfit)
 
 
 def hits(
@@ -35,7 +44,7 @@ def hits(
 ) -> Iterator[Hit | Gap]:
     """A fault on several edited lines of a file is one hit."""
     edited: dict[str, list[Misfit]] = defaultdict(list)
-    for item in _FINDERS[file.language.family](repo, file):
+    for item in _FINDERS[file.language.name](repo, file):
         if isinstance(item, Gap):
             yield item
         elif wanted(item) and not is_waived(repo, file, item.span):
@@ -45,7 +54,7 @@ def hits(
             elif _is_edited(file, item):
                 edited[key].append(item)
             else:
-                edit = alteration_behind(repo, item)
+                edit = alteration_behind(repo, file, item)
                 cause = Cause(edit.path, edit.line) if edit else None
                 yield Hit(item.span, describe(item), key=key, cause=cause)
     for key, (first, *others) in edited.items():

@@ -9,22 +9,13 @@ from detectors.names import Definition, Kind, Passing, Signature
 from detectors.repo import Examination, Repo, memo
 from detectors.symbols.index.changes import NameChange, name_changes
 from detectors.symbols.index.uses import runs_in_place
-from detectors.symbols.misfits import Ground, Misfit, Mismatch
+from detectors.symbols.misfits import Alteration, Ground, Misfit, Mismatch
 from detectors.symbols.typed.records import Checked, TypeCheck
 
 #: A line that may hold a call, an argument or a member, and is no import or comment.
 _MAY_MISFIT = re.compile(r"(?!\s*+(?:from |import |#))(?:.*?(?:\(|[^\d\s]\.[^\W\d]|,)|\s+\w+=)")
 _RETURNS_SEVERAL = re.compile(r"\s*+return\b.*[,(]|\s*+[\w.\[\]]+,$")
 _WHOLE_FILE = ((1, 10**9),)
-
-
-class Alteration(NamedTuple):
-    """An edit that can break code which the change did not touch."""
-
-    #: The changed file, and the line on its head.
-    path: str
-    line: int
-    is_removal: bool = False
 
 
 class _Alterations(NamedTuple):

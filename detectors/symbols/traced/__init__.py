@@ -1,0 +1,1 @@
+"""Plain JavaScript's members and calls, traced through imports to what defines them."""
