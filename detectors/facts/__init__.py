@@ -34,6 +34,8 @@ class Facts:
         has_cells = language.cells and bool(text) and not fragment
         notebook = read_notebook(text) if has_cells else None
         self.is_broken_notebook = has_cells and notebook is None
+        #: The last line of each of a notebook's cells.
+        self.cell_ends = notebook.cell_ends if notebook else ()
         if has_cells:
             language, text = notebook[:2] if notebook else (languages()["json"], text)
         #: Decoded, with LF line ends; of a notebook, only the code.

@@ -58,7 +58,7 @@ def unreachable(file: Facts) -> Iterator[Unreachable]:
     words = sorted(_exit_words(syntax))
     exits = (*_exits(syntax, words), *_closed_branches(syntax, words))
     found = {node.id: node for node in exits}
-    runs = [run for node in found.values() if (run := _run_after(syntax, node))]
+    runs = [run for node in found.values() if (run := _run_after(file, node))]
     redefined = _redefined_exits(file) if runs else []
     for run in sorted(runs, key=lambda run: run.span.start):
         if run.span.start >= covered and not any(word in run.after.text for word in redefined):
@@ -233,8 +233,11 @@ def _cases(syntax: Syntax, node: Node) -> list[Node]:
     return [] if _LEAVES_SWITCH.search(source, node.start_byte, node.end_byte) else cases
 
 
-def _run_after(syntax: Syntax, exit_: Node) -> Unreachable | None:
-    nodes = list(_stranded(syntax, exit_))
+def _run_after(file: Facts, exit_: Node) -> Unreachable | None:
+    """A notebook's next cell can be run however the last one ended."""
+    syntax, ends = file.syntax, file.cell_ends
+    cell = bisect_left(ends, span_of(exit_).line)
+    nodes = [n for n in _stranded(syntax, exit_) if bisect_left(ends, span_of(n).line) == cell]
     if not nodes or _is_misparsed(syntax, exit_):
         return None
     # Kotlin's grammar ends a `return` before a name that starts like `import`.

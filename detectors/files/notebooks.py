@@ -19,6 +19,8 @@ class Notebook(NamedTuple):
     code: str
     #: For each line of the code, its line in the file, which may hold several.
     file_lines: tuple[int, ...]
+    #: The line of the code on which each cell ends.
+    cell_ends: tuple[int, ...]
 
 
 class _Text(NamedTuple):
@@ -37,12 +39,15 @@ def read_notebook(text: str) -> Notebook | None:
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
     rows: list[_Text] = []
-    for row in (row for cell in cells for row in _with_foreign_marked(cell)):
-        rows += (_Text(line, "") for line in range(len(rows) + 1, row.line))
-        rows.append(row)
+    ends = []
+    for cell in cells:
+        for row in _with_foreign_marked(cell):
+            rows += (_Text(line, "") for line in range(len(rows) + 1, row.line))
+            rows.append(row)
+        ends.append(len(rows))
     # JSON can spell half of a surrogate pair, which no parser takes.
     code = "".join(f"{row.text}\n" for row in rows).encode(errors="replace").decode()
-    return Notebook(language, code, tuple(row.line for row in rows))
+    return Notebook(language, code, tuple(row.line for row in rows), tuple(ends))
 
 
 def _with_lines(text: str) -> str:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detectors.facts import Facts
+from detectors.facts.flow import Unreachable
 from detectors.files.notebooks import read_notebook
 from detectors.files.text import split_lines
 from detectors.model import Category, ChangeKind
@@ -136,3 +137,17 @@ def test_a_secret_is_masked_in_a_notebook_on_one_line():
 def test_a_damaged_notebook_is_listed():
     report = scan_change({"a.ipynb": notebook("a = 1").replace("[", "<<<<<<< HEAD\n[", 1)})
     assert ["not a valid notebook" in gap.reason for gap in unverified(report)] == [True]
+
+
+@pytest.mark.parametrize("indent", [1, None])
+@pytest.mark.parametrize(
+    ("sources", "dead"),
+    [
+        (["raise SystemExit", "print(1)"], 0),
+        (["while True:\n    print(0)\n", "print(1)"], 0),
+        (["print(0)", "raise SystemExit\nprint(1)", "print(2)"], 1),
+    ],
+)
+def test_code_is_dead_only_to_the_end_of_its_cell(sources, dead, indent):
+    runs = Facts("a.ipynb", notebook(*sources, indent=indent)).all(Unreachable)
+    assert sum(len(run.statements) for run in runs) == dead
