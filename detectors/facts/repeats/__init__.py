@@ -12,11 +12,13 @@ from detectors.facts.repeats.records import Repeat, Repeated, forms
 from detectors.facts.repeats.settings import READERS
 from detectors.languages import Language
 
-__all__ = ["Repeat", "Repeated"]
+__all__ = ["PREPROCESSED", "Repeat", "Repeated"]
 
 _MOST = 200
 #: A line that makes a template keep or drop other lines.
 _DIRECTIVE = r"(?m)^[ \t#]*+(?:\{[{%]-? ?(?:if|else|range|for|with)\b|<%|#@|%\{ ?if)"
+#: The same, for the preprocessors that JavaScript's bundlers offer.
+PREPROCESSED = r"(?m)^[ \t]*+/[/*]++ ?[#@]if(?:n?def)?\b"
 
 
 def _can_repeat(language: Language) -> bool:
@@ -30,7 +32,8 @@ def repeats(file: Facts) -> Iterator[Repeat]:
     if file.is_fragment or file.all(Conflict):
         return
     found = list(islice(_found(file), _MOST))
-    if found and not (file.language.kind == "data" and re.search(_DIRECTIVE, file.text)):
+    directive = _DIRECTIVE if file.language.kind == "data" else PREPROCESSED
+    if found and not re.search(directive, file.text):
         yield from found
 
 

@@ -1,11 +1,13 @@
 """What every JavaScript engine refuses before it runs a line, as far as that can be proved here."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.facts.conflicts import Conflict
+from detectors.facts.repeats import PREPROCESSED
 from detectors.files.text import quote
 from detectors.languages.nodes import child_of_type, span_of
 from detectors.symbols.binder import Binder, binder_of
@@ -24,7 +26,7 @@ class EarlyError(NamedTuple):
 
 @fact(EarlyError, where=is_plain_javascript)
 def early_errors(file: Facts) -> Iterator[EarlyError]:
-    if file.all(Conflict) or b"@flow" in file.source:
+    if file.all(Conflict) or b"@flow" in file.source or re.search(PREPROCESSED, file.text):
         return
     if file.broken:
         yield from _unpaired(file)

@@ -78,6 +78,7 @@ def test_what_the_language_refuses_is_reported(path, text, line):
         ("a.js", "var a; var a; let b; { function b() {} } const c = function d() { let d; };\n"),
         ("a.js", "try {} catch (e) { var e; }\nclass A { m() { const A = 1; } }\nawait f();\n"),
         ("a.js", "for (const a of b) { const a = 1; }\nfor (let i;;) {}\nfor (let i;;) {}\n"),
+        ("a.js", "// #ifdef WEB\nconst a = 1;\n// #else\nconst a = 2;\n// #endif\n"),
         ("renovate.json", "{ extends: ['base'], }\n"),
         ("a.json", '{"a": 1}\n{"a": 2}\n'),
         ("a.json", '{"a": ${PORT}}\n'),

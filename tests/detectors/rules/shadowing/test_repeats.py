@@ -75,6 +75,7 @@ def test_a_repeat_is_reported_at_the_second(path, text, line):
         ("a.js", "x = { a: 1, [a]: 2, [f()]: 3, [f()]: 4 };\n"),
         ("a.js", "exports.f = () => 1;\nrun();\nexports.f = () => 2;\n"),
         ("a.js", "if (a) exports.f = () => 1;\nelse exports.f = () => 2;\n"),
+        ("a.js", "x = {\n// #ifdef WEB\na: 1,\n// #else\na: 2,\n// #endif\n};\n"),
         ("a.ts", "function f(a: string): void;\nfunction f(a: any) {}\n"),
         ("a.rb", "class A\n def x; end\n def self.x; end\nend\nh = { a: 1, 'a' => 2 }\n"),
         ("a.rb", "h = { 'a': 1, 'a' => 2 }\n"),
