@@ -76,6 +76,7 @@ class _Reader:
         for owner, name, value in assigned:
             if isinstance(owner.root, int) and set(owner.steps) <= {NEW, THIS}:
                 self._give(self._things[owner.root], NEW in owner.steps, name, value)
+                self._things[owner.root].has_state |= NEW in owner.steps
         for term in opened:
             if isinstance(term.root, int) and set(term.steps) <= {NEW, THIS}:
                 self._things[term.root].is_open = True
@@ -153,6 +154,7 @@ class _Reader:
         is_accessor = child_of_type(entry, "get", "set", "static get", "decorator") is not None
         term = UNKNOWN if is_accessor else None if is_empty else self._member(value).value
         is_shared = thing.is_class and not is_static(entry)
+        thing.has_state |= is_shared and entry.type == "field_definition"
         self._give(thing, is_shared, name, Member(span_of(key).line, term))
 
     def _member(self, value: Node) -> Member:

@@ -44,6 +44,8 @@ class Thing:
     is_async: bool = False
     #: It may have members that its source does not show.
     is_open: bool = False
+    #: It gives its instances a field or an attribute.
+    has_state: bool = False
     #: An object's members, or a class's static ones.
     own: dict[str, Member] = field(default_factory=dict)
     of_instances: dict[str, Member] = field(default_factory=dict)

@@ -41,6 +41,8 @@ class _Suspect(NamedTuple):
     #: What lacks the member. For a call, None unless the callee is known only by its name.
     owner: Value | None = None
     is_proved: bool = False
+    #: The use is of an instance, whose class gives it no data and never had the member.
+    is_stateless: bool = False
 
     @property
     def owners(self) -> list[str]:
@@ -150,9 +152,10 @@ def _missing(tree: Tree, file: FileSide, access: Access) -> _Suspect | None:
     # An object may be mixed into another, and data may be meant to lack a field.
     is_loose = not thing.is_class and (value.is_receiver or not thing.own)
     is_doubtful = is_loose or access.lack is Lack.READS_UNDEFINED
-    if is_doubtful and file.side is Side.HEAD and not alteration_behind(tree.repo, misfit):
-        return None
-    return _Suspect(misfit, value)
+    if file.side is Side.BASE or alteration_behind(tree.repo, misfit):
+        return _Suspect(misfit, value)
+    is_stateless = value.is_instance and not any(thing_of(tree, v).has_state for v in values)
+    return None if is_doubtful else _Suspect(misfit, value, is_stateless=is_stateless)
 
 
 def _unawaited(tree: Tree, file: FileSide, call: Consumed) -> _Suspect | None:
@@ -202,7 +205,10 @@ def _is_explained(suspect: _Suspect, texts: Mapping[str, str]) -> bool:
     owner, word = suspect.owner, suspect.word
     if owner is None:
         return not suppliers.is_only_async(texts, word)
-    return suppliers.is_assigned(texts, word, suspect.owners) or (
-        owner.is_receiver
-        and suppliers.may_be_in_subclass(texts, word, suspect.misfit.subject, owner.path)
+    if suppliers.is_assigned(texts, word, suspect.owners):
+        return True
+    name = suspect.misfit.subject
+    return owner.is_receiver and (
+        suppliers.may_be_in_subclass(texts, word, name, owner.path)
+        or suppliers.may_be_lent(texts, word, name, suspect.is_stateless)
     )

@@ -40,16 +40,27 @@ def may_be_in_subclass(texts: Mapping[str, str], member: str, owner: str, path: 
     """Whether a class has heirs, and some class that extends another defines the member."""
     if re.match(r"Base|Abstract|\w+(?:Base|Mixin)$", owner):
         return True
-    word = re.escape(member)
-    defines = re.compile(rf"(?m)(?:^|[{{}};])[ \t]*+{_MODIFIERS}{word} ?[(=;:]|this\.{word} ?=[^=]")
     heirs = {name: text for name, text in texts.items() if "extends " in text}
-    definers = [text for text in heirs.values() if member in text and defines.search(text)]
+    definers = [text for text in heirs.values() if member in text and _defines(member).search(text)]
     # A default export may be imported under any name.
     stem = name_of(path.rpartition(".")[0].removesuffix("/index"))
     is_named = re.compile(rf"extends [\w$.(, ]{{0,200}}\b{re.escape(owner)}\b")
     return any(f"/{stem}" in text for text in definers) or bool(
         definers and any(map(is_named.search, heirs.values()))
     )
+
+
+def may_be_lent(texts: Mapping[str, str], member: str, owner: str, is_stateless: bool) -> bool:
+    """Whether a class's methods may run on another object, as with `Users.list.bind(router)`."""
+    name = rf"(?i:{re.escape(owner)})"
+    lends = re.compile(rf"\b{name}(?:\.prototype)?\.\w+\.(?:bind|call|apply)\((?!{name}\b|null)")
+    hosts = [text for text in texts.values() if member in text and _defines(member).search(text)]
+    return any(is_stateless or lends.search(text) for text in hosts)
+
+
+def _defines(member: str) -> re.Pattern[str]:
+    word = re.escape(member)
+    return re.compile(rf"(?m)(?:^|[{{}};])[ \t]*+{_MODIFIERS}{word} ?[(=;:]|this\.{word} ?=[^=]")
 
 
 def is_only_async(texts: Mapping[str, str], method: str) -> bool:

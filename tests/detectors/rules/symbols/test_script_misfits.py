@@ -75,12 +75,13 @@ def test_a_member_that_may_be_there_is_left_alone(text):
     "other",
     [
         "import Task from './a.js';\nclass Mail extends Task {\n  run() {}\n}\n",
+        "class Host {\n  run() {}\n  begin = job.start.bind(this);\n}\n",
         "export const plug = (job) => { job.run = () => {}; };\n",
         "import { Job } from './a.js';\nObject.assign(Job.prototype, require('steps'));\n",
     ],
 )
 def test_another_file_may_supply_a_member(other):
-    text = "export class Job { start() { this.run(); } }\n"
+    text = "export class Job { id = 1; start() { this.run(); } }\n"
     assert lines_found(INVENTED, "a.js", text, {"b.js": other}) == []
     assert lines_found(INVENTED, "a.js", text, {"b.js": "class B { run() {} }\n"}) == [1]
 
