@@ -49,6 +49,14 @@ def locked(
 
 
 @memo
+def asked_by_members(repo: Repo, ecosystem: Ecosystem, path: str) -> frozenset[str]:
+    """The canonical names that a workspace's lock holds because one of its members asks."""
+    lock = lock_at(repo, Side.HEAD, path)
+    members = lock.value.members if isinstance(lock, Found) and lock.value.members[1:] else ()
+    return frozenset(canonical(ecosystem, w.name) for each in members for w in each.wants or ())
+
+
+@memo
 def _names(repo: Repo, ecosystem: Ecosystem, side: Side, path: str) -> frozenset[str]:
     lock = lock_at(repo, side, path)
     entries = lock.value.entries if isinstance(lock, Found) else ()

@@ -10,7 +10,7 @@ from detectors.model import Role
 from detectors.needs import Ecosystem
 from detectors.packages.governance import home_of
 from detectors.packages.known import conventions
-from detectors.packages.locks import locked
+from detectors.packages.locks import asked_by_members, locked
 from detectors.packages.providers import Wanted, provider_of
 from detectors.repo import Repo, settled_text
 from detectors.rule import Doubt
@@ -30,8 +30,12 @@ NOT_SEARCHED = Doubt("not-searched", "Whether other code already imports it coul
 def about_package(
     repo: Repo, ecosystem: Ecosystem, manifest: str, wanted: Wanted
 ) -> Iterator[Doubt]:
-    locks = locked(repo, ecosystem, manifest).values()
-    if any(provider_of(ecosystem).is_among(wanted, names) for names in locks):
+    is_among = partial(provider_of(ecosystem).is_among, wanted)
+    # What a sibling in the workspace declares is not installed with this package.
+    if any(
+        is_among(names) and not is_among(asked_by_members(repo, ecosystem, path))
+        for path, names in locked(repo, ecosystem, manifest).items()
+    ):
         yield ONLY_LOCKED
     if wanted.package in conventions(ecosystem).get("runners", ()):
         yield TEST_RUNNER
