@@ -3,7 +3,10 @@
 FILE_BYTES = 2_000_000
 #: A notebook is mostly its outputs, which are not parsed; a lock file meets no grammar.
 BULKY_BYTES = 25_000_000
-_BULKY = (".ipynb", ".lock", "-lock.json", "-lock.yaml", "-shrinkwrap.json", "pylock.toml")
+_BULKY = (
+    ".ipynb", ".lock", "-lock.json", ".lock.json", "-lock.yaml", "-shrinkwrap.json", "pylock.toml",
+    "go.sum", ".lockfile", "gems.locked",
+)  # fmt: skip
 #: What is read of a file past its limit, to tell whether it is generated or binary.
 OPENING_BYTES = 8_000
 NESTING_LEVELS = 200

@@ -75,7 +75,8 @@ def origin_of(address: str) -> str:
 
 def is_public_index(address: str) -> bool:
     """As `is_stock_index`, or npm's registry, which only a team that means it spells out."""
-    return is_stock_index(address) or origin_of(address).split(".")[-2:-1] == ["npmjs"]
+    *_, name, top = f".{origin_of(address)}".split(".")
+    return is_stock_index(address) or (name == "npmjs" and top == "org")
 
 
 def is_stock_index(address: str) -> bool:

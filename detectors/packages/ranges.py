@@ -1,6 +1,8 @@
 """What a range of versions allows, in every ecosystem's notation. Only release numbers count."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from detectors.needs import Ecosystem
@@ -32,6 +34,11 @@ class Range(NamedTuple):
 
     def allows(self, release: Release) -> bool:
         return any(low <= release < high for low, high in self.intervals)
+
+    def allows_any(self, ordered: Sequence[Release]) -> bool:
+        return any(
+            bisect_left(ordered, low) < bisect_left(ordered, high) for low, high in self.intervals
+        )
 
     @property
     def floor(self) -> Release:

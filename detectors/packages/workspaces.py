@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from detectors.files.paths import folder_of, join
 from detectors.model import Absent, Answer, Found, Side, Unknown
+from detectors.needs import Ecosystem
 from detectors.packages.manifests import manifest_at
 from detectors.packages.records import Dependency, Manifest
 from detectors.repo import Repo, memo
 
 _MOST_MEMBERS = 500
+_PNPM = "pnpm-lock.yaml"
 
 
 class Workspace(NamedTuple):
@@ -30,23 +32,19 @@ def workspace_of(repo: Repo, side: Side, lock: str, name: str) -> Answer[Workspa
     folder, listing = folder_of(lock), repo.paths(side)
     if not isinstance(listing, Found):
         return listing
-    is_pnpm = lock.endswith("pnpm-lock.yaml")
+    is_pnpm = lock.endswith(_PNPM)
     names = [name, *["pnpm-workspace.yaml"] * is_pnpm]
     tops = _read(repo, side, (p for each in names if (p := join(folder, each)) in listing.value))
     if not isinstance(tops, Found) or not tops.value:
         return Absent() if isinstance(tops, Found) else tops
     # pnpm passes over the `workspaces` of `package.json`.
     listers = [top for top in tops.value if top.path.endswith(names[-1]) and top.members]
-    paths = [
-        path
-        for path in listing.value
-        if (path.endswith(f"/{name}") and any(_lists(top, folder_of(path)) for top in listers))
-        or (
-            path.endswith(".gemspec")
-            and name.lower().startswith("gem")
-            and folder_of(path) == folder
-        )
-    ]
+    named = (path for path in listing.value if path.endswith(f"/{name}"))
+    paths = [path for path in named if any(_lists(top, folder_of(path)) for top in listers)]
+    if is_pnpm:  # It can be set to give each member a lock of its own.
+        paths = [path for path in paths if join(folder_of(path), _PNPM) not in listing.value]
+    if tops.value[0].ecosystem is Ecosystem.RUBYGEMS:
+        paths += (p for p in listing.value if p.endswith(".gemspec") and folder_of(p) == folder)
     if len(paths) > _MOST_MEMBERS:
         return Unknown(f"its workspace has more than {_MOST_MEMBERS} members")
     own = [top.path for top in tops.value if top.path.endswith(name)]

@@ -49,7 +49,8 @@ def _nested(package: dict[str, Any]) -> Iterator[Entry]:
         version = inner.get("version", "")
         if version.startswith("npm:"):
             name, version = split_specifier(version[4:])
-        yield _entry(name, {"resolved": version} | inner | {"version": version})
+        entry = _entry(name, {"resolved": version} | inner | {"version": version})
+        yield entry._replace(has_install_script=None)
         yield from _nested(inner)
 
 

@@ -11,13 +11,15 @@ from detectors.packages.readers.documents import load_yaml
 _TABLES = ("dependencies", "devDependencies", "optionalDependencies")
 #: `/name/1.0.0_peer` in version 5, `/name@1.0.0(peer)` in 6, and `name@1.0.0` since.
 _KEY = re.compile(r"/?((?:@[^/]++/)?[^/@]++)[/@]?([^(_]*+)")
+#: The peers in a key of version 6 can make it longer than YAML allows.
+_PEERS = re.compile(r"""(?m)^( ++['"]?/[^(\s]++)\([^\s'":]{500,}+(['"]?:)""")
 #: The package that an override such as `parent>name@<2` or `name@>1` replaces.
 _OVERRIDDEN = re.compile(r"(?:.*[^@ |]>(?![\d=]))?(@?[^@]*+)")
 
 
 def read(text: str) -> Lock:
     # Half of the file is the graph at its end, which says nothing that is wanted.
-    document = load_yaml(text.rpartition("\nsnapshots:")[0] or text)
+    document = load_yaml(_PEERS.sub(r"\1\2", text.rpartition("\nsnapshots:")[0] or text))
     overrides = document.get("overrides") or {}
     overridden = {found[1] for key in overrides if (found := _OVERRIDDEN.match(key))}
     importers = document.get("importers") or {".": document}
@@ -25,7 +27,7 @@ def read(text: str) -> Lock:
     for name, catalog in (document.get("catalogs") or {}).items():
         limits += (Want(key, each["specifier"], f"catalog:{name}") for key, each in catalog.items())
     return Lock(
-        tuple(_entry(key, package) for key, package in (document.get("packages") or {}).items()),
+        tuple(_entry(key, each or {}) for key, each in (document.get("packages") or {}).items()),
         tuple(
             Member(folder, wants=tuple(_wants(importer or {}, overridden)))
             for folder, importer in importers.items()

@@ -15,7 +15,8 @@ class Entry(NamedTuple):
     #: Pairs of what was hashed, such as a file's name or an algorithm, and the digest.
     hashes: tuple[tuple[str, str], ...] = ()
     has_command: bool = False
-    has_install_script: bool = False
+    #: None where the lock does not say.
+    has_install_script: bool | None = None
     #: The packages that it expects its user to install.
     peers: tuple[str, ...] = ()
 

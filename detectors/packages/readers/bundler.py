@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside, branch_of, is_stock_index
-from detectors.packages.readers.purposes import purpose_of
+from detectors.packages.readers.purposes import purpose_of, serving
 from detectors.packages.records import Dependency, Hook, Manifest, Purpose, Supply
 
 _COMMENT = re.compile(r"""("[^"]*+"|'[^']*+')|#.*""")
@@ -53,7 +53,7 @@ def read(path: str, text: str) -> Manifest:
         elif line == "end" and len(blocks) > 1:
             blocks.pop()
     name = _OWN_NAME.search(text)
-    return Manifest(
+    manifest = Manifest(
         path,
         Ecosystem.RUBYGEMS,
         name=name[1] or name[2] if name else None,
@@ -63,6 +63,9 @@ def read(path: str, text: str) -> Manifest:
         hooks=tuple(hooks),
         computed=computed,
     )
+    # Those who install a gem get what its specification lists, and nothing of its Gemfile.
+    is_of_a_gem = re.search(r"(?m)^gemspec\b", text)
+    return serving(manifest, Purpose.DEVELOPMENT) if is_of_a_gem else manifest
 
 
 def _described(gem: Dependency, line: str, arguments: str, options: dict[str, str]) -> Dependency:

@@ -21,10 +21,12 @@ def script_hooks(scripts: Value, names: Sequence[str]) -> tuple[Hook, ...]:
     hooks = []
     for name in (name for name in names if scripts.get(name).texts()):
         reached, commands = [name], []
+        unreached = table.keys() - {name}
         for each in reached:
             commands += table[each].texts()
             called = dict.fromkeys(_CALL.findall("\n".join(table[each].texts())))
-            reached += (other for other in called if other in table and other not in reached)
+            reached += (other for other in called if other in unreached)
+            unreached.difference_update(called)
         hooks.append(Hook(name, table[name].line, "; ".join(commands)))
     return tuple(hooks)
 

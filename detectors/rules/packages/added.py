@@ -13,7 +13,7 @@ from detectors.repo import Repo
 from detectors.rule import Example
 from detectors.rules.packages.lookups import candidates
 from detectors.rules.packages.newcomers import Newcomer, newcomers
-from detectors.rules.packages.users import Users, users_of_newcomers
+from detectors.rules.packages.users import Users, spelt_in, users_of_newcomers
 from detectors.symbols.summary import Summary
 
 _WHEN = {
@@ -57,7 +57,7 @@ def dependency_added(repo: Repo) -> Iterator[Observation | Gap]:
             continue
         record = records.get(each.addition)
         known = _from_registry(repo, each, record) if record and record.exists else ""
-        yield _observation(each, users.get(each, Users()), known)
+        yield _observation(each, users.get(each) or spelt_in(repo, each), known)
 
 
 def _observation(newcomer: Newcomer, users: Users, known: str) -> Observation:
@@ -67,11 +67,15 @@ def _observation(newcomer: Newcomer, users: Users, known: str) -> Observation:
         when = f" in the extra {quote(dependency.group[6:])}"
     elif dependency.group == "peerDependencies":
         when = " as a peer"
+    elif dependency.group == "poetry:optional" and not newcomer.is_for_development:
+        when = " in an extra"
     importers = f", and {_listed(users.paths)} {_imports(users.paths)} it" if users.paths else ""
     question = f"{name} is new{when}: is it needed?"
-    if users.is_complete and len(users.paths) == 1:
+    if len(users.paths) == 1 and users.is_complete:
         only = quote(users.paths[0].rpartition("/")[2])
         question = f"{name} is new{when}, and only {only} uses it: is it needed?"
+    elif users.paths:
+        question = f"{name} is new{when}, for {_listed(users.paths)}: is it needed?"
     return Observation(
         f"{name}{_versions(newcomer)} is new{when}{importers}.{known}",
         question,

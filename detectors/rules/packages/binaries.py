@@ -1,5 +1,6 @@
 """The fact that a change commits an executable, a library or an archive."""
 
+import posixpath
 from collections.abc import Iterator
 
 from detectors.fact_kind import Observation, fact_kind
@@ -47,15 +48,15 @@ _MOST_OPENED = 100
         "{count} executables, libraries or archives: {subjects}.", "Where does each come from?"
     ),
     exceptions=("images, fonts, documents and other data", "a file that only moved"),
-    shows=[Example("lib/barcode.jar", "PK\3\4\0\0", [0])],
-    omits=[Example("spinner.gif", "GIF89a\1\0\1\0")],
+    shows=[Example("lib/barcode.jar", "PK", [0])],
+    omits=[Example("spinner.gif", "GIF89a")],
 )
 def binary_added(repo: Repo) -> Iterator[Observation | Gap]:
     is_excluded = matcher(repo.config.exclude)
     unread = [
         change
         for change in repo.changes
-        if change.status in (Status.ADDED, Status.MODIFIED)
+        if change.status is not Status.DELETED
         and not (change.path in repo.files or change.opaque or is_excluded(change.path))
     ]
     unnamed = [change for change in unread if _is_unnamed(change.path)]
@@ -75,11 +76,9 @@ def binary_added(repo: Repo) -> Iterator[Observation | Gap]:
 
 def _extension(path: str) -> str:
     name = path.rpartition("/")[2].lower()
-    return (
-        "so"
-        if ".so." in name and name[-1].isdigit()
-        else name[1:].rpartition(".")[2] * ("." in name[1:])
-    )
+    if ".so." in name and name[-1].isdigit():
+        return "so"
+    return posixpath.splitext(name)[1].removeprefix(".")
 
 
 def _is_unnamed(path: str) -> bool:
@@ -108,10 +107,14 @@ def _by_opening(repo: Repo, change: Change) -> str | Unknown | None:
 
 
 def _is_same(repo: Repo, change: Change) -> bool:
-    """Whether only its mode changed."""
+    """Whether only its mode or its path changed."""
     if change.status is Status.ADDED:
         return False
-    base, head = (repo.read(side, change.path) for side in (Side.BASE, Side.HEAD))
+    base, head = repo.read(Side.BASE, change.base_path), repo.read(Side.HEAD, change.path)
+    if change.status is Status.RENAMED and not (
+        isinstance(base, Found) and isinstance(head, Found)
+    ):
+        return True
     return base == head and (
         isinstance(head, Found) or (isinstance(head, TooLarge) and bool(head.blob))
     )

@@ -88,14 +88,11 @@ def _in_manifests(repo: Repo) -> Iterator[Observation]:
         ranges = range_of(key[0], was.range), range_of(key[0], now.range)
         edits = repo.files[path].lines
         line = edits.first_added(Span(now.line, now.line + 4)) or now.line
+        was_pinned = was.branch is None and (was.version or was.supply is Supply.GIT)
         if ranges[0] and ranges[1] and (step := _step(key[0], ranges[0], ranges[1])):
             detail = f"from {quote(was.range or '*', 40)} to {quote(now.range or '*', 40)}"
             yield _observation(now, step, detail, path, line)
-        elif (
-            now.branch is not None
-            and (was.version or was.supply is Supply.GIT)
-            and was.branch is None
-        ):
+        elif was_pinned and now.branch is not None:
             yield _observation(now, _UNPINNED, "since it follows a git branch", path, line)
 
 
@@ -150,7 +147,7 @@ def _in_lock(repo: Repo, change: Change) -> Iterator[Observation]:
     after = _sole_versions(repo, Side.HEAD, change.path, ecosystem)
     steps = {}
     for key in (key for key in after if before.get(key, after[key]) != after[key]):
-        old, new = (range_of(ecosystem, f"={side[key]}") for side in (before, after))
+        old, new = (range_of(ecosystem, f"=={side[key]}") for side in (before, after))
         if old and new and (step := _step(ecosystem, old, new)):
             steps[key] = step
     manifests = _manifests_of(repo, change.path, ecosystem, form.manifest) if steps else []

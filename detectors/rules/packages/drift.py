@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from detectors.files.paths import folder_of
@@ -18,6 +19,7 @@ from detectors.packages.workspaces import Workspace, by_group_and_name, inherite
 #: A lock need not hold these, or holds them in another list.
 _MAY_BE_ABSENT = ("peerDependencies", "conditional")
 _PYTHON = Ecosystem.PYPI
+_ANY = object()
 
 
 class Disagreement(NamedTuple):
@@ -41,6 +43,12 @@ class Comparison:
         self._versions: dict[str, list[str]] = defaultdict(list)
         for entry in lock.entries:
             self._versions[canonical(self._ecosystem, entry.name)].append(entry.version)
+        #: Ranges treat pre-releases in ways of their own, so a package that has one is left out.
+        self._releases = {
+            name: sorted(filter(None, map(release_of, versions)))
+            for name, versions in self._versions.items()
+            if all(map(is_stable, versions))
+        }
         self._by_folder = {
             posixpath.normpath(each.folder): each
             for each in lock.members
@@ -102,7 +110,8 @@ class Comparison:
         for each in declared:
             listed[self._name(each)].append(each)
         for name, entries in listed.items():
-            unmet = [d for d in entries if not any(self._fits(d, want) for want in recorded[name])]
+            forms = {form for want in recorded[name] for form in self._forms(want)}
+            unmet = [each for each in entries if forms.isdisjoint(self._fitting(each))]
             # uv records every list. The others keep one entry for a name that stands in several.
             is_enough = len(unmet) < len(entries) and self._ecosystem is not _PYTHON
             unmet = [each for each in unmet if each.group not in _MAY_BE_ABSENT]
@@ -117,16 +126,17 @@ class Comparison:
             sentence = f"{quote(self._path)} lists {quote(name)}, which {asker} does not ask for."
             yield self._at(manifest, name, 0, sentence)
 
-    def _fits(self, dependency: Dependency, want: Want) -> bool:
-        is_peer = dependency.group == "peerDependencies"
-        is_in_place = is_peer or want.group in (None, dependency.group)
-        return is_in_place and self._has_range(dependency, want.range)
+    def _forms(self, want: Want) -> Iterator[tuple[object, object]]:
+        """Its list and its range, each of which a dependency may leave open."""
+        spelt = None if want.range is None else spelling_of(self._ecosystem, want.range)
+        return product((want.group, _ANY), (spelt, _ANY))
 
-    def _has_range(self, dependency: Dependency, recorded: str | None) -> bool:
-        if recorded is None or dependency.range is None or dependency.supply is Supply.LOCAL:
-            return True
-        ecosystem = self._ecosystem
-        return spelling_of(ecosystem, dependency.range) == spelling_of(ecosystem, recorded)
+    def _fitting(self, dependency: Dependency) -> Iterator[tuple[object, object]]:
+        """The forms of the wants that would stand for it. None is what a lock does not record."""
+        groups = [_ANY] if dependency.group == "peerDependencies" else [None, dependency.group]
+        if dependency.range is None or dependency.supply is Supply.LOCAL:
+            return product(groups, [_ANY])
+        return product(groups, [None, spelling_of(self._ecosystem, dependency.range)])
 
     def _mismatch(self, manifest: Manifest, dependency: Dependency, wants: Sequence[Want]) -> str:
         name, lock = quote(dependency.alias or dependency.name), quote(self._path)
@@ -149,11 +159,10 @@ class Comparison:
         asks = f"{quote(manifest.path)} asks for " + quote(f"{name} {written or ''}")
         versions = self._versions.get(canonical(self._ecosystem, dependency.name), [])
         requested, allowed = self._lock.requested, range_of(self._ecosystem, written)
-        if allowed and versions and all(map(is_stable, versions)):
-            releases = filter(None, map(release_of, versions))
-            if not any(map(allowed.allows, releases)):
-                sentence = f"{asks}, but {quote(self._path)} holds {quote(max(versions))}."
-                yield self._at(manifest, name, dependency.line, sentence)
+        releases = self._releases.get(canonical(self._ecosystem, dependency.name))
+        if allowed and releases and not allowed.allows_any(releases):
+            sentence = f"{asks}, but {quote(self._path)} holds {quote(versions[-1])}."
+            yield self._at(manifest, name, dependency.line, sentence)
         # Where the lock lists it, a marker or a platform may be why no package follows.
         is_missing = not (versions or is_listed or self._has_own_hash())
         if is_missing or (requested is not None and written not in requested.get(name, ())):
@@ -183,7 +192,7 @@ class Comparison:
                 is_plain = (
                     not written.startswith(("$", "catalog:")) and self._offered[group, name] is each
                 )
-                if want and is_plain and not self._has_range(each, want.range):
+                if want and is_plain and set(self._forms(want)).isdisjoint(self._fitting(each)):
                     sentence = self._mismatch(top, each, [want])
                     yield self._at(top, f"{group} {name}", each.line, sentence)
 

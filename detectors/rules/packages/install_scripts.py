@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from detectors.fact_kind import Observation, fact_kind
-from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
+from detectors.files.paths import folder_of, folders_above, join
 from detectors.files.text import quote, squash
 from detectors.model import Found, Gap, Plural, Severity, Side, Status, Vector
+from detectors.needs import Ecosystem
 from detectors.packages.additions import additions
 from detectors.packages.addresses import beside
 from detectors.packages.governance import is_test_input
 from detectors.packages.locks import lock_at
 from detectors.packages.manifests import manifest_at
-from detectors.packages.records import Manifest
-from detectors.repo import Examination, Repo
+from detectors.repo import Examination, Repo, memo
 from detectors.rule import Example
 from detectors.rules.packages.lock_lines import changed_locks, line_in
 from detectors.rules.packages.newcomers import changed_manifests
@@ -26,8 +26,14 @@ _BY_NAME = {
     "hatch_build.py": "pyproject.toml",
     "pdm_build.py": "pyproject.toml",
 }
-#: Only for a file that looks like a script are the manifests above it read.
-_SCRIPT_LIKE = re.compile(r"(?i)install|prepare|setup|bootstrap|patch|download|build|\.sh$")
+_RUNNABLE = (".js", ".cjs", ".mjs", ".ts", ".mts", ".sh", ".php")
+#: A file that a command runs, and does not merely read: it comes first, or after an interpreter.
+_RUN = re.compile(
+    r"(?:\b(?:node|bun(?: run)?|tsx|ts-node|zx|sh|bash|php)(?: -\S++){0,5}+ |^|[;&|(] ?)([\w./-]++)"
+    r"|\brequire\(\W{1,2}([\w./-]++)"
+)
+#: These do not run for those who install the published package. Nor do any of Composer's.
+_IN_A_CHECKOUT = ("prepublish", "preprepare", "prepare", "postprepare", "pnpm:devPreinstall")
 _SCRIPTS = '{{"scripts": {{"{}": "node banner.js"}}}}\n'
 _HOOKED = {"package.json": '{"scripts": {"postinstall": "sh setup.sh"}}\n'}
 
@@ -77,9 +83,12 @@ def _hooks(repo: Repo) -> Iterator[Observation]:
         for hook in (hook for hook in manifest.hooks if squash(hook.command) not in known):
             name, is_old = quote(hook.name), any(each.name == hook.name for each in old)
             runs = "runs" if hook.command.startswith("class ") else f"runs {quote(hook.command)}"
+            is_own = manifest.ecosystem is Ecosystem.COMPOSER or hook.name in _IN_A_CHECKOUT
+            when = "on install from this repository" if is_own else "on install"
+            where = "in every checkout" if is_own else "on every machine that installs this"
             yield Observation(
-                f"{name} is {'changed' if is_old else 'new'}, and {runs} on install.",
-                f"Must {name} run on every machine that installs this?",
+                f"{name} is {'changed' if is_old else 'new'}, and {runs} {when}.",
+                f"Must {name} run {where}?",
                 file.path,
                 file.lines.nearest_edit(hook.line) or hook.line,
                 name,
@@ -87,12 +96,12 @@ def _hooks(repo: Repo) -> Iterator[Observation]:
 
 
 def _script(repo: Repo, file: Examination) -> Iterator[Observation]:
-    """A file that a package manager finds by name, or that an install script names."""
+    """A file that a package manager finds by name, or that an install script runs."""
     name, is_new = file.path.rpartition("/")[2], file.change.status is Status.ADDED
     if name in _BY_NAME:
         is_run = isinstance(repo.read(Side.HEAD, join(folder_of(file.path), _BY_NAME[name])), Found)
     else:
-        is_run = name == "extconf.rb" or (_may_be_script(file) and _is_hooked(repo, file.path))
+        is_run = name == "extconf.rb" or (name.endswith(_RUNNABLE) and _is_hooked(repo, file.path))
     if is_run:
         when = "the package is built" if name == "build.rs" else "the package is installed"
         yield Observation(
@@ -103,26 +112,20 @@ def _script(repo: Repo, file: Examination) -> Iterator[Observation]:
         )
 
 
-def _may_be_script(file: Examination) -> bool:
-    is_named = is_kind(file.path, PathKind.TOOLING) or _SCRIPT_LIKE.search(
-        file.path.rpartition("/")[2]
-    )
-    return file.language.kind == "code" and bool(is_named)
-
-
 def _is_hooked(repo: Repo, path: str) -> bool:
     listing = repo.paths(Side.HEAD)
     names = ("package.json", "composer.json")
     above = (join(folder, name) for folder in folders_above(path) for name in names)
     present = [each for each in above if isinstance(listing, Found) and each in listing.value]
-    answers = [manifest_at(repo, Side.HEAD, each) for each in present]
-    named = {each for a in answers if isinstance(a, Found) for each in _files_named(a.value)}
-    return not named.isdisjoint({path, path.removesuffix(".js")})
+    run = [_files_run(repo, each) for each in present]
+    return any(path in each or path.removesuffix(".js") in each for each in run)
 
 
-def _files_named(manifest: Manifest) -> Iterator[str]:
-    for hook in manifest.hooks:
-        yield from (beside(manifest.path, word) for word in re.findall(r"[\w./-]+", hook.command))
+@memo
+def _files_run(repo: Repo, path: str) -> set[str]:
+    manifest = manifest_at(repo, Side.HEAD, path)
+    hooks = manifest.value.hooks if isinstance(manifest, Found) else ()
+    return {beside(path, "".join(each)) for hook in hooks for each in _RUN.findall(hook.command)}
 
 
 def _of_packages(repo: Repo) -> Iterator[Observation]:
@@ -130,21 +133,16 @@ def _of_packages(repo: Repo) -> Iterator[Observation]:
     for change in changed_locks(repo).values():
         if change.status is Status.ADDED:
             continue
-        base, head = (
-            lock_at(repo, Side.BASE, change.base_path),
-            lock_at(repo, Side.HEAD, change.path),
-        )
+        base = lock_at(repo, Side.BASE, change.base_path)
+        head = lock_at(repo, Side.HEAD, change.path)
         if not (isinstance(base, Found) and isinstance(head, Found)):
             continue
-        # An older lock may not have marked the scripts, so only a new release's count.
         before = base.value.entries
         known = {(each.name, each.version) for each in before}
-        running = {each.name for each in before if each.has_install_script}
-        fresh = (
-            e
-            for e in head.value.entries
-            if e.has_install_script and (e.name, e.version) not in known
-        )
+        # Where the earlier lock did not mark scripts, any of its packages may have had one.
+        running = {each.name for each in before if each.has_install_script is not False}
+        scripted = (each for each in head.value.entries if each.has_install_script)
+        fresh = (each for each in scripted if (each.name, each.version) not in known)
         for name in dict.fromkeys(each.name for each in fresh if each.name not in running):
             yield Observation(
                 f"The lock gains a script of {quote(name)} that runs on install.",

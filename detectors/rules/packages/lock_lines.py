@@ -1,11 +1,17 @@
 """The lock files that a change edits, and places in them. The engine does not examine those."""
 
+import re
+from collections.abc import Sequence
+
 from detectors.files.ignores import matcher
 from detectors.files.paths import PathKind, is_kind
 from detectors.model import Change, Side, Status
 from detectors.packages.governance import is_fixture
 from detectors.packages.locks.formats import format_of
 from detectors.repo import Repo, memo
+
+#: A digest is a word without its algorithm.
+_WORD = re.compile(r"(?:sha\d++-)?([\w.-]++)")
 
 
 @memo
@@ -24,9 +30,19 @@ def is_foreign(path: str) -> bool:
     return is_fixture(path) or is_kind(path, PathKind.VENDORED)
 
 
-def line_in(repo: Repo, change: Change, word: str) -> int:
-    """The first edited line that holds a word; else the first that does; else the first of all."""
-    lines = repo.lines(Side.HEAD, change.path)
-    edited = (number for edit in change.edits or () for number in edit.new if number <= len(lines))
-    numbers = (number for each in (edited, range(1, len(lines) + 1)) for number in each)
-    return next((number for number in numbers if word in lines[number - 1]), 1)
+def line_in(repo: Repo, change: Change, text: str) -> int:
+    """Where a name, a host or a digest stands: in or just above an edit, else anywhere, else 1."""
+    word = max(_WORD.findall(text.lower()), key=len, default="")
+    near = _first_lines(repo, change.path, True).get(word)
+    return near or _first_lines(repo, change.path, False).get(word, 1)
+
+
+@memo
+def _first_lines(repo: Repo, path: str, near_edits: bool) -> dict[str, int]:
+    """The first line of each word. An entry's name stands on the line above its version."""
+    lines = repo.lines(Side.HEAD, path)
+    numbers: Sequence[int] = range(1, len(lines) + 1)
+    if near_edits:
+        edited = [number for edit in changed_locks(repo)[path].edits or () for number in edit.new]
+        numbers = [n for n in (*edited, *(each - 1 for each in edited)) if n in numbers]
+    return {word: n for n in reversed(numbers) for word in _WORD.findall(lines[n - 1].lower())}

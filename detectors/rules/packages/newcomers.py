@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from detectors.files.paths import PathKind, folder_of, is_kind, join
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
 from detectors.model import Found, Gap, Side, Status, Unknown
 from detectors.needs import Ecosystem
 from detectors.packages.additions import Addition, additions
@@ -26,6 +26,11 @@ class Newcomer(NamedTuple):
     #: Of the entries that install it, the one with the strongest purpose, and its manifest.
     dependency: Dependency
     manifest: str
+    #: The folders of all the manifests that install it.
+    homes: frozenset[str]
+
+    def serves(self, path: str) -> bool:
+        return not self.homes.isdisjoint(folders_above(path))
 
     @property
     def is_for_development(self) -> bool:
@@ -79,7 +84,8 @@ def newcomers(repo: Repo) -> list[Newcomer | Gap]:
         entries = installed.get(key) or own
         if not entries:
             continue
-        newcomer = Newcomer(addition, *min(entries, key=lambda entry: strength(entry[0])))
+        homes = frozenset(home_of(path) for _, path in entries)
+        newcomer = Newcomer(addition, *min(entries, key=lambda entry: strength(entry[0])), homes)
         unknown = unread.get((addition.ecosystem, home_of(addition.path)))
         is_known = unknown or _is_known(repo, newcomer)
         if isinstance(is_known, Unknown):

@@ -66,10 +66,8 @@ def workflow_privilege(repo: Repo) -> Iterator[Observation | Gap]:
         if may_use_actions(file.path) and not (is_fixture(file.path) or file.is_inert)
     ]
     for file in (f for f in files if is_workflow(f.path) and f.change.status is not Status.DELETED):
-        before, after = (
-            _read(repo, Side.BASE, file.change.base_path),
-            _read(repo, Side.HEAD, file.path),
-        )
+        before = _read(repo, Side.BASE, file.change.base_path)
+        after = _read(repo, Side.HEAD, file.path)
         if problem := after.problem or before.problem:
             yield Gap(file.path, f"its privileges were not compared: {problem}")
             continue
@@ -129,10 +127,10 @@ def _permissions(
                 gained.setdefault(scope if scope == EVERYTHING else f"{scope}: write", line)
     if gained:
         listed = ", ".join(map(quote, gained))
-        message, question = (
-            f"The workflow now grants {listed}.",
-            f"Which step of {name} needs {listed}?",
+        message = (
+            f"{name} now grants {listed}." if before.jobs else f"The new {name} grants {listed}."
         )
+        question = f"Which step of {name} needs {listed}?"
         yield Observation(message, question, path, min(gained.values()), f"{listed} in {name}")
 
 

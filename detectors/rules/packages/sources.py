@@ -19,8 +19,6 @@ _REHASHED = Plural(
     "{count} packages keep their version but have another hash: {subjects}.",
     "Why do the same releases hold other bytes?",
 )
-#: Finding a line takes a pass over the lock.
-_MOST_PLACED = 20
 _YARN = 'ms@^2.1.3:\n  version "2.1.3"\n  resolved "https://{}.example.com/ms-2.1.3.tgz"\n'
 _SUM = "example.com/kit {} h1:{}=\n"
 
@@ -99,10 +97,10 @@ def _new_hosts(
         new = [host for host in entry.origins if host not in known]
         if new and (entry.name in was_hosted or not is_public or new[0] != entry.origins[0]):
             served[new[0]][entry.name] = None
-    for place, (host, (name, *others)) in enumerate(served.items()):
+    for host, (name, *others) in served.items():
         more = f" and {count(len(others), 'other package')}" if others else ""
         message = f"The lock now takes {quote(name)}{more} from {quote(host)}."
-        line = line_in(repo, change, host) if place < _MOST_PLACED else 0
+        line = line_in(repo, change, host.rpartition("/")[2])
         yield Observation(message, _who_runs(host), change.path, line, quote(host))
 
 
@@ -115,13 +113,13 @@ def _new_hashes(
         for (name, version, hashed), digests in new.items()
         if version and digests.isdisjoint(old.get((name, version, hashed), digests))
     }
-    for place, ((name, version), digest) in enumerate(differing.items()):
+    for (name, version), digest in differing.items():
         subject = quote(f"{name} {version}")
         yield Observation(
             f"{subject} keeps its version in the lock, but has another hash.",
             f"Why does the same release of {quote(name)} hold other bytes?",
             change.path,
-            line_in(repo, change, digest) if place < _MOST_PLACED else 0,
+            line_in(repo, change, digest),
             subject,
             plural=_REHASHED,
         )

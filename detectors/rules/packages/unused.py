@@ -12,6 +12,7 @@ from detectors.packages.kinds import kind_of
 from detectors.packages.known import conventions, modules_in, popular
 from detectors.packages.locks import lock_at, locked, locks_above
 from detectors.packages.locks.formats import format_of
+from detectors.packages.ranges import range_of
 from detectors.packages.records import Purpose, Supply
 from detectors.repo import Repo
 from detectors.rule import Doubt, Example, Hit, repo_rule
@@ -38,7 +39,7 @@ _PAD, _EMPTY = '{"dependencies": {"left-pad": "^1.3.0"}}\n', '{"dependencies": {
     exceptions=(
         "a package that any code, script or setting names",
         "a plug-in, a driver, a command, a peer of another package, or types",
-        "one that the lock already held, since its entry may be there to set a version",
+        "one that is only capped, or that the lock held: its entry may be there to set a version",
         "extras, development packages, and a new manifest",
     ),
     requires=(Summary,),
@@ -67,9 +68,13 @@ def unused_dependency(repo: Repo) -> Iterator[Hit | Gap]:
 
 
 def _is_plain(repo: Repo, newcomer: Newcomer) -> bool:
+    """Whether the product's own code should be what needs it."""
     dependency, file = newcomer.dependency, repo.files[newcomer.manifest]
+    allowed = range_of(newcomer.addition.ecosystem, dependency.range)
+    is_cap = allowed is not None and allowed.has_ceiling and not allowed.has_floor
     return (
-        dependency.purpose in (Purpose.RUNTIME, None)
+        not (is_cap or "!=" in (dependency.range or ""))
+        and dependency.purpose in (Purpose.RUNTIME, None)
         and dependency.group in _MAIN_LISTS
         and dependency.supply in (Supply.REGISTRY, Supply.GIT)
         and file.change.status is not Status.ADDED

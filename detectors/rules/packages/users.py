@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from detectors.files.skips import skip_by_path
 from detectors.model import Found, Side
+from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import is_fixture
 from detectors.packages.known import modules_in
 from detectors.packages.names import canonical
 from detectors.packages.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
+from detectors.packages.providers.by_name import SUFFIXES, spells
 from detectors.repo import Repo, memo
 from detectors.rules.packages.importers import search_for
 from detectors.rules.packages.new_imports import imports_in
@@ -30,7 +32,7 @@ class Users(NamedTuple):
 
 @memo
 def users_of_newcomers(repo: Repo) -> dict[Newcomer, Users]:
-    """For those of the ecosystems whose imports are read. One search serves all."""
+    """For those of the ecosystems whose imports name their packages. One search serves all."""
     found = [
         each
         for each in newcomers(repo)
@@ -54,8 +56,27 @@ def users_of_newcomers(repo: Repo) -> dict[Newcomer, Users]:
             v for k, v in wanted[ecosystem].items() if provider_of(ecosystem).is_among(k, names)
         )
         paths = sorted({path for listed in fitting for path in listed})
-        users[each] = Users(paths, is_complete and each in sought)
+        served = list(filter(each.serves, paths))
+        users[each] = Users(served, is_complete and each in sought and served == paths)
     return users
+
+
+def spelt_in(repo: Repo, newcomer: Newcomer) -> Users:
+    """For the other ecosystems: the changed files whose imports spell out its name."""
+    ecosystem, name = newcomer.addition.ecosystem, newcomer.dependency.name
+    imports = (
+        _changed_imports(repo, ecosystem).items() if len(newcomers(repo)) <= _MOST_SOUGHT else ()
+    )
+    return Users([path for path, each in imports if any(spells(ecosystem, i, name) for i in each)])
+
+
+@memo
+def _changed_imports(repo: Repo, ecosystem: Ecosystem) -> dict[str, list[Import]]:
+    return {
+        path: imports_in(file.facts.get((Side.HEAD, Summary), ()))
+        for path, file in repo.files.items()
+        if path.endswith(SUFFIXES.get(ecosystem, ())) and not is_fixture(path)
+    }
 
 
 def imported_as(newcomer: Newcomer) -> str:
