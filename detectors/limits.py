@@ -20,6 +20,12 @@ SECONDS_PER_FILE = 10.0
 SECONDS_PER_CUSTOM_RULE = 3.0
 SECONDS_PER_TYPE_CHECK = 60
 SECONDS_PER_SEARCH = 20.0
+#: For a rule or a kind of fact that looks across files, and for all of those together.
+SECONDS_PER_CHECK = 20.0
+SECONDS_FOR_ALL_CHECKS = 60.0
+#: On a server: for those checks and all else between the parsers and the report.
+SECONDS_PER_ANALYSIS = 180.0
+#: On the clock.
 SECONDS_PER_SCAN = 600.0
 WORKER_MEMORY_BYTES = 2 * 2**30
 

@@ -30,6 +30,13 @@ def pool():
 
 
 @pytest.fixture
+def one_shot():
+    """The command line's pool. It analyses in this process, and so under a test's own limits."""
+    with Pool(1, one_shot=True) as processes:
+        yield processes
+
+
+@pytest.fixture
 async def github(tmp_path):
     fake = FakeGitHub(tmp_path / "github")
     fake.record, fake.reviews = AppRecord(fake), Reviews(fake)

@@ -16,6 +16,7 @@ from bot.jobs import installations, open_pulls, requests, retries, scans
 from bot.jobs.attempt import Attempt, Displaced, Tools
 from bot.jobs.model import JOBS, AnyJob, RepositoryJob, Survey
 from bot.jobs.queue import WORKFLOW
+from bot.scan.process import Stopped
 from bot.server import logs
 
 log = logging.getLogger(__name__)
@@ -84,7 +85,7 @@ async def _try(attempt: Attempt[AnyJob]) -> Json | None:
     except RateLimited as limit:
         return _successor(job, limit)
     except Exception as error:
-        expected = isinstance(error, GitHubError)
+        expected = isinstance(error, GitHubError | Stopped)
         log.warning("job failed", extra={"reason": str(error)}, exc_info=not expected)
         if isinstance(error, Refused) and not attempt.gh.is_settling:
             attempt.gh.drop_token()
@@ -92,7 +93,7 @@ async def _try(attempt: Attempt[AnyJob]) -> Json | None:
         waits_it_out = _passes(error) and not isinstance(job, (*scans.KINDS, Survey))
         if job.failures + 1 < retries.FAILURES or waits_it_out:
             return _successor(job, error)
-        # Only GitHub's errors are known to be fit for a public page.
+        # Only these errors are known to be fit for a public page.
         reason = str(error) if expected else f"an internal error ({type(error).__name__})"
         return await _give_up(attempt, reason)
     log.info("job done")

@@ -13,6 +13,7 @@ from bot.scan.type_checks import TypeChecks
 from bot.sources import Comparison, Source
 from detectors import limits
 from detectors.config_faults import CONFIG_PATH, ConfigCheck
+from detectors.engine.across import Timer
 from detectors.engine.blame.moves import BaseHits
 from detectors.engine.custom import Match, match_title
 from detectors.engine.examine import Examined, base_hits, examine, extract, match_custom
@@ -47,6 +48,11 @@ class Runner(Protocol):
     def map(
         self, tasks: Sequence[Task], deadline: float, done: Callable[[], None]
     ) -> list[Answer[Any]]: ...
+
+    def host(self, function: Callable[..., N], kept: Sequence[object], *arguments: object) -> N: ...
+
+    def timer(self) -> Timer:
+        """For the checks of one scan."""
 
 
 class Registry(Protocol):

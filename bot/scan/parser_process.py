@@ -10,12 +10,14 @@ import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from detectors import limits
 from detectors.model import Unknown
 
 _LENGTH_BYTES = 8
+#: To the parent, once this process serves.
+_channel: socket.socket
 
 
 def encode(request: object) -> bytes:
@@ -46,7 +48,15 @@ def _read(channel: socket.socket, length: int) -> bytes:
     return b"".join(chunks)
 
 
+def ask(question: object) -> Any:
+    """From within a task whose caller answers questions."""
+    send(_channel, pickle.dumps(question, pickle.HIGHEST_PROTOCOL))
+    return pickle.loads(receive(_channel))
+
+
 def serve(channel: socket.socket) -> None:
+    global _channel
+    _channel = channel
     # A platform's SIGTERM reaches every process; the parent decides when this one has drained.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -91,5 +101,5 @@ def serve_forked(channel: socket.socket) -> NoReturn:
         os._exit(0)
 
 
-if __name__ == "__main__":
+def main() -> None:
     serve(socket.socket(fileno=int(sys.argv[1])))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from bot.scan.fetch import Fetcher, Progress, Registry, Runner
 from bot.scan.mending import only_mends
 from bot.scan.report import Report
-from bot.sources import Source
+from bot.sources import Comparison, Source
 from detectors.engine.rounds import Engine
-from detectors.model import Config, Proposal, Unknown
+from detectors.model import Analysis, Config, Proposal, Unknown
 from detectors.rules import fact_kinds
 from scoring.verdict import judge
 
@@ -36,19 +36,36 @@ def scan(
     """Scan a source. `dismissed` holds reasons by finding id; no `registries` means offline.
 
     With `gate_unknown`, `fail_on` could not be read, and only a change that mends that passes.
+    `progress` is for a pool that hosts nothing, such as a one-shot one.
     """
     comparison = source.compare()
     allowed = public if config.package_lookups is None else config.package_lookups
-    lookups = _OFFLINE if registries is None else registries if allowed else _SWITCHED_OFF
-    engine = Engine(comparison.changes, config, proposal or Proposal(), comparison.whole_tree)
-    # A whole tree has no facts, so the parsers need not gather what they rest on.
-    unasked = config.rules_off.union(fact_kinds() if comparison.whole_tree else ())
-    asked = replace(config, rules_off=unasked)
-    fetcher = Fetcher(source, pool, comparison, asked, lookups, progress)
-    while wanted := engine.needs(fetcher.snapshot):
-        fetcher.fetch(wanted)
-    analysis = engine.run(dismissed or {}, comparison.gaps)
+    refusal = _OFFLINE if registries is None else None if allowed else _SWITCHED_OFF
+    arguments = refusal, comparison, config, proposal or Proposal(), dismissed or {}, progress
+    analysis = pool.host(_analyse, (source, registries), *arguments)
     if not gate_unknown or only_mends(source, comparison, pool):
         return Report.of(analysis, comparison, config, config_problems)
     report = Report.of(analysis, comparison, config, (_GATE_UNKNOWN, *config_problems))
     return replace(report, verdict=judge(analysis, config, gate_unknown=True))
+
+
+def _analyse(
+    pool: Runner,
+    source: Source,
+    registries: Registry,
+    refusal: Unknown | None,
+    comparison: Comparison,
+    config: Config,
+    proposal: Proposal,
+    dismissed: Mapping[str, str],
+    progress: Progress | None,
+) -> Analysis:
+    """All the work that the scanned code could make costly. `refusal` forbids look-ups."""
+    engine = Engine(comparison.changes, config, proposal, comparison.whole_tree, pool.timer())
+    # A whole tree has no facts, so the parsers need not gather what they rest on.
+    unasked = config.rules_off.union(fact_kinds() if comparison.whole_tree else ())
+    asked = replace(config, rules_off=unasked)
+    fetcher = Fetcher(source, pool, comparison, asked, refusal or registries, progress)
+    while wanted := engine.needs(fetcher.snapshot):
+        fetcher.fetch(wanted)
+    return engine.run(dismissed, comparison.gaps)

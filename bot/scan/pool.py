@@ -2,34 +2,28 @@
 
 import os
 import pickle
-import select
-import signal
-import socket
-import subprocess
 import sys
 import threading
 import time
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext
 from hashlib import blake2b
 from queue import LifoQueue
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from bot.scan import parser_process
-from bot.scan.parser_process import receive, send
+from bot.scan import guest, parser_process
+from bot.scan.process import Process, Stopped
+from bot.scan.results import Results
+from bot.scan.stopwatch import Stopwatch
 from detectors import limits
-from detectors.model import Answer, Unknown
+from detectors.engine.across import Timer
+from detectors.model import Answer, Found, Unknown
 
-#: For a new process to import the rules. A busy machine must not be mistaken for a hung grammar.
-_START_SECONDS = 60.0
-#: A task's limit is on CPU time. This many times as long on the clock ends one that sits idle.
-_CLOCK_FACTOR = 6
-_CACHE_BYTES = 64 * 2**20
+T = TypeVar("T")
+
 #: Each process compiles its own queries and patterns, which less input than this does not repay.
 _BYTES_PER_PROCESS = 1_000_000
-#: What a child may know of the environment. The App's secrets are not among these.
-_INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "TMPDIR")
 _FAILURES_PER_GROUP = 10
 _GIVEN_UP = Unknown(f"it had already failed on {_FAILURES_PER_GROUP} files")
 OUT_OF_TIME = Unknown(f"the scan reached its limit of {limits.SECONDS_PER_SCAN:.0f} s")
@@ -47,109 +41,24 @@ class Task(NamedTuple):
     group: str | None = None
 
 
-class _Stopped(Exception):
-    """The process crashed or ran out of time; the message says which."""
-
-
-class _Process:
-    def __init__(self, fork: bool) -> None:
-        self._socket, theirs = socket.socketpair()
-        self._popen: subprocess.Popen[bytes] | None = None
-        with theirs:
-            if fork:
-                self._pid = os.fork()
-                if self._pid == 0:
-                    parser_process.serve_forked(theirs)
-            else:
-                # -P keeps the working directory, which may be the scanned code, off the path.
-                self._popen = subprocess.Popen(
-                    [sys.executable, "-P", "-m", parser_process.__name__, str(theirs.fileno())],
-                    pass_fds=[theirs.fileno()],
-                    env={name: os.environ[name] for name in _INHERITED if name in os.environ},
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                )
-                self._pid = self._popen.pid
-        self._ready = False
-        self._exit: int | None = None
-
-    @property
-    def is_usable(self) -> bool:
-        """An idle process says nothing, so a readable socket means that it has died."""
-        return self._exit is None and not (self._ready and self._readable(0))
-
-    def call(self, request: bytes, seconds: float) -> bytes:
-        try:
-            if not self._ready:
-                self._receive(_START_SECONDS)
-                self._ready = True
-            send(self._socket, request)
-            return self._receive(seconds * _CLOCK_FACTOR)
-        except (EOFError, OSError) as error:
-            timed_out = isinstance(error, TimeoutError) | (self.end() == -signal.SIGPROF)
-            reason = (
-                f"it ran past the limit of {seconds:g} s" if timed_out else "its parser crashed"
-            )
-            raise _Stopped(reason) from error
-
-    def end(self) -> int:
-        if self._exit is None:
-            with suppress(ProcessLookupError):
-                os.kill(self._pid, signal.SIGKILL)
-            if self._popen is not None:
-                self._exit = self._popen.wait()
-            else:
-                self._exit = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-            self._socket.close()
-        return self._exit
-
-    def _receive(self, seconds: float) -> bytes:
-        if not self._readable(seconds):
-            raise TimeoutError
-        return receive(self._socket)
-
-    def _readable(self, seconds: float) -> bool:
-        poll = select.poll()
-        poll.register(self._socket, select.POLLIN)
-        return bool(poll.poll(seconds * 1000))
-
-
-class _Cache:
-    """Results by the hash of their request, so that a second push redoes only what it changed."""
-
-    def __init__(self) -> None:
-        self._results: OrderedDict[bytes, bytes] = OrderedDict()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: bytes) -> bytes | None:
-        with self._lock:
-            if key in self._results:
-                self._results.move_to_end(key)
-            return self._results.get(key)
-
-    def put(self, key: bytes, result: bytes) -> None:
-        with self._lock:
-            if key not in self._results:
-                self._results[key] = result
-                self._bytes += len(result)
-            while self._bytes > _CACHE_BYTES:
-                self._bytes -= len(self._results.popitem(last=False)[1])
-
-
 class Pool:
     """Shared by any number of threads. Processes start on first use, and again after a crash.
 
     `one_shot` suits a command that scans once: it forks, which saves importing the rules again
-    but is unsafe in a server, and it keeps no results.
+    but is unsafe in a server, it keeps no results, and it has no need to host an analysis.
     """
+
+    timer = Stopwatch
 
     def __init__(self, size: int | None = None, *, one_shot: bool = False) -> None:
         self.size = size or min(_cores(), 8)
+        self._one_shot = one_shot
         self._fork = one_shot and sys.platform == "linux"
-        self._cache = None if one_shot else _Cache()
-        self._idle: LifoQueue[_Process | None] = LifoQueue()
-        self._live: set[_Process] = set()
+        self._cache = None if one_shot else Results()
+        self._idle: LifoQueue[Process | None] = LifoQueue()
+        #: The processes that wait for an analysis to host.
+        self._hosts: list[Process] = []
+        self._live: set[Process] = set()
         self._closed = False
         for _ in range(self.size):
             self._idle.put(None)
@@ -165,10 +74,12 @@ class Pool:
         started = [self._take() for _ in range(processes or self.size)]
         for process in reversed(started):
             self._idle.put(process)
+        if not self._one_shot:
+            self._hosts.append(self._usable(None))
 
     def forget(self) -> None:
         """Drop every result. They quote the code, and do not say which repository it is from."""
-        self._cache = self._cache and _Cache()
+        self._cache = self._cache and Results()
 
     def close(self) -> None:
         self._closed = True
@@ -179,23 +90,25 @@ class Pool:
         self,
         tasks: Sequence[Task],
         deadline: float = float("inf"),
-        done: Callable[[], None] = lambda: None,
+        done: Callable[[], None] | None = None,
+        load: Callable[[bytes], Any] = pickle.loads,
     ) -> list[Answer[Any]]:
         """Answer every task, in order. `deadline` is on the `time.monotonic` clock."""
         answers: list[Answer[Any]] = [OUT_OF_TIME] * len(tasks)
-        waiting = sorted(range(len(tasks)), key=lambda index: tasks[index].size)
+        waiting = sorted(enumerate(tasks), key=lambda item: item[1].size)
         failures: Counter[str | None] = Counter()
         errors: list[BaseException] = []
 
         def work() -> None:
             try:
-                while not errors and time.monotonic() < deadline and (index := _pop(waiting)) >= 0:
-                    task = tasks[index]
+                while not errors and time.monotonic() < deadline and (item := _pop(waiting)):
+                    index, task = item
                     is_given_up = failures[task.group] >= _FAILURES_PER_GROUP
-                    answers[index] = _GIVEN_UP if is_given_up else self._run(task)
+                    answers[index] = _GIVEN_UP if is_given_up else self._run(task, load)
                     if task.group is not None and isinstance(answers[index], Unknown):
                         failures[task.group] += 1
-                    done()
+                    if done:
+                        done()
             except BaseException as error:
                 errors.append(error)
 
@@ -213,45 +126,90 @@ class Pool:
             raise errors[0]
         return answers
 
-    def _run(self, task: Task) -> Answer[Any]:
+    def host(self, function: Callable[..., T], kept: Sequence[object], *arguments: object) -> T:
+        """Call `function(pool, *kept, *arguments)` in a process of its own, under its limits.
+
+        The pool and the kept objects stay here, where their methods run. It may raise `Stopped`.
+        """
+        if self._one_shot:
+            return function(self, *kept, *arguments)
+        seconds, receivers = limits.SECONDS_PER_ANALYSIS, (self, *kept)
+        message: object = guest.run, (function, len(kept), arguments), seconds
+        process = self._usable(_pop(self._hosts))
+        try:
+            while True:
+                said = pickle.loads(process.call(pickle.dumps(message), seconds))
+                if not isinstance(said, guest.Question):
+                    break
+                message = getattr(receivers[said.receiver], said.method)(*said.arguments)
+            if isinstance(said, guest.Crash):
+                raise RuntimeError(said.traceback)
+            if not isinstance(said, Found):
+                raise Stopped(said.reason)
+        except BaseException:
+            self._end(process)
+            raise
+        # A burst of scans takes a process each. Afterwards only a few of them stay.
+        if len(self._hosts) < self.size:
+            self._hosts.append(process)
+        else:
+            self._end(process)
+        result: T = said.value
+        return result
+
+    def _run(self, task: Task, load: Callable[[bytes], Any]) -> Answer[Any]:
         request = parser_process.encode((task.function, task.arguments, task.seconds))
-        key = blake2b(request).digest() if self._cache else b""
-        result = self._cache.get(key) if self._cache else None
+        cache = self._cache
+        key = blake2b(request).digest() if cache else b""
+        result = cache.get(key) if cache else None
         if result is None:
             process = self._take()
             try:
                 result = process.call(request, task.seconds)
-            except _Stopped as stopped:
+            except Stopped as stopped:
                 if self._closed:
                     raise RuntimeError("the parser pool was closed during a scan") from stopped
                 return Unknown(str(stopped))
             finally:
                 self._idle.put(process)
-            if self._cache:
-                self._cache.put(key, result)
-        answer: Answer[Any] = pickle.loads(result)
+            if cache:
+                cache.put(key, result)
+        answer: Answer[Any] = load(result)
         return answer
 
-    def _take(self) -> _Process:
+    def _take(self) -> Process:
         process = self._idle.get()
-        if process is not None and process.is_usable:
-            return process
         try:
-            if process is not None:
-                process.end()
-                self._live.discard(process)
-            if self._closed:
-                raise RuntimeError("the parser pool is closed")
-            process = _Process(self._fork and threading.active_count() == 1)
+            return self._usable(process)
         except BaseException:
             self._idle.put(None)
             raise
+
+    def _usable(self, process: Process | None) -> Process:
+        """That process, or a new one in its place."""
+        if process is not None:
+            if process.is_usable:
+                return process
+            self._end(process)
+        if self._closed:
+            raise RuntimeError("the parser pool is closed")
+        process = Process(self._fork and threading.active_count() == 1)
         self._live.add(process)
         return process
+
+    def _end(self, process: Process) -> None:
+        process.end()
+        self._live.discard(process)
 
 
 class InProcess:
     """Runs tasks in the caller, with no limits and no cache. For trusted input: tests, timings."""
+
+    def timer(self) -> Timer:
+        return nullcontext
+
+    def host(self, function: Callable[..., T], kept: Sequence[object], *arguments: object) -> T:
+        return function(self, *kept, *arguments)
 
     def map(
         self, tasks: Sequence[Task], deadline: float, done: Callable[[], None]
@@ -259,11 +217,11 @@ class InProcess:
         return [task.function(*task.arguments) for task in tasks]
 
 
-def _pop(indexes: list[int]) -> int:
+def _pop(shared: list[T]) -> T | None:
     try:
-        return indexes.pop()
+        return shared.pop()
     except IndexError:
-        return -1
+        return None
 
 
 def _cores() -> int:

@@ -66,6 +66,8 @@ def rule_failure(rule: Rule, path: str, error: Exception) -> Gap:
     """One rule's crash makes the scan incomplete, but does not cost the others' findings."""
     if isinstance(error, RecursionError):
         return Gap(path, f"nested too deeply for the rule {rule.id}", GapKind.LOST)
+    if isinstance(error, MemoryError):
+        return Gap(path, f"the rule {rule.id} ran out of memory", GapKind.LOST)
     return Gap(path, f"the rule {rule.id} crashed ({type(error).__name__})", GapKind.LOST)
 
 

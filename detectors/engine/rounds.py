@@ -8,17 +8,16 @@ analysis = engine.run()
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
+from detectors.engine.across import Timer, run_across
 from detectors.engine.blame.moves import Moves
-from detectors.engine.blame.side_rules import brought_by_change
-from detectors.engine.change_facts import added_suppressions, observe, unverified_vectors
+from detectors.engine.change_facts import added_suppressions, unverified_vectors
 from detectors.engine.custom import as_rule, custom_drafts
 from detectors.engine.doubts import doubted, once_per_sweep
 from detectors.engine.examine import Examined
 from detectors.engine.excerpts import with_excerpts
-from detectors.engine.findings import Draft, draft, identified, one_per_fault, rule_failure
+from detectors.engine.findings import Draft, identified, one_per_fault
 from detectors.engine.masking import masked
 from detectors.engine.opening import judge_oversized
 from detectors.engine.saved import as_saved
@@ -54,7 +53,7 @@ from detectors.model import (
 )
 from detectors.needs import Examine, Need, Snapshot, TooLarge
 from detectors.repo import Repo
-from detectors.rule import Hit, Reach, Rule
+from detectors.rule import Rule
 from detectors.rules import fact_kinds, rules
 from detectors.rules.suppressions.added import SUPPRESSION_ADDED
 
@@ -67,10 +66,12 @@ class Engine:
         changes: Sequence[Change],
         config: Config,
         proposal: Proposal,
-        whole_tree: bool = False,
+        whole_tree: bool,
+        timer: Timer,
     ) -> None:
         changes = with_moves(changes)
         self._repo = Repo(sorted(changes, key=lambda c: c.path), config, proposal, whole_tree)
+        self._timer = timer
         self._triaged: dict[Change, Skip | Unknown | None] | None = None
         self._examined: list[Examined] | None = None
         self._owners = Owners("")
@@ -175,12 +176,7 @@ class Engine:
         self._unmoved = self._moves.unmoved(repo)
 
     def _finishes(self, check: Rule | FactKind) -> bool:
-        repo = self._repo
-        seen: Sequence[Draft | ChangeFact | Gap]
-        if isinstance(check, Rule):
-            seen, is_final = repo.attempt(partial(_run_across, repo, check))
-        else:
-            seen, is_final = repo.attempt(partial(observe, repo, check))
+        seen, is_final = run_across(self._repo, check, self._timer)
         if is_final:
             self._seen += seen
             for gap in (item for item in seen if isinstance(item, Gap)):
@@ -217,23 +213,6 @@ class Engine:
         added = sum(len(edit.new) for edit in change.edits or ())
         removed = sum(len(edit.old) for edit in change.edits or ())
         return FileSummary(change.path, _unread_kind(change, why), added, removed, False, owners)
-
-
-def _run_across(repo: Repo, rule: Rule) -> list[Draft | Gap]:
-    try:
-        if rule.reach is Reach.SIDE:
-            return list(brought_by_change(repo, rule))
-        seen = list(rule.check(repo))
-    except Exception as error:
-        return [rule_failure(rule, "", error)]
-    if repo.waiting:
-        return []
-    return [
-        draft(rule, item, item.path, repo.lines(Side.HEAD, item.path) if item.path else [])
-        if isinstance(item, Hit)
-        else item
-        for item in seen
-    ]
 
 
 def _weighed(each: Draft, config: Config) -> Draft:

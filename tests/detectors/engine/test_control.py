@@ -101,21 +101,21 @@ def test_a_query_reports_its_capture():
         {"query": '((string) @s (#match? @s "^.(a+)+.$x|^.a.$"))', "languages": ("python",)},
     ],
 )
-def test_a_runaway_pattern_is_stopped_and_named(pool, monkeypatch, pattern):
+def test_a_runaway_pattern_is_stopped_and_named(one_shot, monkeypatch, pattern):
     monkeypatch.setattr(limits, "SECONDS_PER_CUSTOM_RULE", 0.3)
     head = {"a.py": f"x = '{'a' * 60}!'\n", "b.py": "x = 'a' 'a'\naa\n", "z.py": swallow()}
     config = Config(custom_rules=(CustomRule("runaway", "Why?", **pattern),))
-    report = scan_change(head, config=config, pool=pool)
+    report = scan_change(head, config=config, pool=one_shot)
     assert [(gap.path, gap.reason) for gap in report.verdict.lost] == [
         ("a.py", "the custom rule `runaway` was stopped: it ran past the limit of 0.3 s")
     ]
     assert {finding.path for finding in prompts(report)} == {"b.py", "z.py"}
 
 
-def test_a_pattern_that_runs_away_everywhere_is_given_up(pool, monkeypatch):
+def test_a_pattern_that_runs_away_everywhere_is_given_up(one_shot, monkeypatch):
     monkeypatch.setattr(limits, "SECONDS_PER_CUSTOM_RULE", 0.05)
     head = {f"f{n}.txt": f"{'a' * 60}!\n" for n in range(20)}
-    report = custom(CustomRule("runaway", "Why?", regex=r"(a+)+$"), head, pool=pool)
+    report = custom(CustomRule("runaway", "Why?", regex=r"(a+)+$"), head, pool=one_shot)
     assert len(report.verdict.lost) == 20
     assert any("already failed on 10 files" in gap.reason for gap in report.verdict.lost)
 

@@ -1,0 +1,27 @@
+"""The parsers' results by the hash of their request, so a second push redoes only what changed."""
+
+import threading
+from collections import OrderedDict
+
+_MOST_BYTES = 64 * 2**20
+
+
+class Results:
+    def __init__(self) -> None:
+        self._results: OrderedDict[bytes, bytes] = OrderedDict()
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    def get(self, key: bytes) -> bytes | None:
+        with self._lock:
+            if key in self._results:
+                self._results.move_to_end(key)
+            return self._results.get(key)
+
+    def put(self, key: bytes, result: bytes) -> None:
+        with self._lock:
+            if key not in self._results:
+                self._results[key] = result
+                self._bytes += len(result)
+            while self._bytes > _MOST_BYTES:
+                self._bytes -= len(self._results.popitem(last=False)[1])
