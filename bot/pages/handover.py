@@ -74,10 +74,10 @@ class Handover:
     def show(self, app: manifest.Registered) -> web.Response:
         secret = app.credentials
         variables = {
+            "HUNKWISE_PUBLIC_URL": self.settings.public_url or secret.public_url,
             "GITHUB_APP_ID": secret.app_id,
             "GITHUB_WEBHOOK_SECRET": secret.webhook_secret,
             "GITHUB_PRIVATE_KEY": base64.b64encode(secret.private_key.encode()).decode(),
-            "HUNKWISE_PUBLIC_URL": self.settings.public_url or secret.public_url,
         }
         return render(
             "setup_copy.html",

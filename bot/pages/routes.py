@@ -1,6 +1,7 @@
 """Every route of a configured server but the webhook and health checks, with who may use it."""
 
 import logging
+from functools import partial
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
@@ -13,7 +14,7 @@ from bot.pages.access import is_operator
 from bot.pages.overview import Overview
 from bot.pages.queue import QueuePage
 from bot.pages.reports import Reports
-from bot.pages.responses import not_found, notice
+from bot.pages.responses import not_found, notice, render
 from bot.server.settings import Settings
 from bot.store import Store
 
@@ -25,6 +26,7 @@ def add_routes(app: web.Application, store: Store, settings: Settings, link_secr
     overview = Overview(store, link_secret, site)
     token = settings.operator_token
     routes: dict[str, Handler] = {
+        "/": partial(_home, token),
         "/reports/{signed}": _stored(Reports(store, link_secret, site).report),
         "/queue": _guarded(_stored(QueuePage(store, link_secret).show), token),
         "/overview": _guarded(_stored(overview.organisation), token),
@@ -33,6 +35,13 @@ def add_routes(app: web.Application, store: Store, settings: Settings, link_secr
     }
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
     app.add_routes(web.route("*", path, setup.closed) for path in ("/setup", "/setup/callback"))
+
+
+async def _home(token: str | None, request: web.Request) -> web.Response:
+    """The App's homepage, so reviewers land here too. It shows nothing of any repository."""
+    if token and is_operator(request, token):
+        raise web.HTTPFound("queue")
+    return render("home.html", has_token=token is not None)
 
 
 def _guarded(handler: Handler, token: str | None) -> Handler:

@@ -64,6 +64,13 @@ async def test_from_no_credentials_to_a_report_with_no_restart(world):
     assert world.log.count("/setup?token=") == 1
 
 
+async def test_with_no_public_address_a_run_links_to_its_change_and_not_to_a_homepage(world):
+    await world.serve(HUNKWISE_PUBLIC_URL="")
+    repo = world.github.pull({"a.py": harness.swallow("a")})
+    await world.opened(repo)
+    assert re.search(r"/acme/app/pull/\d+/files$", (await world.completed(repo)).details_url)
+
+
 async def test_waiting_for_set_up_ends_cleanly_on_sigterm(world):
     server = world.start("serve", **UNSET)
     await setup_link(world)
