@@ -1,10 +1,7 @@
 """The facts, levels and minutes of replayed changes."""
 
-import json
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -62,21 +59,3 @@ def outside_their_band(results: Results) -> Iterator[str]:
             if not low <= scored["score"] < high:
                 change = f"{result['repository']} {result['commit'][:9]}"
                 yield f"{change}: {name} is {scored['level']}, but scores {scored['score']}"
-
-
-def write_fact_sample(results: Results, size: int, seed: int, file: Path) -> None:
-    """A seeded sample, each with a `true` to fill in.
-
-    Every change has a size and some have hundreds of facts, so the kinds take turns, and a change
-    gives at most one fact of each kind.
-    """
-    facts = list(facts_of(results))
-    random.Random(seed).shuffle(facts)
-    turns: Counter[str] = Counter()
-    drawn = []
-    for fact in {(f["repository"], f["commit"], f["kind"]): f for f in facts}.values():
-        turns[fact["kind"]] += 1
-        drawn.append((turns[fact["kind"]], fact))
-    sample = [fact for _, fact in sorted(drawn, key=lambda each: each[0])[:size]]
-    file.write_text("".join(json.dumps(fact | {"true": None}) + "\n" for fact in sample))
-    print(f"\nSampled {len(sample)} of {len(facts)} facts into {file}")

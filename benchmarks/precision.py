@@ -1,8 +1,6 @@
-"""Precision by rule, from a sample that `benchmarks.replay` drew and somebody then labelled.
+"""Precision by rule or kind of fact, from a sample of `benchmarks.draw` that has been labelled.
 
-python -m benchmarks.precision benchmarks/labels.jsonl
-
-A row with `"drawn": false` was added to measure a rare rule, and is left out of the whole.
+python -m benchmarks.precision benchmarks/labels/prompts.jsonl
 """
 
 import json
@@ -21,21 +19,24 @@ def wilson_interval(right: int, total: int) -> tuple[float, float]:
 
 
 def main(file: Path) -> None:
-    labels: dict[str, list[bool]] = defaultdict(list)
-    drawn: list[bool] = []
-    for number, line in enumerate(file.read_text().splitlines(), 1):
-        row = json.loads(line)
-        if not isinstance(row["worth_asking"], bool):
-            sys.exit(f"{file}, line {number}: set `worth_asking` to true or false")
-        labels[f"`{row['rule']}`"].append(row["worth_asking"])
-        if row.get("drawn", True):
-            drawn.append(row["worth_asking"])
-    rows = sorted(labels.items(), key=lambda item: (-len(item[1]), item[0]))
-    print("| Rule | Labelled | Worth asking | Precision | 95% interval |\n|---|--:|--:|--:|--:|")
-    for name, each in [*rows, ("All", drawn)]:
-        right, total = sum(each), len(each)
-        low, high = wilson_interval(right, total)
-        print(f"| {name} | {total} | {right} | {right / total:.0%} | {low:.0%}–{high:.0%} |")
+    rows = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+    fields = [field for field in ("true", "wanted") if field in rows[0]]
+    groups = defaultdict(list)
+    for number, row in enumerate(rows, 1):
+        for field in (each for each in fields if not isinstance(row.get(each), bool)):
+            sys.exit(f"{file}, line {number}: set `{field}` to true or false")
+        groups[f"`{row.get('rule') or row['kind']}`"].append(row)
+    print(f"| | Labelled | {' | '.join(map(str.title, fields))} |\n|---|--:|{'--:|' * len(fields)}")
+    for name, group in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
+        counts = (str(sum(row[field] for row in group)) for field in fields)
+        print(f"| {name} | {len(group)} | {' | '.join(counts)} |")
+    shares = (_share(sum(row[field] for row in rows), len(rows)) for field in fields)
+    print(f"| All | {len(rows)} | {' | '.join(shares)} |")
+
+
+def _share(right: int, total: int) -> str:
+    low, high = wilson_interval(right, total)
+    return f"{right} ({right / total:.0%}; {low:.0%}–{high:.0%})"
 
 
 if __name__ == "__main__":

@@ -2,13 +2,10 @@
 
 python -m benchmarks.replay REPO... --changes 100 --save before.json
 python -m benchmarks.replay REPO... --changes 100 --against before.json
-python -m benchmarks.replay REPO... --sample 150 --seed 1 --sample-file sample.jsonl
-python -m benchmarks.replay REPO... --sample-facts 100 --facts-file facts.jsonl
 """
 
 import argparse
 import json
-import random
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -24,7 +21,6 @@ from benchmarks.levels import (
     outside_their_band,
     print_facts,
     print_levels,
-    write_fact_sample,
 )
 from bot.errors import InputError
 from bot.scan.pool import Pool
@@ -143,14 +139,6 @@ def print_differences(
     return len(differences)
 
 
-def write_sample(results: Sequence[Result], size: int, seed: int, file: Path) -> None:
-    """A seeded sample of annotations, each with a `worth_asking` to fill in."""
-    asked = [finding for finding in findings_of(results) if finding["annotates"]]
-    sample = random.Random(seed).sample(asked, min(size, len(asked)))
-    file.write_text("".join(json.dumps(row | {"worth_asking": None}) + "\n" for row in sample))
-    print(f"\nSampled {len(sample)} of {len(asked)} annotations into {file}")
-
-
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -163,11 +151,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--gaps", action="store_true", help="print what was lost or not verified")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write every finding as JSON")
     parser.add_argument("--against", type=Path, metavar="FILE", help="exit 1 if findings differ")
-    parser.add_argument("--sample", type=int, metavar="SIZE", help="draw annotations to label")
-    parser.add_argument("--sample-facts", type=int, metavar="SIZE", help="draw facts to label")
-    parser.add_argument("--facts-file", type=Path, default=Path("facts.jsonl"), metavar="FILE")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--sample-file", type=Path, default=Path("sample.jsonl"), metavar="FILE")
     parser.add_argument("--processes", type=int, default=1)
     return parser.parse_args()
 
@@ -198,10 +181,6 @@ def main() -> int:
         sys.exit("\n".join(strays))
     if options.save:
         options.save.write_text(json.dumps(results))
-    if options.sample:
-        write_sample(results, options.sample, options.seed, options.sample_file)
-    if options.sample_facts:
-        write_fact_sample(results, options.sample_facts, options.seed, options.facts_file)
     if options.against:
         before = json.loads(options.against.read_text())
         return min(print_differences(before, results, config.rules_off), 1)
