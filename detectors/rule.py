@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple, Required, TypedDict, Unpack
 
-from detectors.facts import ChangedFile, Facts, exists_in
+from detectors.facts import Facts, exists_in
 from detectors.languages import Language
 from detectors.model import (
     Category,
@@ -92,7 +92,6 @@ class Reach(Enum):
 
     FILE = auto()
     SIDE = auto()
-    CHANGE = auto()
     REPO = auto()
 
 
@@ -200,13 +199,6 @@ def side_rule(
     The engine asks about each changed file's head, and about the base only where the head has hits.
     """
     return lambda check: _declare(Reach.SIDE, check, fields)
-
-
-def change_rule(
-    **fields: Unpack[Declaration],
-) -> Callable[[Callable[[ChangedFile], Iterable[Hit | Gap]]], Rule]:
-    """Declare a rule about the difference between a file's two sides. Its hits are on the head."""
-    return lambda check: _declare(Reach.CHANGE, check, fields)
 
 
 def repo_rule(

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from detectors.engine.blame.file_rules import brought_by_change, hits_in
 from detectors.engine.blame.moves import BaseHits, removed_runs
 from detectors.engine.custom import as_rule, match
-from detectors.engine.findings import Draft, draft, rule_failure
+from detectors.engine.findings import Draft, rule_failure
 from detectors.engine.opening import open_change, unparsed
 from detectors.engine.suppressions import Suppression, suppressions_in
 from detectors.fact_kind import FactKind
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.facts.bounds import refusal
-from detectors.facts.functions import symbol_at
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.skips import Skip
 from detectors.files.text import decode, squash
@@ -36,7 +35,7 @@ from detectors.model import (
     Unknown,
 )
 from detectors.repo import Examination
-from detectors.rule import Hit, Reach, Rule
+from detectors.rule import Hit, Rule
 from detectors.rules import fact_kinds, rules
 
 
@@ -111,7 +110,7 @@ def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Draft | Gap]:
     head = file.head
     for rule in active:
         try:
-            if seen := list(rule.check(head if rule.reach is Reach.FILE else file)):
+            if seen := list(rule.check(head)):
                 yield from list(_placed(rule, seen, file))
         except MemoryError:
             raise
@@ -120,14 +119,8 @@ def _run(active: Iterable[Rule], file: ChangedFile) -> Iterator[Draft | Gap]:
 
 
 def _placed(rule: Rule, seen: list[Hit | Gap], file: ChangedFile) -> Iterator[Draft | Gap]:
-    head = file.head
     yield from (item for item in seen if isinstance(item, Gap))
-    hits = [item for item in seen if isinstance(item, Hit)]
-    if rule.reach is Reach.FILE:
-        yield from brought_by_change(rule, hits, file)
-    else:
-        for hit in hits:
-            yield draft(rule, hit, head.path, head.lines, symbol_at(head, hit.span.line))
+    yield from brought_by_change(rule, [item for item in seen if isinstance(item, Hit)], file)
 
 
 def _shared_facts(

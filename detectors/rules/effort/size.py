@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from detectors.fact_kind import Observation, fact_kind
-from detectors.files.paths import folder_of, folders_above
+from detectors.files.paths import folder_of
 from detectors.files.text import count
 from detectors.guide.reading_time import (
     ReadingTime,
     reading_time,
 )
-from detectors.model import Found, Gap, Material, Plural, Severity, Side, Vector
-from detectors.packages.kinds import kind_of
+from detectors.model import Gap, Material, Plural, Severity, Vector
+from detectors.packages.homes import package_of
 from detectors.repo import Repo
 from detectors.rule import Example
 from detectors.rules.effort.questions import size_question
@@ -78,11 +78,5 @@ def _message(time: ReadingTime, files: int, packages: int) -> str:
 
 def _packages(repo: Repo, paths: Collection[str]) -> int:
     """How many manifests' folders hold some files; 0 where that is not known."""
-    folders = {folder_of(path) for path in paths}
-    listing = repo.paths(Side.HEAD) if len(folders) > 1 else None
-    if not isinstance(listing, Found):
-        return 0
-    above = {folder for path in paths for folder in folders_above(path)}
-    manifests = ((folder_of(p), kind_of(p)) for p in listing.value if folder_of(p) in above)
-    homes = {folder for folder, kind in manifests if kind and not kind.is_loose}
-    return len({next((f for f in folders_above(p) if f in homes), None) for p in paths} - {None})
+    is_spread = len({folder_of(path) for path in paths}) > 1
+    return len({package_of(repo, path) for path in paths} - {None}) if is_spread else 0
