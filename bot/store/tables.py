@@ -118,7 +118,8 @@ pulls = Table(
 #: `item` is a hash of a function that an open pull request changes, an issue that it closes, or
 #: one of its commits.
 footprints = _of_pull("hunkwise_footprints")
-Index("hunkwise_footprints_by_item", footprints.c.repository_id, footprints.c.item)
+# Without `number`, SQLite prefers the primary key, and reads a whole repository for each item.
+Index("hunkwise_footprints_by_item", *footprints.c["repository_id", "item", "number"])
 
 #: `item` is a finding's id, and `at` the time of the scan that last had news of it.
 outcomes = _of_pull(

@@ -31,7 +31,8 @@ def upgrade() -> None:
         sa.Column("fails", sa.Boolean),
     )
     _create_of_pull("hunkwise_footprints", sa.Column("item", sa.Text, primary_key=True))
-    op.create_index("hunkwise_footprints_by_item", "hunkwise_footprints", ["repository_id", "item"])
+    by_item = ["repository_id", "item", "number"]
+    op.create_index("hunkwise_footprints_by_item", "hunkwise_footprints", by_item)
     _create_of_pull(
         "hunkwise_outcomes",
         sa.Column("item", sa.Text, primary_key=True),
