@@ -72,10 +72,11 @@ class Contents:
         repo = self._repo(request)
         base, head = request.match_info["span"].split("...")
         fork = repo.merge_base(base, head)
+        shas = repo.git("rev-list", "--reverse", f"{base}..{head}").decode().split()
         return web.json_response(
             {
                 "merge_base_commit": repo.commit_json(fork),
-                "commits": [] if fork == head else [repo.commit_json(head)],
+                "commits": [repo.commit_json(sha) for sha in shas[-250:]],
                 "files": repo.files(base, head)[:300],
             }
         )

@@ -125,6 +125,7 @@ class Repo:
     def warm(self, pull: Json) -> None:
         """Ask git now what a scan will ask, so that a benchmark does not wait for git later."""
         base, head = pull["base"]["sha"], pull["head"]["sha"]
+        self.git("rev-list", "--reverse", f"{base}..{head}")
         for commit in (self.merge_base(base, head), head):
             self.commit_json(commit)
             self.entry(commit, "")
