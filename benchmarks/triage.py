@@ -105,22 +105,25 @@ def fill(store: Store, repositories: int, pulls: int) -> None:
             connection.execute(text("ANALYZE"))
 
 
-async def milliseconds(store: Store) -> dict[str, float]:
-    """The median for each page, after one request that compiles its template."""
+async def milliseconds(store: Store) -> dict[str, str]:
+    """Each page's median wait and processor time, after one request that compiles its template."""
     app = web.Application()
     add_routes(app, store, Settings(operator_token=TOKEN), "signs-links")
-    times: dict[str, list[float]] = {path: [] for path in PATHS}
+    times: dict[str, list[tuple[float, float]]] = {path: [] for path in PATHS}
     async with TestClient(TestServer(app), headers={"Authorization": f"Bearer {TOKEN}"}) as client:
         for path in PATHS * (RUNS + 1):
-            start = time.perf_counter()
+            start, used = time.perf_counter(), time.process_time()
             reply = await client.get(path, raise_for_status=True)
             if "<tbody>" not in await reply.text():
                 raise SystemExit(f"{path} listed nothing")
-            times[path].append(1000 * (time.perf_counter() - start))
-    return {path: statistics.median(each[1:]) for path, each in times.items()}
+            times[path].append((time.perf_counter() - start, time.process_time() - used))
+    return {
+        path: " / ".join(f"{1000 * statistics.median(x):.0f}" for x in zip(*runs[1:], strict=True))
+        for path, runs in times.items()
+    }
 
 
-def measured(configured: str | None, repositories: int, pulls: int) -> dict[str, float]:
+def measured(configured: str | None, repositories: int, pulls: int) -> dict[str, str]:
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Store(database_url(configured, Path(folder)))) as store,
@@ -139,9 +142,9 @@ def main() -> None:
     if os.environ.get(VARIABLE):
         with new_database() as url:
             results["PostgreSQL"] = measured(url, options.repositories, options.pulls)
-    print(f"{'Median, in ms':40}", *(f"{name:>11}" for name in results))
+    print(f"{'Median wait / processor time, in ms':40}", *(f"{name:>11}" for name in results))
     for path in PATHS:
-        print(f"{path:40}", *(f"{each[path]:11.0f}" for each in results.values()))
+        print(f"{path:40}", *(f"{each[path]:>11}" for each in results.values()))
 
 
 if __name__ == "__main__":
