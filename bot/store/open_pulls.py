@@ -16,7 +16,8 @@ from bot.store.pulls import Details, Pull
 from bot.store.repositories import keep_name, removal_lock, removed_after
 from bot.store.scans import VECTOR_COLUMNS, scan_id
 from bot.store.tables import footprints, pulls, scans
-from detectors.model import GapKind, Tier, Vector
+from detectors.model import GapKind, Severity, Tier, Vector
+from detectors.rules.effort.size import size
 from scoring.verdict import Conclusion
 
 
@@ -189,8 +190,20 @@ def _result(payload: Mapping[str, Any]) -> dict[str, Any]:
         "prompts": sum(found["tier"] == Tier.PROMPT for found in payload["findings"]),
         "minutes": payload["review_time"]["estimate_minutes"],
         "fails": payload["conclusion"] == Conclusion.FAILURE,
-        "reason": storable(payload["top_reason"]),
+        "reason": storable(_reason(payload)),
     }
+
+
+def _reason(payload: Mapping[str, Any]) -> str:
+    """The size has a column of its own, so a raised level or a question is told before it."""
+    sizes = {fact["message"] for fact in payload["facts"] if fact["kind"] == size.id}
+    raised = [each for each in payload["vectors"].values() if _level(each) > Level.LOW]
+    raised.sort(key=_level, reverse=True)
+    prompts = [found for found in payload["findings"] if found["tier"] == Tier.PROMPT]
+    prompts.sort(key=lambda found: Severity(found["severity"]).rank, reverse=True)
+    top: str = payload["top_reason"]
+    said = [top, *(each["reason"] for each in raised), *(found["message"] for found in prompts)]
+    return next((text for text in said if text and text not in sizes), top)
 
 
 def _level(vector: Mapping[str, Any]) -> Level:

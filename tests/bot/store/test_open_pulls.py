@@ -43,6 +43,15 @@ def test_an_entry_holds_what_its_scan_found_with_secrets_masked(store):
     assert entry.levels[Vector.OVER_ENGINEERING] is Level[finding().severity]
 
 
+def test_the_size_is_the_reason_only_where_nothing_else_asks_for_attention(store):
+    size = fact(kind="size", vector=Vector.REVIEW_EFFORT, level=Severity.HIGH, message="Long.")
+    add(store, 1, report(facts=(size, fact(level=Severity.LOW))))
+    add(store, 2, report(finding(severity=Severity.LOW), facts=(size,)))
+    add(store, 3, report(finding(severity=Severity.LOW), facts=(size, fact())))
+    reasons = {entry.number: entry.reason for entry in listed(store)}
+    assert reasons == {1: "Long.", 2: finding().message, 3: fact().message}
+
+
 def test_a_result_never_passes_for_that_of_another_head_or_scan(store):
     queued(store, PULL, "first", report(), updated_at=1)
     sighted(store, head=NEXT, updated_at=2)
