@@ -8,7 +8,7 @@ from tests.support import facts, scan_change, swallow
 
 
 def statements(number, name="a"):
-    return "".join(f"{name}{n} = step({n})\n" for n in range(number))
+    return "".join(f"{name}{n} = hex({n})\n" for n in range(number))
 
 
 def effort(report):
