@@ -14,6 +14,7 @@ _FRONT_MATTER = r"(?s)\A---\n.*?\n---(?=\n|\Z)"
 #: Under MkDocs' admonitions and tabs, as in MDX, indented text is not code.
 _INDENTS_TEXT = r"(?m)^(?:!!!|\?\?\?\+?|===) +[\w\"]"
 _MDX_COMMENT = r"(?s)\{/\*.*?(?:\*/\}|\Z)"
+_WIDEST = 2_000
 
 
 def read_markdown(text: str, *, is_mdx: bool = False) -> Page:
@@ -86,4 +87,4 @@ def _read_inline(page: Page, parser: "MarkdownIt", text: str, line: int) -> None
 def _row_of(text: str, lines: list[str], row: int) -> int:
     """Tokens carry no line, and one that runs over a line end gives no sign of it."""
     rows = range(row, min(row + 4, len(lines)))
-    return next((each for each in rows if text in lines[each]), min(row, len(lines) - 1))
+    return next((each for each in rows if text in lines[each][:_WIDEST]), min(row, len(lines) - 1))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from detectors.facts import Facts, fact
-from detectors.files.paths import PathKind, is_kind
+from detectors.files.paths import PathKind, folder_of, is_kind
 from detectors.languages import language_of
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
@@ -85,7 +85,7 @@ def _of_settings(file: Facts, name: str) -> References:
     paths = list(settings.paths_in(path, document, keys))
     if name.startswith("mkdocs."):
         paths += settings.pages_in(path, document)
-    elif path.startswith(".github/workflows/"):
+    elif folder_of(path) == ".github/workflows":
         paths += workflows.in_workflow(path, document, file.lines)
     elif runs_commands and file.language.name == "yaml" and ".github/workflows/" not in path:
         paths += workflows.in_pipeline(path, document, file.lines)

@@ -28,6 +28,7 @@ _OUTPUT_FOLDERS = (
 #: A compiler writes the first beside, or in place of, the others.
 _COMPILED = {".js": (".ts", ".tsx"), ".mjs": (".mts", ".ts"), ".cjs": (".cts", ".ts")}
 _MOST_NAMESAKES = 200
+_MOST_NEIGHBOURS = 500
 _MOST_WORDS_APART = 2
 
 
@@ -167,7 +168,7 @@ def _namesake(tree: Tree, path: str) -> str | None:
 
 
 def _words_apart(one: str, other: str) -> int:
-    return len(set(re.split(r"[/_-]", one)) ^ set(re.split(r"[/_-]", other)))
+    return len(set(re.split(r"[/_.-]", one)) ^ set(re.split(r"[/_.-]", other)))
 
 
 def _neighbour(tree: Tree, path: str) -> str | None:
@@ -176,10 +177,13 @@ def _neighbour(tree: Tree, path: str) -> str | None:
     folder, (name, slash, rest) = path.removesuffix(absent).rstrip("/"), absent.partition("/")
     stem = name.partition(".")[0] or name
     stems = by_stem(tree, folder)
+    if len(stems) > _MOST_NEIGHBOURS:
+        return None
     longer = [each for each in stems if each.startswith((f"{stem}_", f"{stem}-"))]
     similar = stem if stem in stems else min(longer, key=len, default=nearest(stem, stems))
     mended = (join(folder, each) + slash + rest for each in stems.get(similar or "", []) if similar)
-    return next((each for each in mended if exists(tree, each)), None)
+    real = [each for each in mended if exists(tree, each)][:_MOST_NEIGHBOURS]
+    return min(real, key=lambda each: _words_apart(path, each), default=None)
 
 
 def _is_made(tree: Tree, path: str) -> bool:

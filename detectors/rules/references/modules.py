@@ -61,15 +61,16 @@ def follow_javascript(tree: Tree, path: str, imported: Import, members: Sequence
     named = javascript_packages.folders_named(tree).get(name_of(package), [])
     paths = [*tree.above(path, "package.json"), *(join(each, "package.json") for each in named)]
     manifests = [each for each in tree.manifests(dict.fromkeys(paths)) if each.name == package]
-    if len(manifests) != 1:
+    names = names_asked(imported, members)
+    # What is imported only for its effect may be a bundler's virtual module.
+    if len(manifests) != 1 or not names:
         return None
     targets = javascript_packages.entry_points(manifests[0], subpath)
     exports = manifests[0].layout.get("exports")
     if not targets and subpath != "." and isinstance(exports, dict) and "." in exports:
         return Missing(imported.module, choices=[package + each[1:] for each in exports])
-    walk, names = Walk(tree, FINDERS["javascript"]), names_asked(imported, members)
-    # A bundler decides what the default export is.
-    if not names or names[0] == "default":
+    if names[0] == "default":  # A bundler decides what that is.
         return None
+    walk = Walk(tree, FINDERS["javascript"])
     starts = (Start(Module((file,), imported.module), names) for file in sources_of(tree, targets))
     return among(walk.descend(start, False) for start in starts)

@@ -15,6 +15,7 @@ from detectors.rules.references.sites import as_followed
 from detectors.symbols.index.tree import Tree, answered, tree_of
 
 _IGNORED = Doubt("newly-ignored", "This change tells git to ignore it, so a build may make it.")
+_RECORD = Doubt("record", "The page is a plan or an archive, which need not be kept current.")
 _EXCEPTIONS = [
     "changelogs, fixtures and templates",
     "build outputs, and what the base's `.gitignore` covers",
@@ -31,7 +32,7 @@ _WIDTH = 200
     requires=(References,),
     reads_comments=True,
     affected=affected,
-    doubts=[_IGNORED],
+    doubts=[_IGNORED, _RECORD],
     exceptions=[*_EXCEPTIONS, "the routes of a documentation site"],
     summary="A link in the documentation to a file that the repository does not have.",
     question="Where should this link lead now?",
@@ -104,7 +105,7 @@ def _judged(
         if isinstance(found, Unknown):
             yield unverified(file.path, found)
         elif found and (file.side is Side.BASE or _is_blamed(file, mention, found, is_touched)):
-            yield _hit(mention, found)
+            yield _hit(mention, found, is_kind(file.path, PathKind.RECORD))
 
 
 def _look_up(tree: Tree, path: str, mention: Mention, is_link: bool) -> Dangling | None:
@@ -119,7 +120,7 @@ def _is_blamed(file: FileSide, mention: Mention, found: Dangling, is_touched: bo
     return not (is_touched and mention.claim is Claim.TOLD)
 
 
-def _hit(mention: Mention, found: Dangling) -> Hit:
+def _hit(mention: Mention, found: Dangling, is_record: bool) -> Hit:
     written, departure = quote(mention.path, _WIDTH), found.departure
     is_plain = posixpath.normpath(mention.path) == found.path
     if departure:
@@ -137,5 +138,5 @@ def _hit(mention: Mention, found: Dangling) -> Hit:
         seen,
         key=posixpath.normpath(mention.path),
         cause=Cause(departure.cause) if departure else None,
-        doubts=[_IGNORED] if found.is_newly_ignored else [],
+        doubts=[_IGNORED] * found.is_newly_ignored + [_RECORD] * is_record,
     )

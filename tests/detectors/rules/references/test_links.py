@@ -132,3 +132,14 @@ def test_data_is_not_searched():
     source.search = lambda search: searches.append(search) or Unknown("it is too large")
     scan(source, InProcess(), Config())
     assert [path for path in files if any(each.covers(path) for each in searches)] == files[:3]
+
+
+def test_a_page_that_is_archived_gets_a_signal():
+    moved = {"docs/archive/README.md": "README.md"}
+    report = scan_change({"docs/archive/README.md": GUIDE["README.md"]}, GUIDE, renames=moved)
+    assert [(f.tier, f.doubts) for f in report.analysis.findings] == [(Tier.SIGNAL, ("record",))]
+
+
+def test_the_nearest_of_several_variants_is_shown():
+    base = {"Dockerfile.cuda.arm": "FROM a\n", "Dockerfile.rocm.6": "FROM b\n"}
+    assert "`Dockerfile.rocm.6`" in stale({"A.md": "[a](Dockerfile.rocm.7)\n"}, base)["A.md:1"]

@@ -1,6 +1,7 @@
 import pytest
 
 from detectors.model import Config
+from detectors.rules import fact_kinds, rules
 from tests.detectors.rules.references.scans import stale
 from tests.support import InProcess, scan, source_of
 
@@ -108,7 +109,7 @@ def test_javascript_is_followed_from_the_built_file_to_its_source():
     }
     code = (
         'import kit, { slug, type Slug } from "kit";\nimport { title } from "kit";\n'
-        'import { a } from "kit/text";\nimport { b } from "./mine";\n'
+        'import { a } from "kit/text";\nimport { b } from "./mine";\nimport "kit/polyfill";\n'
     )
     assert list(stale(page(code, language="ts"), base)) == ["README.md:3", "README.md:4"]
 
@@ -142,6 +143,10 @@ def test_examples_that_an_edit_cannot_concern_are_not_followed():
     )
     read, asked = source.read, []
     source.read = lambda files: asked.extend(file.path for file in files) or read(files)
-    scan(source, InProcess(), Config())
+    scan(
+        source,
+        InProcess(),
+        Config(rules_off=frozenset({*rules(), *fact_kinds()} - {"stale-example"})),
+    )
     assert "README.md" in asked
     assert "shop/duty.py" not in asked

@@ -67,6 +67,7 @@ def test_a_new_reference_to_nothing(path, text, line):
         (CI, workflow("run: bash own/ci/a.sh", checkout="{path: own}")),
         (CI, workflow("{uses: actions/download-artifact@v4, with: {path: ci}}", "run: sh ci/a.sh")),
         (CI, "on: push\njobs: [\n"),
+        (".github/workflows/disabled/ci.yml", workflow("run: bash ci/a.sh")),
         ("mkdocs.yml", "docs_dir: web\nnav:\n- API: reference/shop.md\n- https://a.org/a.md\n"),
         ("web/package.json", '{\n"main": "lib/index.js"\n}\n'),
         ("README.md", "Create `scripts/report.py`.\n\n```sh\npython scripts/my_job.py\n```\n"),
