@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-_LEAST_SIMILARITY = 55
+_LEAST_SIMILARITY = 60
 _MOST_CHOICES = 2000
 
 

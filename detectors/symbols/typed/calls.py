@@ -7,11 +7,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from detectors.files.text import quote
-from detectors.languages.nodes import child_of_type, field_text, parts_of, span_of, text_of
+from detectors.languages.nodes import child_of_type, field_text, lineage, parts_of, span_of, text_of
 from detectors.model import Role
 from detectors.symbols.misfits import Ground, Misfit, Mismatch
 from detectors.symbols.typed import decorators, sites
 from detectors.symbols.typed.classes import Class, Classes, class_around, ground_of
+from detectors.symbols.typed.decorators import Decorators
 from detectors.symbols.typed.project import Project
 from detectors.symbols.typed.records import Checker, Diagnostic
 
@@ -45,11 +46,15 @@ class Callee(NamedTuple):
 class Calls:
     """Judges the calls of one file."""
 
-    def __init__(self, project: Project, classes: Classes, checker: Checker, path: str) -> None:
-        self._project, self._classes, self._checker, self._path = project, classes, checker, path
+    def __init__(
+        self, project: Project, classes: Classes, kept: Decorators, checker: Checker, path: str
+    ) -> None:
+        self._project, self._classes, self._decorators = project, classes, kept
+        self._checker, self._path = checker, path
 
     def arguments(self, call: Node, complaints: Sequence[Diagnostic]) -> Misfit | None:
-        callees = self._callees(call)
+        is_instance = all(".__call__`" in each.message for each in complaints)
+        callees = self._call_method(call) if is_instance else self._callees(call)
         is_spread = any(e.type.endswith("splat") for e in parts_of(parts_of(call)[-1]))
         sure = [each for each in complaints if not is_spread or self._is_at_keyword(each)]
         if not callees or not sure or sites.expects(call, "TypeError"):
@@ -57,7 +62,7 @@ class Calls:
         callee = callees[0]
         if callee.node.type == "class_definition":
             return self._construction(call, Class(*callee), sure)
-        if len(callees) > 1 or not self._is_as_written(callee, for_arguments=True):
+        if len(callees) > 1 or not self._takes_as_written(callee.node):
             return None
         if any(_shape(rival) != _shape(callee.node) for rival in self._rivals(call, callee)):
             return None
@@ -113,6 +118,8 @@ class Calls:
         name = sites.callee_name(call)
         if name is None or self._is_patched(text_of(name)):
             return []
+        if text_of(call.child_by_field_name("function")) == "cls":
+            return self._own_class(name)
         found = []
         for place in self._checker.definitions(self._path, name.start_byte):
             node = self._project.declaration(place)
@@ -123,10 +130,38 @@ class Calls:
             return []
         return sorted(found, key=lambda each: each.node.type != "class_definition")
 
+    def _own_class(self, name: Node) -> list[Callee]:
+        """What `cls` makes in a class method, unless a subclass may be made differently."""
+        owner = class_around(self._path, name)
+        if owner is None or owner.awaits_heirs or self._classes.relatives(owner).classes:
+            return []
+        function = next((up for up, _ in lineage(name) if up.type == "function_definition"), name)
+        is_class_method = "classmethod" in map(text_of, decorators.decorators_on(function))
+        return [Callee(*owner)] if is_class_method else []
+
+    def _call_method(self, call: Node) -> list[Callee]:
+        """The `__call__` of an instance's class."""
+        name = sites.callee_name(call)
+        places = self._checker.classes(self._path, name.start_byte) if name else []
+        node = self._project.declaration(places[0]) if len(places) == 1 else None
+        if node is None or node.type != "class_definition":
+            return []
+        return list(filter(None, [self._method(Class(places[0].path, node), "__call__")]))
+
+    def _method(self, owner: Class, name: str) -> Callee | None:
+        family = self._classes.ancestry(owner).classes
+        bodies = ((each.path, self._classes.members(each).get(name)) for each in family)
+        return next((Callee(path, node) for path, node in bodies if node), None)
+
     def _only_function(self, call: Node) -> Callee | None:
         callees = self._callees(call)
         is_one = len(callees) == 1 and callees[0].node.type == "function_definition"
-        return callees[0] if is_one and self._is_as_written(callees[0]) else None
+        is_sound = is_one and not callees[0].node.has_error
+        return callees[0] if is_sound and self._decorators.keep_result(callees[0].node) else None
+
+    def _takes_as_written(self, node: Node) -> bool:
+        is_sound = node.type == "function_definition" and not node.has_error
+        return is_sound and self._decorators.keep_arguments(node)
 
     def _construction(
         self, call: Node, owner: Class, complaints: Sequence[Diagnostic]
@@ -134,10 +169,9 @@ class Calls:
         kin = self._classes.ancestry(owner)
         if not self._is_made_as_written(owner) or self._is_patched("__init__"):
             return None
-        bodies = ((each.path, self._classes.members(each).get("__init__")) for each in kin.classes)
-        written = next((Callee(path, node) for path, node in bodies if node), None)
+        written = self._method(owner, "__init__")
         is_generated = any(decorators.decorators_on(each.node) for each in kin.classes)
-        if written and not self._is_as_written(written, for_arguments=True):
+        if written and not self._takes_as_written(written.node):
             return None
         if kin.foreign - _KNOWN_BASES and (is_generated or not written):
             return None
@@ -157,27 +191,14 @@ class Calls:
             for each in self._classes.ancestry(owner).classes
         )
 
-    def _is_as_written(self, callee: Callee, *, for_arguments: bool = False) -> bool:
-        if callee.node.type != "function_definition" or callee.node.has_error:
-            return False
-        for name in decorators.decorators_on(callee.node):
-            if not decorators.is_plain(name, for_arguments=for_arguments):
-                places = self._checker.definitions(callee.path, name.start_byte)
-                sources = [self._project.declaration(place) for place in places]
-                if not (for_arguments and sources):
-                    return False
-                if not all(each and decorators.only_forwards(each) for each in sources):
-                    return False
-        return True
-
     def _rivals(self, call: Node, callee: Callee) -> list[Node]:
         """What a method call may reach instead. The call itself stands for what cannot be seen."""
         receiver, name = sites.receiver_of(call), field_text(callee.node, "name")
         owner = class_around(callee.path, callee.node)
-        if receiver is None or owner is None:
+        if owner is None or (receiver is None and name != "__call__"):
             return []
         is_super = sites.is_super(receiver)
-        if is_super or text_of(receiver) in ("self", "cls"):
+        if is_super or (text_of(receiver) in ("self", "cls") and name != "__call__"):
             owner = class_around(self._path, call) or owner
         elif text_of(receiver) == owner.name:
             return []

@@ -14,8 +14,9 @@ from detectors.symbols.misfits import Misfit
 from detectors.symbols.typed import sites
 from detectors.symbols.typed.calls import ABSTRACT, COMPLAINTS, Calls
 from detectors.symbols.typed.classes import Classes
-from detectors.symbols.typed.decorators import without_plain_decorators
+from detectors.symbols.typed.decorators import Decorators
 from detectors.symbols.typed.focus import Focus
+from detectors.symbols.typed.libraries import without_library_bases
 from detectors.symbols.typed.members import MISSING, Members
 from detectors.symbols.typed.project import Project
 from detectors.symbols.typed.records import Checked, Checker, CheckerError, Diagnostic, TypeCheck
@@ -37,9 +38,11 @@ def check(need: TypeCheck, project: Project, start: Start) -> Checked:
     chosen = paths[: limits.TYPE_CHECKED_FILES]
     if not chosen:
         return Checked({})
+    reached = sorted(project.with_imports(chosen))
+    decorators = Decorators(project, reached)
     sources = {
-        path: without_plain_decorators(project.source(path))
-        for path in sorted(project.with_imports(chosen))
+        path: without_library_bases(project, path, decorators.source_without_them(path))
+        for path in reached
     }
     coroutines = {
         name for each in sources.values() for name in re.findall(rb"async def (\w+)", each)
@@ -49,7 +52,7 @@ def check(need: TypeCheck, project: Project, start: Start) -> Checked:
     with start(sources) as checker:
         members = Members(project, classes, checker)
         for path in chosen:
-            file = _File(project, focus, path, Calls(project, classes, checker, path))
+            file = _File(project, focus, path, Calls(project, classes, decorators, checker, path))
             try:
                 diagnostics = checker.diagnostics(path)
                 misfits = [*file.confirmed(diagnostics, members), *file.results(coroutines)]
@@ -76,9 +79,12 @@ class _File:
                 if self._focus.covers(self._path, node, name, is_member=True) and _is_sound(node):
                     yield members.missing(self._path, each)
                 continue
-            is_whole = each.code in (ABSTRACT, _DROPPED, "missing-argument")
+            is_whole = each.code in (ABSTRACT, _DROPPED, "missing-argument") or _lacks_self(
+                each, node
+            )
             call = node if is_whole else sites.call_around(node)
-            if call is None or not self._is_judged(call):
+            method = "__call__" if ".__call__`" in each.message else ""
+            if call is None or not self._is_judged(call, method):
                 continue
             if each.code == ABSTRACT:
                 yield self._calls.abstract(call, each)
@@ -105,11 +111,17 @@ class _File:
             elif wanted := sites.unpacked_into(call):
                 yield self._calls.results(call, wanted)
 
-    def _is_judged(self, call: Node) -> bool:
-        name = text_of(sites.callee_name(call))
+    def _is_judged(self, call: Node, method: str = "") -> bool:
+        name = method or text_of(sites.callee_name(call))
         return (
             call.type == "call" and self._focus.covers(self._path, call, name) and _is_sound(call)
         )
+
+
+def _lacks_self(complaint: Diagnostic, node: Node) -> bool:
+    """The argument too many is the receiver, so the checker points at the whole call."""
+    method = text_of(sites.callee_name(node))
+    return bool(method) and f".{method}`: expected 0," in complaint.message
 
 
 def _is_sound(node: Node) -> bool:

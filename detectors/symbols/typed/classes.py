@@ -17,6 +17,7 @@ _MOST_RELATIVES = 120
 _HEADER = re.compile(rb"class +(\w++)(?:\[[^:\n]{0,300}\])?(?:\(([^:]{0,2000}+)|:)")
 #: Bases that bring no member and no constructor.
 _EMPTY_BASES = ("object", "ABC", "Generic", "Protocol")
+_INCOMPLETE = re.compile(r"Mix[iI]n|^_?(?:Base|Abstract)|Base$")
 #: Stands for the relatives that were not read.
 _UNREAD = "?"
 
@@ -32,6 +33,11 @@ class Class(NamedTuple):
     @property
     def ground(self) -> Ground:
         return ground_of(self.path, self.node)
+
+    @property
+    def awaits_heirs(self) -> bool:
+        """Whether its name says that others complete it, perhaps outside the repository."""
+        return _INCOMPLETE.search(self.name) is not None
 
     @property
     def heritage(self) -> list[Node]:
@@ -63,7 +69,11 @@ class Classes:
         binder = self._project.binder(owner.path)
         scope = binder.scopes.of(owner.node.child_by_field_name("body"))
         inside = range(*owner.node.byte_range)
-        assigned = (each for each in binder.member_bindings if each.node.start_byte in inside)
+        assigned = (
+            each
+            for each in binder.member_bindings
+            if each.node.start_byte in inside and each.declaration.type != "augmented_assignment"
+        )
         found = {binder.dialect.attribute_name(each.node): each.declaration for each in assigned}
         bound = scope.bindings if scope else {}
         return found | {name: bindings[-1].declaration for name, bindings in bound.items()}

@@ -6,14 +6,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from detectors.files.paths import PathKind, is_kind
 from detectors.files.skips import skip_by_path
 from detectors.languages.nodes import span_of
 from detectors.symbols.typed.classes import Classes
 from detectors.symbols.typed.project import Project
-from detectors.symbols.typed.records import TypeCheck
-
-_NOT_RUN = PathKind.FIXTURE | PathKind.TEMPLATE | PathKind.BACKUP
+from detectors.symbols.typed.records import TypeCheck, is_run
 
 
 class Focus:
@@ -22,7 +19,12 @@ class Focus:
         self._lines = {path: runs for path, runs in need.lines if path in project.files}
         #: The names whose every use is of interest.
         self._names = {each.name.rpartition(".")[2] for each in need.altered}
-        for ground in (*need.rebuilt, *need.rebased):
+        callable_classes = [
+            each._replace(name=each.name.removesuffix(".__call__"))
+            for each in need.altered
+            if each.name.endswith(".__call__")
+        ]
+        for ground in (*need.rebuilt, *need.rebased, *callable_classes):
             self._names |= classes.heirs_names(ground.name.rpartition(".")[2])
 
     def paths(self) -> list[str]:
@@ -32,7 +34,7 @@ class Focus:
         users = project.users_among(self._mentioning(), homes) if self._names else set()
         others = (p for p in users - self._lines.keys() if not skip_by_path(p))
         paths = (*self._lines, *sorted(others))
-        return [path for path in paths if path.endswith(".py") and not is_kind(path, _NOT_RUN)]
+        return [path for path in paths if is_run(path)]
 
     def _mentioning(self) -> Iterator[str]:
         names = {name.encode() for name in self._names}
@@ -45,7 +47,7 @@ class Focus:
         """Whether a call or a member is on a chosen line, or names something that was altered."""
         if name in self._names or (is_member and self._need.rebased):
             return True
-        if name == "__init__" and self._need.rebuilt:
+        if name in ("__init__", "cls") and self._need.rebuilt:
             return True
         span, runs = span_of(node), self._lines.get(path, ())
         index = bisect_left(runs, span.line, key=lambda run: run[1])

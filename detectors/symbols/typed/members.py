@@ -9,6 +9,7 @@ from detectors.symbols.misfits import Misfit, Mismatch
 from detectors.symbols.near_names import nearest
 from detectors.symbols.typed import decorators, sites
 from detectors.symbols.typed.classes import Class, Classes, class_around
+from detectors.symbols.typed.libraries import is_known_to_checker
 from detectors.symbols.typed.project import Project
 from detectors.symbols.typed.records import Checker, Diagnostic
 
@@ -16,28 +17,32 @@ MISSING = "missing-attribute"
 #: Ways in which a class makes members at run time.
 _DYNAMIC = re.compile(
     r"setattr(?:__)?\(\s*+(?:self|cls|type\(self\))[\w.]*+,\s*+(?![\"'])|__getattr(?:ibute)?__"
-    r"|__setattr__\((?!self)\w|(?:__dict__|vars\(self\))(?:\.update|\.setdefault|\[| \|?= )"
+    r"|__setattr__\((?!self)\w|(?:__dict__|vars\(self\))(?:\.update|\.setdefault| \|?= )"
+    r"|(?:__dict__|vars\(self\))\[[^\n]{1,200}\] = |= (?:self\.__dict__|vars\(self\))\n"
     r"|__class__ = |extra ?= ?\S{0,6}allow|extra.: .allow"
 )
-#: Classes that are written to be completed by others, perhaps outside the repository.
-_INCOMPLETE = re.compile(r"Mix[iI]n|^_?(?:Base|Abstract)|Base$")
+
+#: A base that makes a metaclass, whose `cls` has the members of other classes.
+_METACLASS = re.compile(r"^(?:builtins\.)?type\b|(?:Meta|Metaclass|EnumType)$")
 
 
 class Members:
     def __init__(self, project: Project, classes: Classes, checker: Checker) -> None:
         self._project, self._classes, self._checker = project, classes, checker
         self._verdicts: dict[tuple[Class, str], bool] = {}
+        self._guests: dict[Class, bool] = {}
 
     def missing(self, path: str, diagnostic: Diagnostic) -> Misfit | None:
         node = self._project.node(path, diagnostic.start, diagnostic.end)
         name, receiver = field_text(node, "attribute"), node.child_by_field_name("object")
-        if receiver is None or not name or "__" in name or self._is_tentative(path, node, name):
+        is_own = sites.is_super(receiver) or text_of(receiver) in ("self", "cls")
+        is_special = "__" in (name[1:] if is_own else name)
+        if receiver is None or not name or is_special or self._is_tentative(path, node, name):
             return None
         owners = self._owners(path, receiver, diagnostic.message)
         if not owners or not all(self._lacks(owner, name) for owner in owners):
             return None
         owner = owners[0]
-        is_own = sites.is_super(receiver) or text_of(receiver) in ("self", "cls")
         if is_own and self._awaits_a_host(owner):
             return None
         family = [each for one in owners for each in self._classes.ancestry(one).classes]
@@ -76,7 +81,24 @@ class Members:
         return found if all(self._project.is_surely_meant(e.path, path) for e in found) else []
 
     def _awaits_a_host(self, owner: Class) -> bool:
-        return bool(_INCOMPLETE.search(owner.name)) and not self._classes.relatives(owner).classes
+        if self._classes.relatives(owner).classes:
+            return False
+        if owner not in self._guests:
+            self._guests[owner] = owner.awaits_heirs or self._is_a_guest(owner)
+        return self._guests[owner]
+
+    def _is_a_guest(self, owner: Class) -> bool:
+        """Whether it has no constructor, is never made, and relies on several members it lacks."""
+        kin = self._classes.ancestry(owner)
+        held = {name for each in kin.classes for name in self._classes.members(each)}
+        if kin.foreign or "__init__" in held or "Test" in owner.name:
+            return False
+        lacking = set(re.findall(r"\bself\.(?!__)(\w+)", text_of(owner.node))) - held
+        if len(lacking) < 2 or decorators.decorators_on(owner.node):
+            return False
+        made = re.compile(rf"(?<!class )\b{re.escape(owner.name)}\(")
+        texts = (self._project.file(path).text for path in self._project.holding(owner.name))
+        return not any(map(made.search, texts))
 
     def _lacks(self, owner: Class, name: str) -> bool:
         if (owner, name) not in self._verdicts:
@@ -86,10 +108,15 @@ class Members:
 
     def _is_in_family(self, owner: Class, name: str) -> bool:
         own = self._classes.ancestry(owner)
-        # The checker knows the foreign bases that it judged by, but not their private members.
-        if own.foreign and name.startswith("_"):
+        # The checker's stubs leave private members out.
+        if any(name.startswith("_") or not is_known_to_checker(base) for base in own.foreign):
             return True
         if any("Protocol" in text_of(base) for base in owner.heritage):
+            return True
+        if any(map(_METACLASS.search, own.foreign)):
+            return True
+        # Nothing enforces such an annotation, so a list's method shows only that it is wrong.
+        if any(base.endswith("TypedDict") for base in own.foreign) and hasattr(list, name):
             return True
         if any(self._may_supply(each, name) for each in own.classes):
             return True
@@ -98,6 +125,8 @@ class Members:
 
     def _may_supply(self, owner: Class, name: str) -> bool:
         if name in self._classes.members(owner) or not decorators.is_as_written(owner):
+            return True
+        if decorators.adds(owner, name):
             return True
         file = self._project.file(owner.path)
         return bool(file.could_hide(name) or _DYNAMIC.search(text_of(owner.node)))

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.files.paths import folder_of, folders_above, join
-from detectors.files.text import decode
+from detectors.files.text import decode, without_mark
 from detectors.symbols.binder import Binder, binder_of
 from detectors.symbols.typed.records import Place
 
@@ -18,14 +18,17 @@ _IMPORT = re.compile(
     rb"|import +(.*))"
 )
 
+_WORD = re.compile(r"[\w.]+|\*")
+
 
 class Project:
     def __init__(self, files: Mapping[str, bytes], roots: Iterable[str]) -> None:
-        #: As saved. Good enough to look for a word in; `source` is what offsets refer to.
-        self.files = files
+        #: Good enough to look for a word in; `source` is what offsets refer to.
+        self.files = {path: without_mark(data) for path, data in files.items()}
         #: The folders that top-level imports start from.
         self.roots = tuple(roots)
         self._parsed: dict[str, Facts] = {}
+        self._written: dict[str, list[tuple[str, list[str]]]] = {}
         self._imports: dict[str, set[str]] = {}
 
     def file(self, path: str) -> Facts:
@@ -67,9 +70,11 @@ class Project:
         return wanted & reachable(used, importers.__getitem__)
 
     def is_surely_meant(self, target: str, user: str) -> bool:
-        """Whether no other module of a target's name lies as near to the file that uses it."""
-        names = self._module_names(target)
-        twins = {stem_of(each) for each in self._by_module.get(names[0], ())} if names else set()
+        """Whether no namesake of a target that a file may import lies as near to that file."""
+        names, imported = self._module_names(target), {target, *self._imported_by(user)}
+        twins = map(
+            stem_of, imported.intersection(self._by_module.get(names[0], ()) if names else ())
+        )
         around = set(folders_above(user))
         nearness = {stem: len(around.intersection(folders_above(f"{stem}/"))) for stem in twins}
         own = nearness.pop(stem_of(target), 0)
@@ -78,12 +83,25 @@ class Project:
     def has_module(self, name: str) -> bool:
         return name in self._by_module
 
+    def imported_words(self, path: str) -> Iterator[tuple[str, list[str]]]:
+        """For each import, its top-level module, empty if relative, and its other words."""
+        for origin, names in self._statements(path):
+            yield (origin or "".join(names[:1])).partition(".")[0], [n.split(".")[0] for n in names]
+
+    def _statements(self, path: str) -> list[tuple[str, list[str]]]:
+        if path not in self._written:
+            self._written[path] = [
+                (origin.decode(), _WORD.findall((names or modules).decode(errors="replace")))
+                for origin, names, modules in _IMPORT.findall(b"\n" + self.source(path))
+            ]
+        return self._written[path]
+
     def _imported_by(self, path: str) -> set[str]:
         if path not in self._imports:
             found = {each for folder in folders_above(path) for each in self._at(folder)}
-            for origin, names, modules in _IMPORT.findall(b"\n" + self.source(path)):
-                for name in re.findall(r"[\w.]+|\*", (names or modules).decode(errors="replace")):
-                    found.update(self._modules(path, origin.decode(), name))
+            for origin, names in self._statements(path):
+                for name in names:
+                    found.update(self._modules(path, origin, name))
             self._imports[path] = found
         return self._imports[path]
 

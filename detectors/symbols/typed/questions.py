@@ -8,9 +8,8 @@ from detectors.model import Found, Gap, GapKind, Role, Side, Status, Unknown
 from detectors.names import Definition, Kind, Passing, Signature
 from detectors.repo import Examination, Repo, memo
 from detectors.symbols.index.changes import NameChange, name_changes
-from detectors.symbols.index.uses import runs_in_place
 from detectors.symbols.misfits import Alteration, Ground, Misfit, Mismatch
-from detectors.symbols.typed.records import Checked, TypeCheck
+from detectors.symbols.typed.records import Checked, TypeCheck, is_run
 
 #: A line that may hold a call, an argument or a member, and is no import or comment.
 _MAY_MISFIT = re.compile(r"(?!\s*+(?:from |import |#))(?:.*?(?:\(|[^\d\s]\.[^\W\d]|,)|\s+\w+=)")
@@ -84,8 +83,8 @@ def _word(misfit: Misfit) -> str:
 
 def _python_files(repo: Repo) -> Iterator[Examination]:
     for path, file in repo.files.items():
-        if path.endswith(".py") and not file.is_inert and file.role is not Role.DOCS:
-            yield from [file] if runs_in_place(path) else ()
+        if is_run(path) and not file.is_inert and file.role is not Role.DOCS:
+            yield file
 
 
 def _may_misfit(repo: Repo, file: Examination) -> bool:
@@ -142,7 +141,7 @@ def _note(repo: Repo, change: NameChange, found: _Alterations) -> None:
         found.rebuilt.setdefault(Ground(file.path, either.parent), edit)
     # A new method can break only the calls that it takes over from a base.
     is_override = after and after.signature and _has_bases(repo, file, either.parent)
-    if not either.name.startswith("__") and (before or is_override):
+    if (either.name == "__call__" or not either.name.endswith("__")) and (before or is_override):
         found.altered[ground] = edit
 
 

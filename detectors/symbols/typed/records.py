@@ -4,11 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from detectors.files.paths import PathKind, is_kind
 from detectors.model import Side
 from detectors.needs import Need
 from detectors.symbols.misfits import Ground, Misfit
 
 SUFFIXES = (".py", ".pyi")
+
+
+def is_run(path: str) -> bool:
+    """`tests/data/` holds fixtures, and often the tests of a package called `data`."""
+    is_test = path.rpartition("/")[2].startswith("test_")
+    idle = PathKind.TEMPLATE | PathKind.BACKUP
+    return path.endswith(".py") and not is_kind(path, idle if is_test else idle | PathKind.FIXTURE)
 
 
 class Checked(NamedTuple):

@@ -30,8 +30,9 @@ _TAKE_THE_VALUE = ("len", "str", "int", "float", "list", "dict", "set", "sorted"
 
 
 def call_around(node: Node) -> Node | None:
-    """The call that an argument belongs to."""
-    return next((up.parent for up, _ in lineage(node) if up.type == "argument_list"), None)
+    """The call that an argument, or a list of them, belongs to."""
+    around = (node, *(up for up, _ in lineage(node)))
+    return next((each.parent for each in around if each.type == "argument_list"), None)
 
 
 def callee_name(call: Node) -> Node | None:

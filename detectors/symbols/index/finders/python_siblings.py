@@ -34,6 +34,11 @@ def spelling_in_package(tree: Tree, path: str, imported: Import, holder: str) ->
         return None
     if not (_is_ours(tree, holder, imported) and is_only_ours(tree, path, holder, name)):
         return None
+    # A submodule that the sibling lacks shows that an installed namesake is meant.
+    modules = {e.module for e in tree.summary(path).imports if e.module.startswith(f"{name}.")}
+    stems = (join(holder, module.replace(".", "/")) for module in modules)
+    if not all(stem in tree.folders or f"{stem}.py" in tree.files for stem in stems):
+        return None
     fronts = (join(package, "__init__.py") for package in packages)
     witnesses = dict.fromkeys((path, *fronts, *python_files_in(tree, holder)))
     if any(together(lambda each: _shows_folder_on_path(tree, each, holder), witnesses)):

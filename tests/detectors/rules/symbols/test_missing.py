@@ -200,6 +200,13 @@ def test_what_exists_or_may_exist_is_not(path, text, siblings):
     assert lines_found(INVENTED, path, text, siblings) == []
 
 
+def test_a_submodule_that_a_sibling_lacks_shows_that_an_installed_namesake_is_meant():
+    base = APP | {"pyproject.toml": '[project]\nname = "app"\n', "app/engine/__init__.py": ""}
+    assert lines_found(INVENTED, "app/a.py", "import engine\n", base) == [1]
+    text = "import engine.core\nprint(engine.core.version)\n"
+    assert lines_found(INVENTED, "app/a.py", text, base) == []
+
+
 def test_the_nearest_real_name_is_offered():
     report = report_on(
         [INVENTED], {"a.py": "from app.kits import a\nfrom app.kit import reel\n"}, APP
