@@ -40,7 +40,9 @@ _PLAIN_ON_CLASS = frozenset(
 _KNOWN_TO_CHECKER = frozenset(
     {"staticmethod", "classmethod", "abstractmethod", "override", "final"}
 )
-_ON_ONE_LINE = re.compile(rb"@(?:\w++\.)*+(\w++)(?:\([^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)*+\))?\n")
+_ON_ONE_LINE = re.compile(
+    rb"@(?:\w++\.)*+(\w++)(?:\([^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)*+\))?(?= *+[#\n])"
+)
 _DEFINED = re.compile(rb"def (\w++)\(")
 #: A name that more files define is not looked into.
 _MOST_NAMESAKES = 3
@@ -59,10 +61,12 @@ class Decorators:
         self._own = {name for name in homes if self._hand_arguments_on(name, homes[name])}
         self._plain = _KNOWN_TO_CHECKER | _PLAIN.difference(homes)
         self._hidden = {name.encode() for name in (self._own | self._plain) - _KNOWN_TO_CHECKER}
+        # A registry's annotations would make each class in it look like their common base.
+        self._hidden.update(name for name in used if b"register" in name)
 
     def keep_arguments(self, function: Node) -> bool:
         names = set(map(text_of, decorators_on(function)))
-        return not names - self._plain - self._own - _MANAGERS
+        return not names - self._plain - self._own - _MANAGERS and _are_on_one_line(function)
 
     def keep_result(self, function: Node) -> bool:
         return self._plain.issuperset(map(text_of, decorators_on(function)))
@@ -90,15 +94,22 @@ class Decorators:
 
 def decorators_on(declaration: Node) -> list[Node]:
     """The last name of each: `cache` for `@functools.cache`, and `retry` for `@retry(3)`."""
-    wrapper = declaration.parent
     found = []
-    for each in (
-        parts_of(wrapper)[:-1] if wrapper and wrapper.type == "decorated_definition" else ()
-    ):
+    for each in _decorators(declaration):
         expression = parts_of(each)[0]
         expression = expression.child_by_field_name("function") or expression
         found.append(expression.child_by_field_name("attribute") or expression)
     return found
+
+
+def _are_on_one_line(declaration: Node) -> bool:
+    """Only such decorators are hidden. Under another, the checker believes its annotations."""
+    return all(_ON_ONE_LINE.match(f"{text_of(e)}\n".encode()) for e in _decorators(declaration))
+
+
+def _decorators(declaration: Node) -> list[Node]:
+    wrapper = declaration.parent
+    return parts_of(wrapper)[:-1] if wrapper and wrapper.type == "decorated_definition" else []
 
 
 def _returns_it(decorator: Node) -> bool:

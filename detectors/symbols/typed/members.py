@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from detectors.languages.nodes import field_text, lineage, span_of, text_of
+from detectors.model import Role
 from detectors.symbols.misfits import Misfit, Mismatch
 from detectors.symbols.near_names import nearest
 from detectors.symbols.typed import decorators, sites
@@ -39,6 +40,8 @@ class Members:
         is_special = "__" in (name[1:] if is_own else name)
         if receiver is None or not name or is_special or self._is_tentative(path, node, name):
             return None
+        if not is_own and self._may_be_misjudged(path, receiver, name):
+            return None
         owners = self._owners(path, receiver, diagnostic.message)
         if not owners or not all(self._lacks(owner, name) for owner in owners):
             return None
@@ -57,6 +60,20 @@ class Members:
         # A test for one member is taken to vouch for the others.
         asked = f"hasattr({field_text(node, 'object')},"
         return any(asked in field_text(up, "condition") for up, _ in lineage(node))
+
+    def _may_be_misjudged(self, path: str, receiver: Node, name: str) -> bool:
+        """Whether an annotation, which nothing enforces, may be wrong about a receiver."""
+        if receiver.type == "subscript" and (hasattr(list, name) or hasattr(dict, name)):
+            return True
+        file, word = self._project.file(path), re.escape(name)
+        if file.role is not Role.TEST:
+            return False
+        # A test puts stand-ins of its own in the place of real objects.
+        held = re.escape(field_text(receiver, "attribute"))
+        replaced = rf"|(?<!self)\.{held} = " if held else ""
+        return bool(
+            re.search(rf"def {word}\(|self\.{word}\b[^\n(=]{{0,200}}= {replaced}", file.text)
+        )
 
     def _owners(self, path: str, receiver: Node, message: str) -> list[Class]:
         """The classes that a receiver may be, or be an instance of, if all are first-party."""

@@ -489,3 +489,57 @@ def test_a_namesake_that_is_not_imported_casts_no_doubt():
     base = {"shop/__init__.py": "", "shop/post/service.py": ZONED}
     use = CHECKOUT.replace("shipping", "shop.post.service")
     assert places(report_on({"shop/till/service.py": use}, base)) == ["shop/till/service.py:3"]
+
+
+def test_a_registry_does_not_lend_its_annotations_to_what_it_holds():
+    check(
+        """
+        from collections.abc import Callable
+
+        class Plugin:
+            def __init__(self, name): ...
+
+        def register(name) -> Callable[[Callable[[int], int]], Callable[[int], int]]:
+            def add(function):
+                return function
+            return add
+
+        def register_class(name) -> Callable[[type[Plugin]], type[Plugin]]: ...
+
+        @register("double")  # type: ignore
+        def double(value): ...
+
+        @register(
+            "halve"
+        )
+        def halve(value): ...
+
+        @register_class("csv")
+        class Csv:
+            def rows(self): ...
+
+        double(value=1), halve(value=1), Csv().rows()
+        double(number=1)  <<
+        """
+    )
+
+
+def test_a_stand_in_has_members_that_the_real_class_lacks():
+    real = (
+        "class Queue: ...\n\nclass Shop:\n    def __init__(self):\n        self.queue = Queue()\n"
+    )
+    check(
+        """
+        from shop import Shop
+
+        class FakeQueue:
+            def __init__(self):
+                self.calls = 0
+
+        def test_it(shop: Shop):
+            assert shop.queue.calls == 0
+            assert shop.open  <<
+        """,
+        {"shop.py": real},
+        path="tests/test_shop.py",
+    )
