@@ -9,6 +9,10 @@ from detectors.packages.records import Hook
 
 #: One script calls another: `npm run build`, `yarn build`, `run-s build`, Composer's `@build`.
 _CALL = re.compile(r"(?:\b(?:run|run-s|run-p|run-script|yarn|pnpm)\s++|(?<!\S)@)(?=([\w:.-]++))")
+#: npm runs these in a checkout, and not for those who install the published package.
+PREPARING = ("prepublish", "preprepare", "prepare", "postprepare", "pnpm:devPreinstall")
+#: They mostly call the project's ordinary build, whose edits are no news about installs.
+_BUILDS = re.compile(r"build|compile|test|lint|format|clean")
 #: The setuptools commands that an install from source runs.
 _COMMANDS = ("install", "develop", "egg_info", "build_py", "build_ext", "build", "bdist_wheel")
 _REACHING_OUT = ("subprocess.", "os.system", "os.popen", "urllib.request.url", "requests.")
@@ -21,7 +25,8 @@ def script_hooks(scripts: Value, names: Sequence[str]) -> tuple[Hook, ...]:
     hooks = []
     for name in (name for name in names if scripts.get(name).texts()):
         reached, commands = [name], []
-        unreached = table.keys() - {name}
+        unreached = {each for each in table if not (name in PREPARING and _BUILDS.match(each))}
+        unreached.discard(name)
         for each in reached:
             commands += table[each].texts()
             called = dict.fromkeys(_CALL.findall("\n".join(table[each].texts())))

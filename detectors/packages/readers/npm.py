@@ -6,15 +6,12 @@ from collections.abc import Iterable, Iterator
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import archived_branch, beside, branch_of, without_file_scheme
 from detectors.packages.readers.documents import Value, read_json, read_yaml
-from detectors.packages.readers.hooks import script_hooks
+from detectors.packages.readers.hooks import PREPARING, script_hooks
 from detectors.packages.records import Dependency, Manifest, Purpose, Supply
 from detectors.packages.versions import exact_semantic
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_HOOKS = (
-    "preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare",
-    "pnpm:devPreinstall",
-)  # fmt: skip
+_HOOKS = ("preinstall", "install", "postinstall", *PREPARING)
 _NAME = re.compile(r"(?:@[\w.-]++/)?[\w.-]++")
 _GIT = re.compile(
     r"git[+:@]|(?:github|gitlab|bitbucket|gist):|[\w-]++/[\w.-]++(?:#|$)|[^#]*\.git(?:#|$)"

@@ -5,12 +5,16 @@ from detectors.packages.readers.documents import Value
 from detectors.packages.records import Dependency, Supply
 
 _ELSEWHERE = ("url", "file", "registry", "registry-index")
+#: With one of these, the lack of a version does not mean any version.
+_CHOOSING = ("git", "path", "workspace", "url", "file")
 
 
 def supplied(path: str, dependency: Dependency, spec: Value) -> Dependency:
     """The dependency with the source that its table, such as `{ git = "…" }`, gives it."""
-    if dependency.installs or spec.text or spec.get("version").text:
-        dependency = dependency._replace(range=spec.text or spec.get("version").text or "")
+    written = spec.text or spec.get("version").text
+    is_chosen = any(spec.get(key).exists for key in _CHOOSING)
+    if written or (dependency.installs and not is_chosen):
+        dependency = dependency._replace(range=written or "")
     if spec.get("git").exists:
         return dependency._replace(supply=Supply.GIT, version=None, branch=_branch(spec))
     if folder := spec.get("path").text:

@@ -37,6 +37,7 @@ class _Step(NamedTuple):
 
 
 _MAJOR = _Step("goes to a new major version", "Were the breaking changes of {} read?")
+_RAISED = _Step("now needs a later major version", "Can everyone who installs this have that {}?")
 _WIDER = _Step("now allows a new major version", "Was this tested with the newest {}?")
 _DOWN = _Step("is downgraded", "Why does {} go back, and which fixes does that lose?")
 _UNPINNED = _Step("is no longer pinned", "Should {} be free to change with no commit here?")
@@ -59,7 +60,7 @@ class _Entry(NamedTuple):
     plural=Plural("{count} packages take more than a routine bump: {subjects}.", "Was each tried?"),
     exceptions=(
         "a minor or patch release, or a new year in a version that is a date",
-        "a package that only another package needs",
+        "a package that only another package needs, or that lies in the repository",
     ),
     shows=[Example("requirements.txt", "attrs==24.1.0\n", [1], "attrs==23.2.0\n")],
     omits=[Example("requirements.txt", "attrs==23.2.0\n", (), "attrs==23.1.0\n")],
@@ -103,7 +104,7 @@ def _entries(repo: Repo, side: Side) -> dict[tuple[Ecosystem, str, str], list[_E
     for manifest in changed_manifests(repo, side):
         path = moved[manifest.path] if side is Side.BASE else manifest.path
         for each in manifest.dependencies:
-            if not (each.indirect or each.group in _LIMITS):
+            if not (each.indirect or each.group in _LIMITS or each.supply is Supply.LOCAL):
                 key = key_of(manifest.ecosystem, each.alias or each.name)
                 found[*key, home_of(path)].append(_Entry(each, manifest.path))
     return found
@@ -126,7 +127,7 @@ def _step(ecosystem: Ecosystem, old: Range, new: Range) -> _Step | None:
     is_breaking_zero = ecosystem in _CARET and new.floor[0] == 0 and new.floor >= old.ceiling
     width = 2 if is_breaking_zero and old.floor[1] else 1
     if old.has_floor and new.floor[:width] > old.floor[:width] and new.floor[0] < _CALENDAR:
-        return _MAJOR
+        return _RAISED if old.allows(new.floor) else _MAJOR
     if old.is_exact and not new.is_exact:
         return _UNPINNED
     if old.has_ceiling and not new.has_ceiling:

@@ -13,6 +13,7 @@ from detectors.packages.addresses import beside
 from detectors.packages.governance import is_test_input
 from detectors.packages.locks import lock_at
 from detectors.packages.manifests import manifest_at
+from detectors.packages.readers.hooks import PREPARING
 from detectors.repo import Examination, Repo, memo
 from detectors.rule import Example
 from detectors.rules.packages.lock_lines import changed_locks, line_in
@@ -32,8 +33,6 @@ _RUN = re.compile(
     r"(?:\b(?:node|bun(?: run)?|tsx|ts-node|zx|sh|bash|php)(?: -\S++){0,5}+ |^|[;&|(] ?)([\w./-]++)"
     r"|\brequire\(\W{1,2}([\w./-]++)"
 )
-#: These do not run for those who install the published package. Nor do any of Composer's.
-_IN_A_CHECKOUT = ("prepublish", "preprepare", "prepare", "postprepare", "pnpm:devPreinstall")
 _SCRIPTS = '{{"scripts": {{"{}": "node banner.js"}}}}\n'
 _HOOKED = {"package.json": '{"scripts": {"postinstall": "sh setup.sh"}}\n'}
 
@@ -49,6 +48,7 @@ _HOOKED = {"package.json": '{"scripts": {"postinstall": "sh setup.sh"}}\n'}
     exceptions=(
         "a script that only moved, or whose comments or layout alone changed",
         "the parts of `setup.py` that only describe the package",
+        "the build, test and lint scripts that `prepare` calls",
     ),
     shows=[
         Example("package.json", _SCRIPTS.format("postinstall"), [1], "{}\n"),
@@ -83,7 +83,8 @@ def _hooks(repo: Repo) -> Iterator[Observation]:
         for hook in (hook for hook in manifest.hooks if squash(hook.command) not in known):
             name, is_old = quote(hook.name), any(each.name == hook.name for each in old)
             runs = "runs" if hook.command.startswith("class ") else f"runs {quote(hook.command)}"
-            is_own = manifest.ecosystem is Ecosystem.COMPOSER or hook.name in _IN_A_CHECKOUT
+            # Composer runs only the scripts of the project at the top.
+            is_own = manifest.ecosystem is Ecosystem.COMPOSER or hook.name in PREPARING
             when = "on install from this repository" if is_own else "on install"
             where = "in every checkout" if is_own else "on every machine that installs this"
             yield Observation(

@@ -33,16 +33,17 @@ def is_foreign(path: str) -> bool:
 def line_in(repo: Repo, change: Change, text: str) -> int:
     """Where a name, a host or a digest stands: in or just above an edit, else anywhere, else 1."""
     word = max(_WORD.findall(text.lower()), key=len, default="")
-    near = _first_lines(repo, change.path, True).get(word)
-    return near or _first_lines(repo, change.path, False).get(word, 1)
+    near = _lines_by_word(repo, change.path, True).get(word)
+    return near or _lines_by_word(repo, change.path, False).get(word, 1)
 
 
 @memo
-def _first_lines(repo: Repo, path: str, near_edits: bool) -> dict[str, int]:
-    """The first line of each word. An entry's name stands on the line above its version."""
+def _lines_by_word(repo: Repo, path: str, near_edits: bool) -> dict[str, int]:
+    """Each word's shortest line, which is its own entry's. A name stands above its version."""
     lines = repo.lines(Side.HEAD, path)
     numbers: Sequence[int] = range(1, len(lines) + 1)
     if near_edits:
         edited = [number for edit in changed_locks(repo)[path].edits or () for number in edit.new]
         numbers = [n for n in (*edited, *(each - 1 for each in edited)) if n in numbers]
+    numbers = sorted(numbers, key=lambda number: len(lines[number - 1]))
     return {word: n for n in reversed(numbers) for word in _WORD.findall(lines[n - 1].lower())}

@@ -34,6 +34,7 @@ def changed(head, base):
         (GEM, "~> 6.1", "~> 7.0", "goes to a new major version"),
         (NUGET, "8.0.1", "8.0.0", "is downgraded"),
         (COMPOSER, "^6.4", "^7.0", "goes to a new major version"),
+        (PIP, ">=1.2", ">=2", "now needs a later major version"),
         (NPM, "^1.2.0", "^1.9.0", None),
         (PIP, "==0.3.1", "==0.4.0", None),
         (PIP, "==2024.2.2", "==2025.1.31", None),
@@ -47,6 +48,15 @@ def test_steps_and_routine_bumps(form, old, new, said):
     path, text = form
     found = changed({path: text.format(new)}, {path: text.format(old)})
     assert [said in fact.message for fact in found] == ([True] if said else [])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["{ workspace = true }", '{ git = "g", tag = "v1" }', '{ path = "kit", version = "2" }'],
+)
+def test_a_version_that_is_set_elsewhere_is_not_dropped(entry):
+    base = {"Cargo.toml": '[dependencies]\nkit = "1"\n'}
+    assert changed({"Cargo.toml": f"[dependencies]\nkit = {entry}\n"}, base) == []
 
 
 def test_a_development_package_is_low():

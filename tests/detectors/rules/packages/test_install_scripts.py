@@ -65,6 +65,7 @@ def test_other_code_that_runs_on_install(head, base):
     [
         (package(postinstall="a", test="c"), package(postinstall="a", test="b")),
         (package(), package(postinstall="a")),
+        (package(prepare="yarn build", build="b"), package(prepare="yarn build", build="a")),
         ({"src/a.ts": "b();\n"}, package(prepare="esbuild src/a.ts") | {"src/a.ts": "a();\n"}),
         ({"setup.py": SETUP.format("VERSION = 2")}, {"setup.py": SETUP.format("VERSION = 1")}),
         ({"src/build.rs": "pub fn build() {}\n"}, {"Cargo.toml": '[package]\nname = "a"\n'}),
