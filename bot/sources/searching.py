@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Mapping
 
 from detectors import limits
+from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Answer, Found, Unknown
 from detectors.needs import Entry, Search, TooLarge
@@ -28,6 +29,11 @@ def found_in(search: Search, files: Iterable[tuple[str, Answer[bytes]]]) -> Answ
             return Unknown(f"the search ran past the limit of {limits.SECONDS_PER_SEARCH:g} s")
         if isinstance(answer, Found) and finds(answer.value):
             found.append(path)
-        elif isinstance(answer, Unknown) and not isinstance(answer, TooLarge):
+        elif isinstance(answer, Unknown) and not _holds_no_words(path, answer):
             return Unknown(f"{quote(path)} could not be searched: {answer.reason}")
     return Found(tuple(found))
+
+
+def _holds_no_words(path: str, answer: Unknown) -> bool:
+    """A search is complete without an image, or a file too large to be source."""
+    return isinstance(answer, TooLarge) or is_kind(path, PathKind.BINARY)

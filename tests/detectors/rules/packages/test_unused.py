@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from detectors.model import Unknown
 from tests.detectors.packages.lock_files import lock
-from tests.support import scan_change
+from tests.support import MemoryTree, scan_change
 
 EMPTY = {"package.json": "{}\n"}
 PIP = {"requirements.txt": "attrs\n"}
@@ -57,3 +58,15 @@ def test_what_may_be_needed_unimported(head, base):
 def test_a_package_whose_modules_are_not_known_is_a_signal():
     (found,) = unused({"requirements.txt": "attrs\ntidy-kit-nine\n"}, PIP)
     assert list(found.doubts) == ["other-name"]
+
+
+@pytest.mark.parametrize(("path", "is_reported"), [("demo.gif", True), ("app.yml", False)])
+def test_an_unreadable_file_could_be_the_user_unless_it_is_an_image(monkeypatch, path, is_reported):
+    read = MemoryTree.read
+
+    def lacking(tree, paths):
+        answers = zip(paths, read(tree, paths), strict=True)
+        return [Unknown("it is missing") if each == path else answer for each, answer in answers]
+
+    monkeypatch.setattr(MemoryTree, "read", lacking)
+    assert bool(unused(package(), EMPTY | {path: "a"})) is is_reported
