@@ -64,6 +64,8 @@ def workflow_privilege(repo: Repo) -> Iterator[Observation | Gap]:
         file
         for file in repo.files.values()
         if may_use_actions(file.path) and not (is_fixture(file.path) or file.is_inert)
+        # GitHub runs nothing in a `.github` folder that is not at the top.
+        if "/.github/workflows/" not in file.path
     ]
     for file in (f for f in files if is_workflow(f.path) and f.change.status is not Status.DELETED):
         before = _read(repo, Side.BASE, file.change.base_path)

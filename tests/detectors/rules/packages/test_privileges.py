@@ -58,6 +58,10 @@ def test_a_job_that_moves_keeps_its_permissions():
     assert privileges({CI: text, OTHER: workflow(job="lint")}, {OTHER: text}) == []
 
 
+def test_a_workflow_below_the_top_never_runs():
+    assert privileges({f"site/{CI}": workflow(grants="write-all", step="uses: a/b@v1")}) == []
+
+
 def test_a_malformed_workflow_is_not_verified():
     report = scan_change({CI: "permissions: [\n"}, {CI: workflow()})
     assert any("its privileges were not compared" in gap.reason for gap in unverified(report))
