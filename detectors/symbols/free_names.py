@@ -9,6 +9,7 @@ from detectors.facts import Facts, fact
 from detectors.languages import Language
 from detectors.model import Span
 from detectors.symbols.binder import Binder, binder_of
+from detectors.symbols.early_reads import early_reads
 from detectors.symbols.near_names import nearest
 from detectors.symbols.scripts import hosts
 
@@ -37,6 +38,8 @@ class FreeName(NamedTuple):
     similar: str | None
     #: Some other scope of the file has a variable of this name.
     is_bound_elsewhere: bool = False
+    #: For a local variable that is read too early, what makes it local.
+    binding: Span | None = None
 
 
 def _is_judged(language: Language) -> bool:
@@ -61,6 +64,10 @@ def free_names(file: Facts) -> Iterator[FreeName]:
             choices = _names_at(binder, offsets[0]) if index < _MOST_SUGGESTIONS else ()
             uses = tuple(file.span_at(*each.byte_range) for each in tokens)
             yield FreeName(name, uses, nearest(name, choices), name in binder.inner_bindings)
+    for name, token, binding in islice(() if is_script else early_reads(binder), _MOST_NAMES):
+        if not binder.dialect.expects_absence(token):
+            use, place = file.span_at(*token.byte_range), file.span_at(*binding.byte_range)
+            yield FreeName(name, (use,), None, binding=place)
 
 
 def _unbound(binder: Binder, predefined: frozenset[str]) -> Iterator[tuple[str, list[int]]]:

@@ -39,7 +39,7 @@ _GLOBAL_SUPPLY = Search(
     requires=(FreeName, Summary, ForeignIdiom),
     requires_base=(Script,),
     affected=users_of_lost_globals,
-    summary="A name that no scope defines, imports or has built in.",
+    summary="A name that no scope defines, or a local variable that is read before it is set.",
     question="Is an import or a definition missing, or was another name meant?",
     why="The code fails when it reaches the name, so that path cannot have been tried.",
     exceptions=[
@@ -51,6 +51,7 @@ _GLOBAL_SUPPLY = Search(
     ],
     flags=[
         Example("a.py", "def price(text):\n    return Decimal(text)\n", [2]),
+        Example("a.py", "calls = 0\n\n\ndef count():\n    calls += 1\n", [5]),
         Example(
             "a.py",
             "import sys\n\nprint(os.sep, sys.argv)\n",
@@ -72,6 +73,9 @@ def undefined_name(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
         uses = [span for span in each.uses if not is_waived(repo, file, span)]
         if not uses or _is_foreign(repo, file, each.name):
             continue
+        if each.binding:
+            yield _read_early(file, each, each.binding)
+            continue
         supplied = _SUPPLIES[file.language.family](repo, file, each)
         if isinstance(supplied, Unknown):
             yield Gap(file.path, f"its names were not verified: {supplied.reason}")
@@ -86,6 +90,12 @@ def _hit(repo: Repo, file: FileSide, free: FreeName, uses: list[Span]) -> Hit:
         message += f" The nearest real name is {quote(free.similar)}."
     cause = Cause(lost_globals(repo).get(free.name, ""), word=free.name)
     return Hit(first, message + also_on(first, uses), key=free.name, cause=cause)
+
+
+def _read_early(file: FileSide, free: FreeName, binding: Span) -> Hit:
+    message = f"{quote(free.name)} is local to its function, and is read before it has a value."
+    cause = Cause(line=binding.line) if file.touched(binding) else Cause(word=free.name)
+    return Hit(free.uses[0], message, key=f"local {free.name}", cause=cause)
 
 
 def _runs_alone(repo: Repo, file: FileSide) -> bool:

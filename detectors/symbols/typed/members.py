@@ -65,15 +65,15 @@ class Members:
         """Whether an annotation, which nothing enforces, may be wrong about a receiver."""
         if receiver.type == "subscript" and (hasattr(list, name) or hasattr(dict, name)):
             return True
-        file, word = self._project.file(path), re.escape(name)
-        if file.role is not Role.TEST:
+        if self._project.file(path).role is not Role.TEST:
             return False
-        # A test puts stand-ins of its own in the place of real objects.
-        held = re.escape(field_text(receiver, "attribute"))
-        replaced = rf"|(?<!self)\.{held} = " if held else ""
-        return bool(
-            re.search(rf"def {word}\(|self\.{word}\b[^\n(=]{{0,200}}= {replaced}", file.text)
-        )
+        # Tests put stand-ins of their own in the place of real objects, above all of inner ones.
+        word, held = re.escape(name), re.escape(field_text(receiver, "attribute"))
+        if held and re.search(rf"(?<!self)\.{held} = ", self._project.file(path).text):
+            return True
+        defined = re.compile(rf"def {word}\(|self\.{word}\b[^\n(=]{{0,200}}= ")
+        files = map(self._project.file, self._project.holding(name) if held else [path])
+        return any(each.role is Role.TEST and defined.search(each.text) for each in files)
 
     def _owners(self, path: str, receiver: Node, message: str) -> list[Class]:
         """The classes that a receiver may be, or be an instance of, if all are first-party."""

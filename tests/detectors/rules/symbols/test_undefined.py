@@ -66,3 +66,31 @@ def test_an_old_fault_and_an_old_suppression_stay_quiet():
 def test_another_languages_name_is_one_finding():
     report = report_on([INVENTED, Category.CROSS_LANGUAGE_CONFUSION], {"a.py": "print(null)\n"})
     assert [finding.rule for finding in report.analysis.findings] == ["foreign-idiom-python"]
+
+
+@pytest.mark.parametrize(
+    "body, lines",
+    [
+        ("size = len(size)", [2]),
+        ("print(os.sep)\n    import os", [2]),
+        ("for row in rows:\n        total += row", [3]),
+        ("rows = list(rows)", []),
+        ("global total\n    total += 1", []),
+        ("for row in rows:\n        if row:\n            print(last)\n        last = row", []),
+        ("return size if (size := len(rows)) else 0", []),
+        ("def show():\n        print(size)\n    size = 1", []),
+        ("def fill():\n        nonlocal a\n        a = 1\n    fill()\n    a = a + 1", []),
+        ("range: range = rows", []),
+        ("try:\n        input = input\n    except NameError:\n        pass", []),
+        ("size = [size for size in rows]\n    key = lambda key: key", []),
+    ],
+)
+def test_a_local_variable_that_is_read_before_it_is_set(body, lines):
+    assert lines_found(INVENTED, "a.py", f"def run(rows):\n    {body}\n") == lines
+
+
+def test_a_new_local_import_that_hides_the_outer_one_is_the_cause():
+    base = "import os\n\ndef run():\n    print(os.sep)\n    print(1)\n"
+    report = report_on([INVENTED], {"a.py": f"{base}    import os\n"}, {"a.py": base})
+    assert places(report) == ["a.py:6"]
+    assert "line 4" in messages(report)[0]
