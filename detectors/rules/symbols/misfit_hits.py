@@ -31,7 +31,7 @@ def has_misfits(language: Language) -> bool:
     return language.name in _FINDERS
 
 
-def users_left_behind(repo: Repo) -> Iterable[str]:
+def users_left_behind(repo: Repo) -> Iterable[str | Gap]:
     return [*questions.misfits_at_head(repo)[0], *traced.users_left_behind(repo)]
 
 

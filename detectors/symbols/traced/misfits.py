@@ -13,7 +13,7 @@ from detectors.symbols.index.tree import Tree, answered, name_of, tree_of
 from detectors.symbols.index.uses import runs_in_place
 from detectors.symbols.misfits import Ground, Misfit, Mismatch
 from detectors.symbols.near_names import nearest
-from detectors.symbols.scripts.records import Access, Consumed, Lack
+from detectors.symbols.scripts.records import CALL, Access, Consumed, Lack
 from detectors.symbols.traced import suppliers
 from detectors.symbols.traced.alterations import alteration_behind, alterations
 from detectors.symbols.traced.values import (
@@ -67,12 +67,13 @@ def misfits_in(repo: Repo, file: FileSide) -> Iterator[Misfit | Gap]:
             if not _is_explained(each, texts):
                 unverified = f"its members were not verified: {failure and failure.reason}"
                 yield Gap(file.path, unverified) if failure else each.misfit
-    if file.side is Side.HEAD and (failure := _users(repo)[1]):
+
+
+def users_left_behind(repo: Repo) -> Iterator[str | Gap]:
+    paths, failure = _users(repo)
+    yield from paths
+    if failure:
         yield Gap("", f"uses of changed JavaScript members were not verified: {failure.reason}")
-
-
-def users_left_behind(repo: Repo) -> list[str]:
-    return _users(repo)[0]
 
 
 @memo
@@ -151,7 +152,7 @@ def _missing(tree: Tree, file: FileSide, access: Access) -> _Suspect | None:
     misfit = Misfit(Mismatch.MEMBER, access.span, subject, access.name, similar or "", grounds)
     # An object may be mixed into another, and data may be meant to lack a field.
     is_loose = not thing.is_class and (value.is_receiver or not thing.own)
-    is_doubtful = is_loose or access.lack is Lack.READS_UNDEFINED
+    is_doubtful = is_loose or (access.lack is Lack.READS_UNDEFINED and not access.name.isupper())
     if file.side is Side.BASE or alteration_behind(tree.repo, misfit):
         return _Suspect(misfit, value)
     is_stateless = value.is_instance and not any(thing_of(tree, v).has_state for v in values)
@@ -166,7 +167,8 @@ def _unawaited(tree: Tree, file: FileSide, call: Consumed) -> _Suspect | None:
         return _Suspect(misfit, is_proved=True) if thing.is_async else None
     # The receiver is unknown, but the change itself wrote an async method of a telling name.
     edit = alterations(tree.repo).async_methods.get(call.name)
-    if edit is None or call.callee or call.name.islower() or file.side is Side.BASE:
+    is_unknown = call.callee is None or CALL in call.callee.steps
+    if edit is None or not is_unknown or call.name.islower() or file.side is Side.BASE:
         return None
     return _Suspect(misfit._replace(grounds=(Ground(edit.path, call.name),)))
 

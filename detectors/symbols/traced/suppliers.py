@@ -26,7 +26,8 @@ def is_assigned(texts: Mapping[str, str], member: str, owners: list[str]) -> boo
         rf"|(?:assign|extend|defineProperties)\([\w$.]+,\s*\{{[^{{}}]{{0,2000}}\b{word}\b"
     )
     wholesale = re.compile(
-        rf"(?:assign|extend|defineProperties)\((?:{owner})\b|\((?:{owner})\.prototype[,)]"
+        rf"(?:assign|extend|defineProperties)\((?:{owner})\b|"
+        rf"""\((?:{owner})\.prototype(?!\.|,\s*["'])"""
         rf"|\b(?:{owner})(?:\.prototype)?\[[\w$.]+\] ?=[^=]"
     )
     return any(

@@ -38,6 +38,8 @@ TAKE = "const { Queue } = require('./queue'); "
         TAKE + "class Mail extends Queue { send() { this.drainAll(); } }",
         TAKE + "class Mail extends Queue { send() { super.send(); } }",
         TAKE + "class Mail { queue = new Queue(); send = () => this.queue.tasks.push(1); }",
+        TAKE + "jest.spyOn(Queue.prototype, 'drain'); new Queue().close();",
+        "const Status = Object.freeze({ ACTIVE: 1 }); console.log(Status.ACTIV);",
         "const Queue = require('./whole'); Queue.make();",
         "import queue from './single.js'; queue.drainAll();",
         "import { Queue } from './index.js'; Queue.make();",
@@ -153,6 +155,7 @@ def test_a_function_that_becomes_async_breaks_its_callers():
 
 
 def test_a_new_async_method_is_known_by_a_name_that_nothing_else_has():
-    head = {"m.js": "class M {\n  async isActive() {}\n}\n", "a.js": "if (row.isActive()) f();\n"}
+    use = "const row = await require('orm').find(); if (row.isActive()) f();\n"
+    head = {"m.js": "class M {\n  async isActive() {}\n}\n", "a.js": use}
     assert places(report_on([CALLS], head)) == ["a.js:1"]
     assert places(report_on([CALLS], head, {"n.js": "class N {\n  isActive() {\n  }\n}\n"})) == []
