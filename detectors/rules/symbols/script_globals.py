@@ -41,11 +41,13 @@ _LISTED = (
 )
 _DIRECTIVE = r"/[*/]\s*(?:globals?|eslint-env)\b(?:[^*\n]|(?<=[,\s])\n|\n(?=[ \t]))*"
 _KEYWORDS = ("var", "let", "const", "function", "class", "namespace")
+#: A bundler's settings may lie anywhere, and so may their table of names within the file.
+_DEFINES = ("DefinePlugin(", "ProvidePlugin(", "define: ", "define = {", "replace({", "inject({")
 #: Ways to define globals whose names stand elsewhere in the file.
 _WHOLESALE = (
     *(f"{call}({owner}" for call in ("assign", "defineProperty") for owner in ("global", "window")),
     *("global[", "globalThis[", "stubGlobal(", "exposeInMainWorld(", "exposeFunction("),
-    *("DefinePlugin(", "ProvidePlugin(", "declare global"),
+    *(*_DEFINES, "declare global"),
 )
 _SCRIPT_SOURCE = r"""<script\b[^>]{0,500}?\bsrc=["']?([^"'>\s]*)"""
 #: Libraries whose address does not spell their global.
@@ -136,6 +138,7 @@ def _declared_words(repo: Repo, file: FileSide) -> set[str] | None:
             text = settled_text(repo, path) or ""
             is_open |= re.search(f"{_SWITCHED_OFF}|{_IMPORTS_FOR_YOU}", text) is not None
             declared += re.findall(_LISTED, text) + re.findall(r'(\w+)"?: true', text)
+            declared += re.findall(r"--define[: ](\w+)", text)
         elif re.fullmatch(_BUNDLERS, name) and path != file.path:
             text = "\n".join(repo.lines(Side.HEAD, path))
             if re.search(r"\bdefine\b|DefinePlugin|ProvidePlugin|globals|inject|replace\(\{", text):
@@ -205,7 +208,8 @@ def _defines(path: str, text: str, name: str) -> bool:
 def _after_wholesale(text: str) -> str:
     """A table of names stands in the call, or else anywhere before a loop that assigns them."""
     start = min(text.find(mark) for mark in _WHOLESALE if mark in text)
-    return text if re.search(r"global(?:This)?\[\w+\] =|assign\(\w+, \w+\)", text) else text[start:]
+    is_table = re.search(r"global(?:This)?\[\w+\] =|assign\(\w+, \w+\)", text)
+    return text if is_table or any(mark in text for mark in _DEFINES) else text[start:]
 
 
 def _loads_library(page: str, name: str) -> bool:

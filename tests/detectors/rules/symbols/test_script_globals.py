@@ -52,6 +52,8 @@ def test_what_the_file_or_its_host_explains_is_left_alone(path, text):
         {".eslintrc.yml": "globals:\n  Widget: readonly\n"},
         {"eslint.config.js": "export default [{ rules: { 'no-undef': 'off' } }];\n"},
         {"vite.config.js": "export default { define: { Widget: '{}' } };\n"},
+        {"config/vite.js": "const names = { Widget: '{}' };\nexport default { define: names };\n"},
+        {"package.json": '{"scripts": {"build": "esbuild --define:Widget=0 src/a.js"}}\n'},
         {"nuxt.config.js": "export default {};\n"},
     ],
 )
