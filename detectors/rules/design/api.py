@@ -122,7 +122,8 @@ def _shown(function: Function, other: Function) -> str:
         parts = shortened
     signature = function.signature
     is_async = signature.is_async and not other.signature.is_async
-    result = f" -> {signature.returns}" * (signature.returns not in ("", other.signature.returns))
+    is_telling = function.family != "python" and signature.returns != other.signature.returns
+    result = f" -> {signature.returns}" if is_telling and signature.returns else ""
     call = f"{'async ' * is_async}{function.definition.name}({', '.join(parts)}){result}"
     return quote(call, _WIDTH)
 

@@ -20,6 +20,8 @@ _REST_FOR = {
 _NOMINAL = ("go", "rust", "java", "kotlin", "csharp")
 _PLAIN_TYPE = r"(?:(?:string|number|boolean|bigint|null|undefined)(?:\[\])?\|?)+"
 _TAKES_ANYTHING = r"any|Any\??|[Oo]bject|unknown|T|&?impl.*"
+#: A parameter of these types takes all that one of a more specific type took.
+_GENERAL = r"Reader|Writer|CharSequence|(?:Iterable|Collection|IEnumerable|IReadOnly\w+)<.*>"
 _NO_RESULT = ("", "void", "Unit", "()")
 #: Qualifiers, annotations, lifetimes and the names of Go's results are no part of a type.
 _NO_PART = r"@\w+(?:\([^)]*\))?|\b\w+(?:\.|::)(?=\w)|'\w+,?|\b(?:final|dyn|scoped)\b"
@@ -144,5 +146,7 @@ def _takes_less(given: str, taken: str, family: str) -> bool:
         )
     wider = (given, f"{given}?", given.replace("&mut", "&"), re.sub(r"<.*>", "", given))
     if re.sub(r"\?(?:extends|super)|\b(?:out|in)(?=[A-Z])", "", taken) in wider:
+        return False
+    if re.fullmatch(_GENERAL, taken) and not re.fullmatch(_GENERAL, given):
         return False
     return taken not in wider and not (given and re.fullmatch(_TAKES_ANYTHING, taken))

@@ -58,6 +58,8 @@ def is_public(repo: Repo, file: Examination, definition: Definition) -> bool:
     base, path, family = tree_of(repo, Side.BASE), file.change.base_path, file.language.family
     if not all(_is_visible(repo, file, each) for each in _with_owners(base, path, definition)):
         return False
+    if definition.kind is Kind.CLASS and _has_hidden_constructor(repo, path, definition):
+        return False
     if family in _BUILDS:
         return _is_built_as_library(base, path, *_BUILDS[family])
     top = definition.qualified_name.partition(".")[0]
@@ -69,6 +71,14 @@ def is_public(repo: Repo, file: Examination, definition: Definition) -> bool:
     if library is None or PACKAGING[family].is_unpublished(base, library):
         return False
     return _IS_OFFERED[family](base, name, library, definition)
+
+
+def _has_hidden_constructor(repo: Repo, path: str, definition: Definition) -> bool:
+    """Kotlin declares the constructor in the header of its class, with a visibility of its own."""
+    span = definition.span
+    lines = repo.lines(Side.BASE, path)[span.line - 1 : min(span.end_line, span.line + _LEAD_LINES)]
+    header = " ".join(lines).partition("{")[0]
+    return re.search(r"\b(?:internal|private) +constructor\b", header) is not None
 
 
 def _with_owners(tree: Tree, path: str, definition: Definition) -> Iterator[Definition]:
@@ -89,10 +99,13 @@ def _is_visible(repo: Repo, file: Examination, definition: Definition) -> bool:
     lines = repo.lines(Side.BASE, file.change.base_path)
     above = reversed(lines[max(line - 1 - _LEAD_LINES, 0) : line - 1])
     lead = takewhile(lambda each: each.lstrip().startswith(_LEAD_INS), above)
-    header = "".join(lines[line - 1 : line])
-    marks = "\n".join([*lead, header, *definition.decorators])
+    own = "\n".join(lines[line - 1 : min(line + _LEAD_LINES, definition.span.end_line)])
+    header = (
+        re.split(rf"\b{re.escape(definition.name)}\b", own)[0] if definition.name in own else ""
+    )
+    marks = "\n".join([*lead, header, own.partition("\n")[0], *definition.decorators])
     is_hidden = definition.name.startswith("_") and not definition.name.endswith("__")
-    if is_hidden or re.search(r"\boverride\b", header.partition("(")[0]):
+    if is_hidden or "override" in header.split():
         return False
     return re.search(_NOT_FOR_USERS, marks) is None
 

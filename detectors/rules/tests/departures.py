@@ -15,6 +15,7 @@ from detectors.rules.tests.successors import Test, short_name, tests_of, without
 from detectors.rules.tests.survivors import is_switched_off
 from detectors.symbols.index.tree import name_of
 
+SHADOWED = "it takes the name of a later test, which replaces it"
 #: Their runners find tests by the name of the file.
 _BY_FILE_NAME = ("python", "go", "javascript", "ruby")
 #: In these, a second function of one name silently replaces the first.
@@ -108,8 +109,7 @@ def _why_idle(repo: Repo, test: Test, holder: Function) -> str | None:
     is_renamed = holder.name != short_name(test.case)
     if last := running.get(holder.qualified_name):
         is_replaced = last.span.line > holder.span.line and test.file.language.family in _REDEFINES
-        replaced = f"it is renamed to {quote(name)}, and a later test of that name replaces it"
-        return replaced if is_replaced and is_renamed else None
+        return SHADOWED if is_replaced and is_renamed else None
     if _mentions(repo)[name] > int(is_renamed) or _is_given_a_job(holder):
         return None
     renamed = f"it is renamed to {quote(name)}, which is no test's name"

@@ -1,7 +1,6 @@
 """Whether a test that left its place lives on: moved, renamed, merged or parametrised."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,8 +10,12 @@ from detectors.phrases.terms import names_in, terms_of
 from detectors.repo import Examination, Repo, memo
 
 LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`|(?<![\w.])\d[\w.]*+"""
-#: The shares of a test's names, and of its values, that must come again for it to live on.
-_NAMES, _VALUES = 0.6, 0.75
+#: Shares of a test's words that must come again for it to live on.
+_HALF, _MOST = 0.5, 0.75
+_TABLE = (
+    r"parametrize|[pP]arameterized|subTest\(|\.each\b|\[(?:Theory|TestCase|DataRow)|rstest"
+    r"|\]struct ?\{"
+)
 #: The share of their words that a test and its rewritten form have in common.
 _ALIKE = 0.6
 #: Each missing test is compared with at most this many new tests, and files.
@@ -32,10 +35,6 @@ class _Content(NamedTuple):
     #: The words of its strings, and its numbers.
     values: set[str]
 
-    def holds(self, other: "_Content") -> bool:
-        names, values = _share(other.names, self.names), _share(other.values, self.values)
-        return names >= _NAMES and values >= _VALUES and (bool(other.values) or names >= _VALUES)
-
 
 def short_name(test: TestCase) -> str:
     """Without its class, which may be renamed or split."""
@@ -48,7 +47,7 @@ def tests_of(repo: Repo, side: Side, file: Examination) -> list[Test]:
     cases: Sequence[TestCase] = file.facts.get((side, TestCase), ())
     path = file.path if side is Side.HEAD else file.change.base_path
     lines = repo.lines(side, path) if cases else []
-    marks = tuple(file.language.line_comments)
+    marks = _comment_marks(file)
 
     def code_of(span: Span) -> str:
         own = lines[span.line - (span.line == span.end_line) : span.end_line]
@@ -62,16 +61,16 @@ def without_successor(repo: Repo, missing: Sequence[Test]) -> Iterator[Test]:
         return
     arrivals = {file: list(_arrivals(repo, file)) for file in repo.files.values()}
     titles = {_title(each) for tests in arrivals.values() for each in tests}
-    written = {file: found for file in repo.files.values() if (found := _written(repo, file))}
-    largest = sorted(written, key=lambda file: -file.lines.added)[:_MOST_COMPARED]
-    #: A new test takes the place of one old test only.
-    free: dict[Examination, list[tuple[Test, _Content]]] = defaultdict(list)
-    for file in {test.file for test in missing}:
-        free[file] = [(each, _content(each.code)) for each in arrivals[file]]
+    homes = [file for file in repo.files.values() if _written(repo, file)]
+    homes = sorted(homes, key=lambda file: -file.lines.added)[:_MOST_COMPARED]
+    # A new test takes the place of one old test only.
+    files = {test.file for test in missing}
+    free = {file: [(each, _content(each.code)) for each in arrivals[file]] for file in files}
     for test in missing:
         content = _content(test.code)
-        homes = (written[file] for file in (test.file, *largest) if file in written)
-        if _title(test) in titles or any(home.holds(content) for home in homes):
+        if _title(test) in titles or short_name(test.case) in _added_strings(repo, test.file):
+            continue
+        if any(_takes_in(repo, home, test, content) for home in (test.file, *homes)):
             continue
         nearest = free[test.file][:_MOST_COMPARED]
         heir = next((each for each in nearest if _is_rewrite(test, content, *each)), None)
@@ -79,6 +78,41 @@ def without_successor(repo: Repo, missing: Sequence[Test]) -> Iterator[Test]:
             yield test
         else:
             free[test.file].remove(heir)
+
+
+def _takes_in(repo: Repo, home: Examination, test: Test, content: _Content) -> bool:
+    """Whether what a file gains holds a test. A new table keeps its values, but few names."""
+    written = _written(repo, home)
+    names, values = _share(content.names, written), _share(content.values, written)
+    if _share(content.values - _untouched(repo, test.file), written) < _HALF:
+        return False
+    if home is test.file and _gains_a_table(repo, home):
+        return names >= _HALF / 2 and values >= _HALF
+    return names >= (_HALF if content.values else _MOST) and values >= _MOST
+
+
+@memo
+def _gains_a_table(repo: Repo, file: Examination) -> bool:
+    added = repo.edited_lines(Side.HEAD, file).values()
+    return any(re.search(_TABLE, line) for line in added)
+
+
+@memo
+def _added_strings(repo: Repo, file: Examination) -> set[str]:
+    """A title that comes again belongs to a row of a table, or to a project's own wrapper."""
+    added = repo.edited_lines(Side.HEAD, file).values()
+    code = (line for line in added if not line.lstrip().startswith(_comment_marks(file)))
+    return {each[1:-1] for line in code for each in re.findall(LITERAL, line)}
+
+
+@memo
+def _untouched(repo: Repo, file: Examination) -> set[str]:
+    added, lines = set(file.lines.added_numbers()), repo.lines(Side.HEAD, file.path)
+    return set(names_in("\n".join(line for n, line in enumerate(lines, 1) if n not in added)))
+
+
+def _comment_marks(file: Examination) -> tuple[str, ...]:
+    return tuple(file.language.line_comments)
 
 
 def _arrivals(repo: Repo, file: Examination) -> Iterator[Test]:
@@ -92,20 +126,18 @@ def _is_new(file: Examination) -> bool:
     return file.change.status in (Status.ADDED, Status.RENAMED)
 
 
-def _written(repo: Repo, file: Examination) -> _Content | None:
-    """What a file of tests gains, with the tests that gain it. A table may stand outside them."""
-    tests = tests_of(repo, Side.HEAD, file)
-    if not file.lines.added or not (tests or file.role is Role.TEST):
-        return None
-    marks, first = tuple(file.language.line_comments), tests[0].case.span.line if tests else 0
-    added = [
-        line
-        for number, line in repo.edited_lines(Side.HEAD, file).items()
-        if (file.role is Role.TEST or number >= first) and not line.lstrip().startswith(marks)
-    ]
+@memo
+def _written(repo: Repo, file: Examination) -> set[str]:
+    """The words of the test code that a file gains, and of the tests that gain it."""
+    if not file.lines.added or file.language.kind == "prose":
+        return set()
+    tests, added = tests_of(repo, Side.HEAD, file), repo.edited_lines(Side.HEAD, file)
+    # Go keeps the tests that several packages share in ordinary files.
+    if file.role is not Role.TEST and not any("*testing.T" in line for line in added.values()):
+        added = {n: line for n, line in added.items() if tests and n >= tests[0].case.span.line}
+    code = (line for line in added.values() if not line.lstrip().startswith(_comment_marks(file)))
     edited = (each.code for each in tests if file.lines.first_added(each.case.span))
-    text = "\n".join([*added, *edited])
-    return _Content(set(names_in(text)), set(names_in(text)))
+    return set(names_in("\n".join([*code, *edited])))
 
 
 def _is_rewrite(old: Test, had: _Content, new: Test, has: _Content) -> bool:

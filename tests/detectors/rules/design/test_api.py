@@ -102,6 +102,7 @@ def test_a_break_names_the_callers_that_it_concerns(language, before, after, cal
         ("typescript", "quote(a: string)", "quote(a: string | number, b?: B)"),
         ("typescript", "private quote(a: A)", "private quote(a: A, b: B)"),
         ("go", "Quote(a interface{}) (n int)", "Quote(b any, more ...Option) int"),
+        ("go", "Quote(out *os.File) int", "Quote(out io.Writer) int"),
         ("go", "quote(a int) int", "quote(a, b int) int"),
         ("rust", "pub fn quote(a: &'a str) -> Rates", "pub fn quote(mut b: &str) -> Self"),
         ("rust", "pub(crate) fn quote(a: u8)", "pub(crate) fn quote()"),
@@ -158,3 +159,10 @@ def test_a_long_signature_shows_where_it_changes():
     assert fact.message == (
         "The public `quote` changes from `quote(…, option_11=…, last=…)` to `quote(…)`."
     )
+
+
+@pytest.mark.parametrize(("modifier", "is_told"), [("", True), ("internal ", False)])
+def test_a_kotlin_constructor_has_its_own_visibility(modifier, is_told):
+    path, _, library = LIBRARIES["kotlin"]
+    head, base = ({path: f"class Rates {modifier}constructor({a})\n"} for a in ("a: Int", ""))
+    assert bool(facts(scan_change(head, base | library), "api-changed")) is is_told

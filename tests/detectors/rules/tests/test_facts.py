@@ -148,7 +148,7 @@ def test_parametrised_tests_are_not_removed():
     ("language", "old", "new", "reason"),
     [
         ("python", "test_Capped", "_test_Capped", "renamed to `_test_Capped`"),
-        ("python", "test_Free", "test_Capped", "a later test of that name replaces it"),
+        ("python", "test_Free", "test_Capped", "the name of a later test"),
         ("go", "TestCapped", "testCapped", "renamed to `testCapped`"),
         ("java", "  @Test\n  void Capped", "  void Capped", "lost its test annotation"),
         ("kotlin", "  @Test\n  fun Capped", "  fun Capped", "lost its test annotation"),
@@ -213,3 +213,25 @@ def test_a_deleted_file_is_asked_about_at_its_subject():
 def test_what_counts_as_another_expectation(before, after, is_told):
     head, base = ({"test_a.py": f"def test_a(self):\n    {line}\n"} for line in (after, before))
     assert bool(facts(scan_change(head, base), "expectation-changed")) is is_told
+
+
+def test_a_guard_that_goes_with_its_test_is_a_prompt():
+    guard = "def fee(n):\n    if n < 0:\n        raise ValueError(n)\n    return n\n"
+    suite = PYTHON.suite_of(FREE)
+    test = "\ndef test_refuses_debts():\n    with pytest.raises(ValueError):\n        fee(-1)\n"
+    base = {PYTHON.source: guard, PYTHON.tests: suite[PYTHON.tests] + test}
+    assert dropped(scan_change(PYTHON.returning("n") | suite, base))
+
+
+@pytest.mark.parametrize(("call", "is_asked"), [("_rate()", True), ("1", False)])
+def test_a_subject_may_change_through_a_helper(call, is_asked):
+    code = f"def fee(n):\n    return n * {call}\n\ndef _rate():\n    return %s\n"
+    base = {PYTHON.source: code % 5} | PYTHON.suite_of(FREE, CAPPED)
+    report = scan_change({PYTHON.source: code % 6} | PYTHON.suite_of(FREE), base)
+    assert bool(dropped(report)) is is_asked
+
+
+def test_a_title_under_a_projects_own_wrapper_is_not_removed():
+    ruby = PROJECTS["ruby"]
+    text = ruby.suite_of(FREE, CAPPED)[ruby.tests].replace('it "Capped"', 'deprecated "Capped"')
+    assert not facts(scanned(ruby, {ruby.tests: text}), "test-removed")

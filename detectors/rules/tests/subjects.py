@@ -1,0 +1,147 @@
+"""What a removed test tested: the function that changes, or the feature that goes with it."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from detectors.constructs.cases import TestCase
+from detectors.files.paths import folder_of
+from detectors.model import Found, Role, Side, Status
+from detectors.names import Definition, Kind
+from detectors.phrases.terms import names_in, terms_of
+from detectors.repo import Examination, Repo, memo
+from detectors.rules.tests.successors import Test
+from detectors.symbols.index.tree import name_of
+from detectors.symbols.summary import Summary
+
+_GENERAL_NAMES = ("index", "mod", "main", "utils", "__init__")
+_MOST_NAMES = 500
+_CONSTRUCTORS = ("__init__", "constructor", "initialize", "new")
+
+
+class Subject(NamedTuple):
+    """A function that stays, with another body."""
+
+    file: Examination
+    function: Definition
+    #: False where only the names of their files tie a test to it.
+    is_called: bool = True
+
+
+def goes_with_its_feature(repo: Repo, test: Test) -> bool:
+    """Whether a test uses, or is named after, a definition or a parameter that is removed."""
+    removed, title = _removed_names(repo), terms_of(test.case.name)
+    if not removed.isdisjoint(names_in(test.code)):
+        return True
+    return any(len(terms) > 1 and terms <= title for terms in _removed_terms(repo))
+
+
+@memo
+def _removed_terms(repo: Repo) -> list[set[str]]:
+    return [terms_of(name) for name in sorted(_removed_names(repo))[:_MOST_NAMES]]
+
+
+@memo
+def _removed_names(repo: Repo) -> set[str]:
+    names: dict[Side, set[str]] = {side: set() for side in Side}
+    for file in (each for each in repo.files.values() if each.role is Role.SOURCE):
+        for side, path in ((Side.BASE, file.change.base_path), (Side.HEAD, file.path)):
+            tests = {each.span.line for each in file.facts.get((side, TestCase), ())}
+            for each in () if file.is_inert else _definitions(repo, side, path):
+                parameters = each.signature.parameters if each.signature else ()
+                if each.span.line not in tests:
+                    names[side] |= {each.name, *(parameter.name for parameter in parameters)}
+    return names[Side.BASE] - names[Side.HEAD]
+
+
+def subject_of(repo: Repo, test: Test) -> Subject | None:
+    """The changed function that a test uses, and that it or its file is named after."""
+    used = dict.fromkeys(re.findall(r"[\w$]++(?=[?!]?\(|[?!]|\.new\b)|(?<=\.)\w+", test.code))
+    subjects = [each for name in used for each in _changed_functions(repo).get(name, ())]
+    title = terms_of(test.case.name)
+    reached = [each for each in subjects if _can_reach(repo, test.file, each)]
+    named = (each for each in reached if terms_of(called_as(each.function)) <= title)
+    beside = (each for each in reached if _is_named_after(test.file, each))
+    if found := next(named, None) or next(beside, None):
+        return found
+    behind = _behind(repo, test.file)
+    return (
+        behind._replace(is_called=not _callers(repo, behind).isdisjoint(used)) if behind else None
+    )
+
+
+@memo
+def _callers(repo: Repo, subject: Subject) -> set[str]:
+    """The functions of its own file that name a function."""
+    lines, path = repo.lines(Side.HEAD, subject.file.path), subject.file.path
+    return {
+        called_as(each)
+        for each in _functions(repo, Side.HEAD, path)
+        if subject.function.name in names_in(" ".join(lines[each.span.line : each.span.end_line]))
+    }
+
+
+@memo
+def _behind(repo: Repo, file: Examination) -> Subject | None:
+    """A changed function in the very file that some tests are named after, though it is private."""
+    stem = terms_of(_stem(file.path)) - {"test", "spec"}
+    for each in (each for namesakes in _changed_functions(repo).values() for each in namesakes):
+        is_general = _stem(each.file.path) in _GENERAL_NAMES
+        is_near = not is_general or folder_of(each.file.path) == folder_of(file.path)
+        if is_near and terms_of(_stem(each.file.path)) == stem:
+            return each
+    return None
+
+
+def _is_named_after(file: Examination, subject: Subject) -> bool:
+    return terms_of(_stem(subject.file.path)) <= terms_of(_stem(file.path))
+
+
+def _can_reach(repo: Repo, file: Examination, subject: Subject) -> bool:
+    """Whether a file of tests lies beside a function's file, or names its module or its type."""
+    path = subject.file.path
+    homes = {_stem(path), name_of(folder_of(path)), *subject.function.parent.split(".")}
+    is_beside = folder_of(path) == folder_of(file.path) or _is_named_after(file, subject)
+    return is_beside or not homes.isdisjoint(words_before(repo, file))
+
+
+@memo
+def words_before(repo: Repo, file: Examination) -> set[str]:
+    return set(names_in("\n".join(repo.lines(Side.BASE, file.change.base_path))))
+
+
+@memo
+def _changed_functions(repo: Repo) -> dict[str, list[Subject]]:
+    found: dict[str, list[Subject]] = defaultdict(list)
+    for path, effort in repo.program_changes().items():
+        file = repo.files[path]
+        if not effort.alters_logic or file.change.status is Status.ADDED:
+            continue
+        before = _functions(repo, Side.BASE, file.change.base_path)
+        names = {each.qualified_name for each in before}
+        bodies = {(each.qualified_name, each.fingerprint) for each in before}
+        tests = {each.span.line for each in file.facts.get((Side.HEAD, TestCase), ())}
+        for each in _functions(repo, Side.HEAD, path):
+            is_altered = (each.qualified_name, each.fingerprint) not in bodies
+            if each.qualified_name in names and is_altered and each.span.line not in tests:
+                found[called_as(each)].append(Subject(file, each))
+    return found
+
+
+def _functions(repo: Repo, side: Side, path: str) -> list[Definition]:
+    return [each for each in _definitions(repo, side, path) if each.kind is Kind.FUNCTION]
+
+
+def _definitions(repo: Repo, side: Side, path: str) -> list[Definition]:
+    found = repo.facts(side, path, Summary)
+    summaries = found.value if isinstance(found, Found) else ()
+    return [definition for each in summaries for definition in each.definitions]
+
+
+def called_as(function: Definition) -> str:
+    is_constructor = function.name in _CONSTRUCTORS and function.parent
+    return function.parent.rpartition(".")[2] if is_constructor else function.name
+
+
+def _stem(path: str) -> str:
+    return name_of(path).partition(".")[0]
