@@ -110,7 +110,7 @@ async def test_scans_are_paged(client, store):
 
 async def test_the_queue_is_paged_and_takes_any_query(client, store):
     for number in range(1, 56):
-        sighted(store, replace(PULL, number=number), opened_at=number)
+        sighted(store, replace(PULL, number=number), head="c" * 40, opened_at=number)
 
     async def numbers(query):
         status, page = await get(client, f"/queue?{query}", **BEARER)
