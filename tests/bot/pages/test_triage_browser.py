@@ -76,7 +76,7 @@ def test_each_view_is_one_click_and_an_unfinished_scan_is_never_clean(operator, 
     follow(operator, "Quick and clean 2")
     assert titles(operator) == ["Fix a typo", "Tidy the library"]
     follow(operator, "Needs care 3")
-    assert titles(operator) == ["Rework jobs", "Lost a file", HOSTILE * 6]
+    assert titles(operator) == ["Rework jobs", HOSTILE * 6, "Lost a file"]
     follow(operator, "Not fully scanned 2")
     assert titles(operator) == ["Under way", "Lost a file"]
 
