@@ -61,7 +61,9 @@ def dangling(tree: Tree, mention: Mention) -> Dangling | None:
         return Dangling(path)
     if departure:
         is_credible = bool(folders) or "/" in _tail(mention.path)
-        path, meant = departure.path, None if departure.moved_to else _namesake(tree, path)
+        # A file that was moved and rewritten shows as a deletion and an addition.
+        heir = None if departure.moved_to else _namesake(tree, path)
+        path, meant = departure.path, heir if heir in tree.repo.changed_paths else None
     else:
         meant = _namesake(tree, path)
         is_credible = bool(folders) and _is_meant_to_exist(tree, mention, path, meant)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
-from detectors.model import Category, Gap, Side, Span, Tier, Unknown
+from detectors.model import Category, Gap, Role, Side, Span, Tier, Unknown
 from detectors.names import Definition, dotted
 from detectors.needs import Search
 from detectors.references.reading import PAGE_ENDINGS
@@ -29,6 +29,8 @@ from detectors.symbols.index.tree import Tree, answered, tree_of
 from detectors.symbols.index.verdicts import Missing, Resolved, Verdict
 from detectors.symbols.near_names import nearest
 
+_LISTS_NAMES = r"import|require|^\s*+[\w$]++\s*+$|,\s*+(?:$|#|//)"
+_USED_AS_CODE = r"(?<=[.:])[\w$]++|\b\w++(?= ?[=(])"
 _SHOP = {
     "pyproject.toml": '[project]\nname = "shop"\n',
     "shop/__init__.py": "",
@@ -41,7 +43,12 @@ _USAGE = "```python\nfrom shop.pricing import {}\n\ntotal([3, 4], {}=2)\n```\n"
 @memo
 def _dropped(repo: Repo) -> list[set[str]]:
     """For each name or parameter that the change drops, the words that a use of it must spell."""
-    dropped = [{name} for _, name in removals(repo) if name.isidentifier() and name[0] != "_"]
+    dropped = [
+        {name}
+        for (_, name), each in removals(repo).items()
+        if name.isidentifier() and name[0] != "_" and name != "default"
+        if each.file.language.family in ("python", "javascript") and each.file.role is not Role.TEST
+    ]
     for each in name_changes(repo):
         if each.before and each.after and each.file.language.family == "python":
             before, after = (_parameters(side.definitions) for side in (each.before, each.after))
@@ -55,6 +62,12 @@ def _parameters(definitions: list[Definition]) -> set[str]:
     return {each.name for signature in signatures for each in signature.parameters}
 
 
+def _code_words(text: str) -> set[str]:
+    """The words that may be imported, called or passed. A page is not parsed for its prose."""
+    listing = (line for line in text.split("\n") if re.search(_LISTS_NAMES, line))
+    return {*words_in(" ".join(listing)), *re.findall(_USED_AS_CODE, text)}
+
+
 @memo
 def _users(repo: Repo) -> list[str | Gap]:
     sought = _dropped(repo)[:MOST_SOUGHT]
@@ -63,7 +76,7 @@ def _users(repo: Repo) -> list[str | Gap]:
     words = {max(sorted(each), key=len) for each in sought}
     endings = (*PAGE_ENDINGS, "pyproject.toml", "setup.py", "setup.cfg")
     texts, failure = texts_mentioning(repo, Search(tuple(sorted(words)), endings))
-    spelled = {path: set(words_in(text)) for path, text in texts.items()}
+    spelled = {path: _code_words(text) for path, text in texts.items()}
     users = [path for path, has in spelled.items() if any(each <= has for each in sought)]
     if len(_dropped(repo)) > MOST_SOUGHT:
         failure = Unknown(f"more than {MOST_SOUGHT} names were removed")

@@ -143,3 +143,9 @@ def test_a_page_that_is_archived_gets_a_signal():
 def test_the_nearest_of_several_variants_is_shown():
     base = {"Dockerfile.cuda.arm": "FROM a\n", "Dockerfile.rocm.6": "FROM b\n"}
     assert "`Dockerfile.rocm.6`" in stale({"A.md": "[a](Dockerfile.rocm.7)\n"}, base)["A.md:1"]
+
+
+def test_a_deleted_file_is_likened_only_to_one_that_the_change_brings():
+    other, gone = {"web/install.md": "Quite different.\n"}, ["docs/install.md"]
+    assert "`web/install.md`" in stale(other, GUIDE, delete=gone)["README.md:1"]
+    assert "nearest" not in stale({}, GUIDE | other, delete=gone)["README.md:1"]

@@ -80,6 +80,18 @@ def test_an_edit_that_breaks_an_example_names_it(old, new):
     assert "This edit breaks `README.md:" in found["shop/cart.py:4"]
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from shop.cart import (\n    Cart,\n    total\n)\n",
+        "from shop.cart import (\n    total,  # The sum\n)\n",
+        "from shop import cart\nprint(cart.total)\n",
+    ],
+)
+def test_each_way_to_spell_a_removed_name_is_found(code):
+    assert stale({"shop/cart.py": CART.replace("def total(", "def amount(")}, SHOP | page(code))
+
+
 def test_a_deleted_module_is_reported_at_its_example_and_its_entry_point():
     manifest = SHOP["pyproject.toml"] + '[project.scripts]\nshop = "shop.cart:total"\n'
     base = SHOP | page("from shop.cart import total\n") | {"pyproject.toml": manifest}
