@@ -37,6 +37,8 @@ SEARCH_BYTES = 200_000_000
 #: The Python that a type check may draw on, and the files in which it looks for faults.
 TYPE_CHECK_BYTES = 60_000_000
 TYPE_CHECKED_FILES = 1_000
+#: Each megabyte of those files costs the checker about 40 MB of memory.
+TYPE_CHECKED_BYTES = 10_000_000
 #: Rounds of questions that rules may ask. Each costs the App a request or two.
 ROUNDS = 16
 

@@ -1,9 +1,11 @@
 """Answers a `TypeCheck`, given the sources and a way to start the checker."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -35,7 +37,8 @@ def check(need: TypeCheck, project: Project, start: Start) -> Checked:
     classes = Classes(project)
     focus = Focus(need, project, classes)
     paths = focus.paths()
-    chosen = paths[: limits.TYPE_CHECKED_FILES]
+    totals = list(accumulate(len(project.files[path]) for path in paths))
+    chosen = paths[: min(limits.TYPE_CHECKED_FILES, bisect(totals, limits.TYPE_CHECKED_BYTES))]
     if not chosen:
         return Checked({})
     reached = sorted(project.with_imports(chosen))
@@ -61,7 +64,10 @@ def check(need: TypeCheck, project: Project, start: Start) -> Checked:
                 continue
             found[path] = tuple(sorted(filter(None, misfits), key=lambda each: each.span))
     left = len(paths) - len(found)
-    why = failure or f"the limit is {limits.TYPE_CHECKED_FILES:,} files"
+    why = failure or (
+        f"the limit is {limits.TYPE_CHECKED_FILES:,} files"
+        f" or {limits.TYPE_CHECKED_BYTES // 10**6} MB"
+    )
     shortfall = f"{why} ({count(left, 'file')} of {len(paths):,})" if left else ""
     return Checked({path: each for path, each in found.items() if each}, shortfall, bool(failure))
 

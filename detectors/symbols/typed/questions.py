@@ -47,7 +47,7 @@ def misfits_at_base(repo: Repo) -> tuple[Mapping[str, Sequence[Misfit]], list[Ga
             "\n".join(repo.edited_lines(Side.BASE, file).values()) if file.lines.removed else ""
         )
         is_origin = not words.isdisjoint(re.findall(r"\w+", removed))
-        if is_origin or (file.path in head and file.change.status is not Status.ADDED):
+        if is_origin or not all(_is_inserted(file, each) for each in head.get(file.path, ())):
             paths.add(file.change.base_path)
     if repo.waiting or not paths:
         return {}, []
@@ -75,6 +75,12 @@ def _ask(repo: Repo, need: TypeCheck) -> tuple[Mapping[str, Sequence[Misfit]], l
     kind = GapKind.LOST if has_failed else GapKind.UNVERIFIED
     gap = Gap("", f"Python's calls and members were not checked: {why}", kind)
     return misfits, [gap] if why else []
+
+
+def _is_inserted(file: Examination, misfit: Misfit) -> bool:
+    """Whether it lies wholly on lines that replace nothing, so that the base cannot have it."""
+    edit = file.lines.edit_at(misfit.span.line)
+    return edit is not None and not edit.old and misfit.span.end_line in edit.new
 
 
 def _word(misfit: Misfit) -> str:

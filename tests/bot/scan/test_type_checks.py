@@ -164,10 +164,15 @@ def test_too_much_python_is_refused_before_the_checker_starts(starts, monkeypatc
     assert not starts
 
 
-def test_files_past_the_limit_are_counted_and_the_others_checked(monkeypatch):
-    monkeypatch.setattr(limits, "TYPE_CHECKED_FILES", 2)
+@pytest.mark.parametrize(
+    ("limit", "value"), [("TYPE_CHECKED_FILES", 2), ("TYPE_CHECKED_BYTES", len(ZONED + CHECKOUT))]
+)
+def test_files_past_a_limit_are_counted_and_the_others_checked(monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
     report = scanned(BREAKING[0], BREAKING[1] | {"till.py": CHECKOUT})
-    assert gap_of(report) == (GapKind.UNVERIFIED, "the limit is 2 files (1 file of 3)")
+    kind, reason = gap_of(report)
+    assert kind is GapKind.UNVERIFIED
+    assert reason.startswith("the limit is") and reason.endswith("(1 file of 3)")
     assert places(report) == ["shipping.py:1"]
 
 
@@ -190,3 +195,9 @@ def test_the_base_is_checked_only_for_candidates_and_strangers_never(starts):
     assert starts == [["checkout.py", "shipping.py"]]
     scanned({"shipping.py": ZONED}, base)
     assert starts[1:] == [["checkout.py", "shipping.py"]] * 2
+
+
+def test_an_inserted_fault_needs_no_base_though_an_old_line_has_it_too(starts):
+    base = {"shipping.py": ZONED, "checkout.py": CHECKOUT}
+    assert places(scanned({"checkout.py": f"{CHECKOUT}quote(3)\n"}, base)) == ["checkout.py:4"]
+    assert len(starts) == 1
