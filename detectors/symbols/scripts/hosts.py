@@ -18,6 +18,8 @@ from detectors.symbols.binder import binder_of
 GLOBAL_OBJECTS = ("window", "globalThis", "global", "self", "unsafeWindow")
 #: With one of these, any name may mean anything. Flow's types read as names.
 _UNREADABLE = r"(?m)^\s*with ?\(|(?<![\w.])eval\(|@flow\b|\bimportScripts\(|\A#!.*\bzx\b|zx/globals"
+#: The grammar may take one of these for a name, as in `await (await fetch(url)).json()`.
+_KEYWORDS = {"await", "yield", "async", "let", "using", "of", "import", "export"}
 #: Bundlers put these in, and the code's author has no say in it.
 _BUILT_IN = r"__\w+|\w+_(?:WEBPACK_ENTRY|VITE_DEV_SERVER_URL|VITE_NAME)|GM_\w+"
 #: These run a function that they are given in a browser's page.
@@ -56,7 +58,7 @@ def _table() -> Mapping[str, Any]:
 @cache
 def predefined(role: Role) -> frozenset[str]:
     groups = ("standard", "customary", *(["tests"] if role is Role.TEST else []))
-    return frozenset(name for group in groups for name in _table()[group].split())
+    return frozenset(name for group in groups for name in _table()[group].split()) | _KEYWORDS
 
 
 def environments_with(name: str) -> list[str]:

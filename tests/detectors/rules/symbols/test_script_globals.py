@@ -31,6 +31,7 @@ def test_a_name_that_nothing_defines_is_reported(text):
         ("a.js", "const fs = require('fs');\ntotal = 1;\nconsole.log(total, fs);\n"),
         ("a.js", "export const A = () => <my-tag a:b='1'><div /></my-tag>;\n"),
         ("a.test.js", "import 'a';\ntest('a', () => expect(page).toBe(context));\n"),
+        ("a.js", "export async function f(url) { return await (await fetch(url)).json(); }\n"),
         ("a.ts", USE),
         ("public/app.js", "Widget.open();\n"),
     ],
