@@ -63,8 +63,10 @@ def unused_dependency(repo: Repo) -> Iterator[Hit | Gap]:
         return
     for each in idle:
         if not any(_names(path, text, words[each]) for path, text in texts.items()):
-            message = f"{quote(each.dependency.name)} is new, and no file imports or names it."
-            yield hit_on(each.addition, message, *_doubts(repo, each))
+            name = quote(each.dependency.name)
+            message = f"{name} is new, and no file imports or names it."
+            hit = hit_on(each.addition, message, *_doubts(repo, each))
+            yield hit._replace(question=f"What needs {name} at run time?")
 
 
 def _is_plain(repo: Repo, newcomer: Newcomer) -> bool:

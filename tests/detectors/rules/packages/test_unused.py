@@ -34,7 +34,7 @@ def test_each_ecosystem(path, before, entry, user, use):
 
 def test_prose_and_locks_use_nothing():
     head = package() | lock("npm", {"left-pad": "1.0.0"}) | {"README.md": "Uses left-pad.\n"}
-    assert len(unused(head, EMPTY)) == 1
+    assert [each.question for each in unused(head, EMPTY)] == ["What needs `left-pad` at run time?"]
 
 
 @pytest.mark.parametrize(
