@@ -24,12 +24,12 @@ def test_an_import_map_declares_a_package(path, text):
         ("#[diagnostic::do_not_recommend]\nimpl A for B {}\n", "diagnostic", "kit"),
         ("#[case::empty(0)]\nfn a() {}\n", "case", "kit"),
         (
-            "pub use std::fs;\nmod tests {\nuse super::*;\nfn a() { fs::read(); }\n}\n",
+            "pub use std::fs;\nmod tests {\nuse super::*;\npub fn a() { fs::read(); }\n}\n",
             "{ fs",
             "{ kit",
         ),
-        ("fn a() {\n    mod kit {}\n    kit::read();\n}\n", "mod kit", "mod other"),
-        ("pub use std::prelude::*;\nfn a() { kit::read(); }\n", "prelude::*", "fs"),
+        ("pub fn a() {\n    mod kit {}\n    kit::read();\n}\n", "mod kit", "mod other"),
+        ("pub use std::prelude::*;\npub fn a() { kit::read(); }\n", "prelude::*", "fs"),
     ],
 )
 def test_not_every_rust_path_starts_with_a_crate(text, old, new):
