@@ -23,7 +23,8 @@ from detectors.rules.tests.successors import short_name, tests_of
 _REPLACED = Doubt("replaced", "The change adds or adapts other tests of it.")
 _INDIRECT = Doubt("indirect", "The test does not call it, and may not reach it.")
 _REWORK = Doubt("rework", "So much of the program changes that its tests may have to follow.")
-_REWORK_LINES = 100
+_MANY = Doubt("many", "So many tests go together that a behaviour seems withdrawn on purpose.")
+_REWORK_LINES, _MANY_TESTS = 100, 3
 
 _OFFER = "def discount(visits):\n    return min(visits * 5, 50)\n"
 _FIRST = "from offers import discount\n\ndef test_first_visit():\n    assert discount(0) == 0\n"
@@ -92,7 +93,7 @@ def _fate(departure: Departure) -> str:
         "a test that another of its name replaces, which is a Shadowed Definition",
         "a test whose subject does not change, which is the fact `test-removed`",
     ],
-    doubts=[_INDIRECT, _REPLACED, _REWORK],
+    doubts=[_INDIRECT, _REPLACED, _REWORK, _MANY],
     question="Would the test still pass, and if not, is the new behaviour intended?",
     why="Deleting a failing test is the quickest way to a green run.",
     flags=[_example(_FIRST, [4], uncapped=True)],
@@ -131,6 +132,8 @@ def _doubts(repo: Repo, file: Examination, subject: Subject) -> Iterator[Doubt]:
         yield _REPLACED
     if repo.program_lines() >= _REWORK_LINES:
         yield _REWORK
+    if len(departures(repo)) >= _MANY_TESTS:
+        yield _MANY
 
 
 @memo

@@ -29,11 +29,21 @@ class Subject(NamedTuple):
 
 
 def goes_with_its_feature(repo: Repo, test: Test) -> bool:
-    """Whether a test uses, or is named after, a definition or a parameter that is removed."""
+    """Whether a test uses, or is named after, a removed file, definition or parameter."""
     removed, title = _removed_names(repo), terms_of(test.case.name)
-    if not removed.isdisjoint(names_in(test.code)):
+    if _tested_stem(test.file) in _deleted_stems(repo) or removed & {*names_in(test.code)}:
         return True
     return any(len(terms) > 1 and terms <= title for terms in _removed_terms(repo))
+
+
+def _tested_stem(file: Examination) -> frozenset[str]:
+    return frozenset(terms_of(_stem(file.path)) - {"test", "spec"})
+
+
+@memo
+def _deleted_stems(repo: Repo) -> set[frozenset[str]]:
+    gone = (file for file in repo.files.values() if file.change.status is Status.DELETED)
+    return {_tested_stem(file) for file in gone if file.role is Role.SOURCE}
 
 
 @memo
@@ -84,7 +94,7 @@ def _callers(repo: Repo, subject: Subject) -> set[str]:
 @memo
 def _behind(repo: Repo, file: Examination) -> Subject | None:
     """A changed function in the very file that some tests are named after, though it is private."""
-    stem = terms_of(_stem(file.path)) - {"test", "spec"}
+    stem = _tested_stem(file)
     for each in (each for namesakes in _changed_functions(repo).values() for each in namesakes):
         is_general = _stem(each.file.path) in _GENERAL_NAMES
         is_near = not is_general or folder_of(each.file.path) == folder_of(file.path)

@@ -235,3 +235,9 @@ def test_a_title_under_a_projects_own_wrapper_is_not_removed():
     ruby = PROJECTS["ruby"]
     text = ruby.suite_of(FREE, CAPPED)[ruby.tests].replace('it "Capped"', 'deprecated "Capped"')
     assert not facts(scanned(ruby, {ruby.tests: text}), "test-removed")
+
+
+def test_many_tests_that_go_together_are_facts_and_no_prompt():
+    base = PYTHON.returning("n * 5") | PYTHON.suite_of(FREE, CAPPED, ("A", 1, 5), ("B", 2, 10))
+    report = scan_change(PYTHON.returning("n * 6") | PYTHON.suite_of(FREE), base)
+    assert len(facts(report, "test-removed")) == 3 and not dropped(report)
