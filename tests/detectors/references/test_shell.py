@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detectors.facts import Facts
-from detectors.references.records import TOP, References
+from detectors.references.reading import References
+from detectors.references.records import TOP
 from detectors.references.shell import Script
 
 names = st.text("abc_", min_size=1, max_size=4)
