@@ -42,6 +42,7 @@ def test_prose_and_locks_use_nothing():
     [
         (package(table="devDependencies"), EMPTY),
         (package("@types/node"), EMPTY),
+        (package("postinstall-postinstall"), EMPTY),
         (package(scripts={"wide": "left-pad a"}), EMPTY),
         (package(), EMPTY | {"app.yml": "plugins: [left-pad]\n"}),
         (package(), EMPTY | {"a.css": '@import "left-pad/a.css";\n'}),
