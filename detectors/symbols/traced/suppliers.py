@@ -27,7 +27,7 @@ def is_assigned(texts: Mapping[str, str], member: str, owners: list[str]) -> boo
     )
     wholesale = re.compile(
         rf"(?:assign|extend|defineProperties)\((?:{owner})\b|"
-        rf"""\((?:{owner})\.prototype(?!\.|,\s*["'])"""
+        rf"""(?<!create)\((?:{owner})\.prototype(?!\.|,\s*["'])"""
         rf"|\b(?:{owner})(?:\.prototype)?\[[\w$.]+\] ?=[^=]"
     )
     return any(

@@ -40,6 +40,7 @@ TAKE = "const { Queue } = require('./queue'); "
         TAKE + "class Mail { queue = new Queue(); send = () => this.queue.tasks.push(1); }",
         TAKE + "jest.spyOn(Queue.prototype, 'drain'); new Queue().close();",
         "const Status = Object.freeze({ ACTIVE: 1 }); console.log(Status.ACTIV);",
+        TAKE + "Object.create(Queue.prototype); new Queue().close();",
         "const Queue = require('./whole'); Queue.make();",
         "import queue from './single.js'; queue.drainAll();",
         "import { Queue } from './index.js'; Queue.make();",
