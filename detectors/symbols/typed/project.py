@@ -10,6 +10,7 @@ from tree_sitter import Node
 from detectors.facts import Facts
 from detectors.files.paths import folder_of, folders_above, join
 from detectors.files.text import decode, without_mark
+from detectors.names import dotted
 from detectors.symbols.binder import Binder, binder_of
 from detectors.symbols.typed.records import Place
 
@@ -70,11 +71,14 @@ class Project:
         return wanted & reachable(used, importers.__getitem__)
 
     def is_surely_meant(self, target: str, user: str) -> bool:
-        """Whether no namesake of a target that a file may import lies as near to that file."""
-        names, imported = self._module_names(target), {target, *self._imported_by(user)}
-        twins = map(
-            stem_of, imported.intersection(self._by_module.get(names[0], ()) if names else ())
-        )
+        """Whether no other module of the name that a file imports lies as near as the target."""
+        written = {
+            module
+            for origin, names in self._statements(user)
+            for module in (origin, *(dotted(origin, name) for name in names))
+        }
+        meant = written.intersection(self._module_names(target))
+        twins = {stem_of(each) for name in meant for each in self._by_module[name]}
         around = set(folders_above(user))
         nearness = {stem: len(around.intersection(folders_above(f"{stem}/"))) for stem in twins}
         own = nearness.pop(stem_of(target), 0)

@@ -485,9 +485,9 @@ def test_tests_in_a_folder_called_data_are_users_and_fixtures_are_not():
     assert said.endswith("This edit breaks `tests/data/test_a.py:3`.")
 
 
-def test_a_namesake_that_is_not_imported_casts_no_doubt():
-    base = {"shop/__init__.py": "", "shop/post/service.py": ZONED}
-    use = CHECKOUT.replace("shipping", "shop.post.service")
+def test_a_namesake_casts_no_doubt_on_a_module_that_is_imported_by_its_full_name():
+    base = {"shop/__init__.py": "", "shop/post/service.py": ZONED, "shop/till/tax/service.py": ""}
+    use = CHECKOUT.replace("shipping", "shop.post.service") + "import shop.till.tax.service\n"
     assert places(report_on({"shop/till/service.py": use}, base)) == ["shop/till/service.py:3"]
 
 
