@@ -54,10 +54,11 @@ def _of_new(file: ChangedFile) -> ReviewEffort:
     added, branches = file.lines.added - len(tests), len(_branch_lines(file.head) - tests)
     starts = (function.span.line for function in named)
     size = f"{'new, ' if file.change.status is Status.ADDED else ''}{count(added, 'line')}"
+    first = file.lines.first_added(Span(1, len(file.head.lines)))
     return ReviewEffort(
         weight=_NEW_LINE * added + _BRANCH * branches,
         lines=added,
-        line=file.lines.first_added(Span(1, len(file.head.lines))) or 1,
+        line=named[0].span.line if named else first or 1,
         functions=tuple(function.qualified_name for function in named[:_NAMED_FUNCTIONS]),
         reasons=(size, f"{branches} of them control flow") if branches else (size,),
         alters_logic=True,

@@ -72,7 +72,7 @@ def test_a_comment_in_a_workflow_is_skimmed_and_its_move_is_not():
     commented = scan_change({path: f"# Tests.\n{WORKFLOW}"}, {path: WORKFLOW}).analysis
     assert commented.files[0].skim and not commented.reading_order
     moved = scan_change({"old/ci.yml": WORKFLOW}, {path: WORKFLOW}, renames={"old/ci.yml": path})
-    assert [stop.reason for stop in moved.analysis.reading_order] == ["CI, moved"]
+    assert [stop.reason for stop in moved.analysis.reading_order] == ["CI, moved, 1 prompt"]
 
 
 def test_a_repeated_edit_is_one_stop():
