@@ -30,7 +30,7 @@ _NEWER_PYTHON = (
 )
 #: A template's placeholder, or one of IPython's commands.
 _NOT_PYTHON = r"\{[{%]|\$[{\w]|<%|@\w+@|^\s*(?:\w+ = )?[!%]"
-_TEMPLATE = r"(?<!\$)\{\{|\{%|<%|%\{|\$\{(?!\{)|@\w+@"
+_TEMPLATE = r"(?<!\$)\{\{|\{%|<%|%\{|\$\{(?!\{)|@[\w.-]++@"
 _JSON_EXTRAS = r'("(?:[^"\\\n]++|\\.)*+"?)|//.*+|/\*(?s:.*?)(?:\*/|\Z)|,(?=(?:\s|//.*+)*+[\]}])'
 #: No dialect of JSON allows these.
 _NEVER_JSON = ("Expecting ','", "Expecting ':'", "Extra data", "Unterminated string")

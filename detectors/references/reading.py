@@ -85,6 +85,8 @@ def _of_settings(file: Facts, name: str) -> References:
     paths = list(settings.paths_in(path, document, keys))
     if name.startswith("mkdocs."):
         paths += settings.pages_in(path, document)
+    elif name.startswith(("compose", "docker-compose")):
+        paths += settings.dockerfiles_in(path, document)
     elif folder_of(path) == ".github/workflows":
         paths += workflows.in_workflow(path, document, file.lines)
     elif runs_commands and file.language.name == "yaml" and ".github/workflows/" not in path:

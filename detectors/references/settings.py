@@ -59,6 +59,17 @@ def pages_in(path: str, document: Value) -> Iterator[Mention]:
             yield Mention(line, text, start, Claim.CERTAIN, is_page=True)
 
 
+def dockerfiles_in(path: str, document: Value) -> Iterator[Mention]:
+    """A Compose service names its Dockerfile from its build's context."""
+    for build in _below(_below(_below([document], "services"), "*"), "build"):
+        start, named = (
+            beside(path).entering(build.get("context").text or "."),
+            build.get("dockerfile"),
+        )
+        if named.text and as_path(named.text):
+            yield Mention(named.line, named.text, start, Claim.INPUT)
+
+
 def entry_points_in(document: Value, keys: Keys) -> Iterator[Named]:
     for line, text in _texts(document, keys.get("entry_points", [])):
         yield from entry_point(line, text)

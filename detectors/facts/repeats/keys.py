@@ -16,6 +16,8 @@ _PLAIN_STRING = re.compile(r"""(["'])((?:[^"'\\$#]|[$#](?![{\w(]))*+)\1""")
 _CONSTANT = re.compile(r"""[-+]?[\w.:\\]+|'[^']*'|"(?:[^"$#]|#(?!\{))*+"|\([\w.,\s"'-]*\)""")
 #: YAML's merge key, and the keys that stand in for comments.
 _MAY_REPEAT = re.compile(r"<<|(?://|#).*|[_$]*comment_*|", re.IGNORECASE)
+#: A conda recipe keeps such a line only where its condition holds, as in `# [win]`.
+_SELECTOR = re.compile(r"#\s*+\[[^\[\]]++\]\s*+$")
 _ACCESSORS = ("get", "set")
 
 
@@ -63,8 +65,10 @@ def repeated_cases(file: Facts, table: Forms) -> Iterator[Repeat]:
 def _repeat(value: str, entry: Node, first: Node, key: Node, file: Facts) -> Iterator[Repeat]:
     name = value.removeprefix('"')
     kind = Repeated.DEFINITION if entry.child_by_field_name("body") else Repeated.KEY
-    if not (file.language.kind == "data" and may_repeat(name)):
-        yield Repeat(kind, name, _line(first), _line(key))
+    spans = _line(first), _line(key)
+    is_selected = (_SELECTOR.search(file.lines[each.line - 1]) for each in spans)
+    if not (file.language.kind == "data" and (may_repeat(name) or any(is_selected))):
+        yield Repeat(kind, name, *spans)
 
 
 def _has_several_patterns(case: Node) -> bool:

@@ -66,7 +66,10 @@ def _is_side_code(path: str, manifest: str) -> bool:
     """Such code, with no manifest of its own, often asks its user for more installs."""
     within = path.removeprefix(home_of(manifest))
     is_tool = any(each.startswith((".", "notebook")) for each in within.split("/")[:-1])
+    # An MDX page is prose, but outside the documentation a bundler builds it into the product.
+    is_page = within.endswith(".mdx") and within.startswith(("src/", "app/", "pages/"))
     is_docs = role_of(within, language_of(path)) is Role.DOCS
+    is_docs = is_kind(within, PathKind.DOCS) if is_page else is_docs
     return is_tool or is_docs or is_kind(within, PathKind.BENCHMARK) or _is_example(path, manifest)
 
 

@@ -89,7 +89,9 @@ def _spelling(path: str) -> str:
 
 def _may_name(path: str, text: str, gone: str) -> bool:
     folder = folder_of(gone)
-    return _spelling(gone) in text and (name_of(folder) in text or folder in folders_above(path))
+    # MkDocs starts from `docs/` without saying so.
+    is_within = folder in folders_above(path) or name_of(path).startswith("mkdocs.")
+    return _spelling(gone) in text and (is_within or name_of(folder) in text)
 
 
 def to_check(repo: Repo, paths: list[str], failure: Unknown | None) -> list[str | Gap]:

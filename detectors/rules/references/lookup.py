@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from detectors.files import ignores
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
 from detectors.model import Side
 from detectors.references.records import Claim, Mention
@@ -39,8 +38,6 @@ class Dangling(NamedTuple):
     departure: Departure | None = None
     #: The real path that was probably meant.
     meant: str | None = None
-    #: The change itself tells git to ignore it.
-    is_newly_ignored: bool = False
 
 
 def dangling(tree: Tree, mention: Mention) -> Dangling | None:
@@ -69,8 +66,10 @@ def dangling(tree: Tree, mention: Mention) -> Dangling | None:
         is_credible = bool(folders) and _is_meant_to_exist(tree, mention, path, meant)
     if not is_credible or any(together(lambda each: _is_made(tree, each), {path, *paths})):
         return None
+    if not departure and _is_in_submodule(tree, path):
+        return None
     meant = meant or (None if departure else _neighbour(tree, path))
-    return Dangling(path, departure, meant, _is_ignored_now(tree, path))
+    return Dangling(path, departure, meant)
 
 
 def exists(tree: Tree, path: str, is_page: bool = False) -> bool:
@@ -201,9 +200,9 @@ def _is_made(tree: Tree, path: str) -> bool:
     return any(together(lambda each: is_ignored(tree, each), (path, f"{path}/")))
 
 
-def _is_ignored_now(tree: Tree, path: str) -> bool:
-    files = tree.above(path, ".gitignore")
-    if tree.repo.changed_paths.isdisjoint(files):
+def _is_in_submodule(tree: Tree, path: str) -> bool:
+    """An export of a repository has no entry for a submodule, only its line in `.gitmodules`."""
+    if ".gitmodules" not in tree.files:
         return False
-    texts = dict(zip(files, together(tree.text, files), strict=True))
-    return any(ignores.is_ignored(each, texts.get) for each in (path, f"{path}/"))
+    declared = re.findall(r"(?m)^[ \t]*+path *= *(\S+)", tree.text(".gitmodules"))
+    return not {path, *folders_above(path)}.isdisjoint(declared)

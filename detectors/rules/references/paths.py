@@ -14,7 +14,6 @@ from detectors.rules.references.lookup import Dangling, dangling
 from detectors.rules.references.sites import as_followed
 from detectors.symbols.index.tree import Tree, answered, tree_of
 
-_IGNORED = Doubt("newly-ignored", "This change tells git to ignore it, so a build may make it.")
 _RECORD = Doubt("record", "The page is a plan or an archive, which need not be kept current.")
 _EXCEPTIONS = [
     "changelogs, fixtures and templates",
@@ -32,7 +31,7 @@ _WIDTH = 200
     requires=(References,),
     reads_comments=True,
     affected=affected,
-    doubts=[_IGNORED, _RECORD],
+    doubts=[_RECORD],
     exceptions=[*_EXCEPTIONS, "the routes of a documentation site"],
     summary="A link in the documentation to a file that the repository does not have.",
     question="Where should this link lead now?",
@@ -65,7 +64,6 @@ def stale_link(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
     requires=(References,),
     reads_comments=True,
     affected=affected,
-    doubts=[_IGNORED],
     exceptions=[
         *_EXCEPTIONS,
         "what the same script creates or tests for",
@@ -138,5 +136,5 @@ def _hit(mention: Mention, found: Dangling, is_record: bool) -> Hit:
         seen,
         key=posixpath.normpath(mention.path),
         cause=Cause(departure.cause) if departure else None,
-        doubts=[_IGNORED] * found.is_newly_ignored + [_RECORD] * is_record,
+        doubts=[_RECORD] * is_record,
     )

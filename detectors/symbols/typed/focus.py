@@ -12,6 +12,8 @@ from detectors.symbols.typed.classes import Classes
 from detectors.symbols.typed.project import Project
 from detectors.symbols.typed.records import TypeCheck, is_run
 
+_RENAMED = re.compile(rb"(?:import |[,(\n])[ \t]*+(\w++) as (\w++)")
+
 
 class Focus:
     def __init__(self, need: TypeCheck, project: Project, classes: Classes) -> None:
@@ -26,6 +28,15 @@ class Focus:
         ]
         for ground in (*need.rebuilt, *need.rebased, *callable_classes):
             self._names |= classes.heirs_names(ground.name.rpartition(".")[2])
+        self._names |= set(self._aliases())
+
+    def _aliases(self) -> Iterator[str]:
+        """What imports rename those names to."""
+        for path in self._mentioning() if self._names else ():
+            data = self._project.files[path]
+            for name, alias in _RENAMED.findall(data) if b" as " in data else ():
+                if name.decode() in self._names:
+                    yield alias.decode()
 
     def paths(self) -> list[str]:
         """The changed files first, then those that may use what they altered."""

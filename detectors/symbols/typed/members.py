@@ -23,6 +23,8 @@ _DYNAMIC = re.compile(
     r"|__class__ = |extra ?= ?\S{0,6}allow|extra.: .allow"
 )
 
+#: What a test such as `if order:` rules out. It gives the value no other member.
+_EXCLUDED = re.compile(r" & ~(?:AlwaysFalsy|None)\b")
 #: A base that makes a metaclass, whose `cls` has the members of other classes.
 _METACLASS = re.compile(r"^(?:builtins\.)?type\b|(?:Meta|Metaclass|EnumType)$")
 
@@ -77,7 +79,7 @@ class Members:
 
     def _owners(self, path: str, receiver: Node, message: str) -> list[Class]:
         """The classes that a receiver may be, or be an instance of, if all are first-party."""
-        shown = message.partition("`")[2].partition("`")[0]
+        shown = _EXCLUDED.sub("", message.partition("`")[2].partition("`")[0])
         if sites.is_super(receiver) or re.fullmatch(r"(?:type\[)?Self@\w+\]?", shown):
             return list(filter(None, [class_around(path, receiver)]))
         if re.search(r"Unknown|Any|&|^<module|^def ", shown) or message.startswith("Module"):

@@ -155,3 +155,7 @@ def test_an_old_or_excluded_stray_file_is_left_alone():
     assert places(report_on([LEFTOVER], {"a.bak": "b"}, {"a.bak": "a"})) == []
     report = scan_change({"old/a.bak": "b"}, config=Config(exclude=("old/",)))
     assert places(report, "stray-file") == []
+
+
+def test_a_placeholder_that_maven_fills_in_is_no_syntax_error():
+    assert found("application.yml", "version: @project.version@\n") == []

@@ -84,11 +84,15 @@ def test_anything_may_lie_in_a_submodule():
     assert not scan(source, InProcess(), Config()).analysis.findings
 
 
-def test_a_change_that_ignores_the_path_gets_a_signal():
+def test_a_submodule_that_is_only_declared_may_hold_anything():
+    base = {".gitmodules": '[submodule "engine"]\n\tpath = lib/engine\n'}
+    page = "[a](lib/engine/README.md)\n[b](lib/engines/README.md)\n"
+    assert list(stale({"README.md": page}, base)) == ["README.md:2"]
+
+
+def test_a_change_that_ignores_the_path_does_not_excuse_itself():
     report = scan_change({"README.md": "[a](report.pdf)\n", ".gitignore": "*.pdf\n"})
-    assert [(f.tier, f.doubts) for f in report.analysis.findings] == [
-        (Tier.SIGNAL, ("newly-ignored",))
-    ]
+    assert [(f.tier, f.doubts) for f in report.analysis.findings] == [(Tier.PROMPT, ())]
 
 
 def test_a_search_that_fails_is_reported():

@@ -106,3 +106,27 @@ def test_a_command_does_not_follow_its_file_into_a_folder():
     base = {"train.py": "print(1)\n", "README.md": "```sh\npython train.py\n```\n"}
     found = stale({"src/train.py": "print(1)\n"}, base, renames={"src/train.py": "train.py"})
     assert list(found) == ["README.md:2"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "gone", "line"),
+    [
+        ("mkdocs.yml", "nav:\n- Start: start.md\n", "docs/start.md", 2),
+        ("compose.yml", "services:\n a:\n  build: {dockerfile: docs/Site}\n", "docs/Site", 3),
+        (
+            "compose.yml",
+            "services:\n a:\n  build: {context: docs, dockerfile: Site}\n",
+            "docs/Site",
+            3,
+        ),
+    ],
+)
+def test_a_deleted_file_that_a_setting_names_from_another_folder(path, text, gone, line):
+    base = {path: text, gone: "a\n", "docs/index.md": "# Shop\n"}
+    assert list(stale({}, base, delete=[gone])) == [f"{path}:{line}"]
+
+
+@pytest.mark.parametrize("context", ["https://example.com/a.git", "$TOP", "../other", "/srv"])
+def test_a_dockerfile_in_a_context_elsewhere(context):
+    text = f"services:\n a:\n  build:\n   context: {context}\n   dockerfile: scripts/Dockerfile\n"
+    assert not stale({"compose.yml": text}, FILES)

@@ -128,3 +128,8 @@ def test_json_that_a_library_wrote_has_no_repeat_until_one_is_added(data):
     assert not Facts("a.json", text).all(Repeat)
     [repeat] = Facts("a.json", f'{{"k": {text},\n"k": 1}}').all(Repeat)
     assert (repeat.first.line, repeat.second.line) == (1, text.count("\n") + 2)
+
+
+def test_a_conda_selector_makes_a_key_conditional():
+    text = "script: a.bat  # [win]\nscript: a.sh  # [unix]\nnumber: 1\nnumber: 2  # Later.\n"
+    assert lines_found(SHADOWED, "recipe/meta.yaml", text) == [4]

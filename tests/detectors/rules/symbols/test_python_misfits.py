@@ -543,3 +543,23 @@ def test_a_stand_in_has_members_that_the_real_class_lacks():
         {"shop.py": real},
         path="tests/test_shop.py",
     )
+
+
+@pytest.mark.parametrize("names", ["quote as rate", "(\n    quote as rate,\n)"])
+def test_a_caller_that_renames_its_import_is_found(names):
+    base = {"shipping.py": QUOTE, "checkout.py": f"from shipping import {names}\n\nrate(2)\n"}
+    assert places(report_on({"shipping.py": ZONED}, base)) == ["shipping.py:1"]
+
+
+def test_a_truth_test_gives_no_member():
+    check(
+        """
+        class Box:
+            size = 1
+
+        def measure(box: Box | None):
+            if box:
+                print(box.size)
+                print(box.length)  <<
+        """
+    )
