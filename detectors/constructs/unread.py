@@ -35,6 +35,9 @@ _UNWRITTEN = {
     "todo",
     "TODO",
 }
+#: These decorators hand their function to nobody.
+_INERT = {"staticmethod", "classmethod", "property", "inline", "must_use"}
+_GO_FLAG = re.compile(r"= p?flag\.(?:Bool|String|Duration|Float|U?[Ii]nt)\w*\(")
 _CONSTRUCTORS = ("__init__", "constructor", "initialize")
 _CONVENTIONAL = ("self", "cls", "this", "ctx", "context", "cancellationToken")
 #: The last word in the name of a class of settings.
@@ -77,14 +80,18 @@ def unread(file: Facts) -> Iterator[Unread]:
         return
     reader = _Reader(file)
     for definition in file.all(Summary)[0].definitions:
-        if definition.kind is Kind.FUNCTION and not definition.decorators:
+        is_plain = all(_INERT.issuperset(names_in(each)) for each in definition.decorators)
+        if definition.kind is Kind.FUNCTION and is_plain:
             yield from reader.function(definition)
-        elif definition.kind is Kind.VARIABLE and _is_setting(definition):
+        elif definition.kind is Kind.VARIABLE and _is_setting(file, definition):
             yield from reader.once(Form.FIELD, definition)
     yield from reader.flags()
 
 
-def _is_setting(field: Definition) -> bool:
+def _is_setting(file: Facts, field: Definition) -> bool:
+    is_own = file.language.family == "go" and field.visibility is not Visibility.PUBLIC
+    if is_own and _GO_FLAG.search(file.lines[field.span.line - 1]):
+        return True
     # A class within a class, such as a model's `Config`, is read by its framework.
     words = [] if "." in field.parent else words_of(field.parent)
     return bool(words) and words[-1] in _SETTINGS and not field.name.startswith("_")
@@ -108,7 +115,11 @@ class _Reader:
 
     def once(self, form: Form, definition: Definition) -> Iterator[Unread]:
         word = definition.name.strip("#?!=")
-        if self._counts[word] == 1:
+        count, span = self._counts[word], definition.span
+        # A function that only calls itself has no caller either.
+        may_recur = form is Form.FUNCTION and count > 1
+        own = names_in(self._code[span.start : span.end]).count(word) if may_recur else 1
+        if count == own:
             yield Unread(form, definition.span, definition.name, word, definition)
 
     def function(self, definition: Definition) -> Iterator[Unread]:
@@ -178,10 +189,11 @@ class _Reader:
             words = names_in(" ".join(texts))
             if flag is None or not _ACTS_ITSELF.isdisjoint(words):
                 continue
-            word = _spelled(flag[1], is_camel=_DECLARE_FLAGS[link.name])
-            is_read = any(
-                self._counts[w] > words.count(w) for w in (word, _spelled(flag[1], False))
-            )
+            # Click passes an option to its function, whose header therefore names it once.
+            is_passed = link.name == "option" and self._file.language.family == "python"
+            word = _spelled(flag[1], is_camel=_DECLARE_FLAGS[link.name] and not is_passed)
+            uses = max(self._counts[w] - words.count(w) for w in (word, _spelled(flag[1], False)))
+            is_read = uses != 1 if is_passed else uses > 0
             if not is_read and self._code.count(flag[0]) == 1:
                 yield Unread(Form.FLAG, self._file.span_at(*link.node.byte_range), flag[0], word)
 

@@ -11,12 +11,18 @@ from detectors.model import Found, Gap, Role, Side, Status, Unknown
 from detectors.names import Visibility
 from detectors.needs import Search
 from detectors.repo import Examination, Repo, memo
+from detectors.rules.unused.hooks import is_hook
 from detectors.symbols.index.ancestry import has_unseen_base
 from detectors.symbols.index.search import texts_mentioning
 from detectors.symbols.summary import Summary
 
-#: Functions that the language itself calls.
-_ENTRY_POINTS = ("main", "init", "method_missing", "respond_to_missing?", "initialize_copy")
+#: Views call into the program too.
+_TEMPLATES = (
+    ".erb", ".haml", ".slim", ".jbuilder", ".jinja", ".jinja2", ".j2", ".twig", ".hbs", ".ejs",
+    ".pug", ".tmpl", ".gohtml", ".templ", ".razor", ".cshtml", ".aspx", ".axaml", ".jsp", ".ftl",
+)  # fmt: skip
+#: Flask takes every upper-case attribute of a class, for its extensions to read.
+_LOADS_A_CLASS = "from_object"
 
 
 def unread_additions(repo: Repo, *forms: Form) -> Iterator[tuple[str, Unread, list[str]] | Gap]:
@@ -50,6 +56,14 @@ def is_read_in(repo: Repo, path: str, unread: Unread) -> bool:
         if is_member or not (is_passed or (is_data and after.startswith((":", "=")))):
             return True
     return False
+
+
+def is_loaded_with_its_class(repo: Repo, unread: Unread) -> bool:
+    return _is_constant(unread) and any(_LOADS_A_CLASS in t for t in _search(repo)[0].values())
+
+
+def _is_constant(unread: Unread) -> bool:
+    return unread.form is Form.FIELD and unread.name.isupper()
 
 
 def is_test(path: str) -> bool:
@@ -102,7 +116,10 @@ def _is_new(repo: Repo, file: Examination, unread: Unread) -> bool:
         removed = (line for each in repo.files.values() for run in each.removed for line in run)
         return not any(unread.name in line for line in removed)
     if unread.form in (Form.FUNCTION, Form.FIELD):
-        return unread.name not in _ENTRY_POINTS and unread.name not in _old_names(repo)
+        is_called = unread.form is Form.FUNCTION and is_hook(
+            definition, file.language.family, repo.lines(Side.HEAD, file.path)
+        )
+        return not is_called and unread.name not in _old_names(repo)
     if (definition.name, unread.name) in _old_names(repo):
         return False
     # A new public function often takes what its callers' convention says.
@@ -129,6 +146,9 @@ def _may_serve_a_base(repo: Repo, path: str, unread: Unread) -> bool:
     definition = unread.definition
     if definition is None or not definition.parent:
         return False
+    is_private = definition.visibility is Visibility.PRIVATE and definition.signature is not None
+    if is_private and language_of(path).family in ("java", "kotlin"):
+        return False  # There it can override nothing.
     is_own = unread.form is Form.PARAMETER and is_constructor(definition)
     return not is_own and has_unseen_base(repo, path, definition)
 
@@ -137,6 +157,7 @@ def _may_serve_a_base(repo: Repo, path: str, unread: Unread) -> bool:
 def _search(repo: Repo) -> tuple[Mapping[str, str], Unknown | None]:
     """One search serves every rule of the family."""
     words = {_sought(each) for _, each in _suspects(repo)} - {""}
+    words |= {_LOADS_A_CLASS for _, each in _suspects(repo) if _is_constant(each)}
     kinds = (language for language in languages().values() if language.kind != "prose")
-    suffixes = tuple(sorted({suffix for language in kinds for suffix in language.extensions}))
+    suffixes = tuple(sorted({*_TEMPLATES, *(s for language in kinds for s in language.extensions)}))
     return texts_mentioning(repo, Search(tuple(sorted(words)), suffixes)) if words else ({}, None)

@@ -1,5 +1,6 @@
 """New settings, options and flags that nothing reads, or that only tests set."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from detectors.names import Definition, Parameter, Visibility
 from detectors.repo import Examination, Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.unused.readers import (
+    is_loaded_with_its_class,
     is_read_in,
     is_test,
     places_of,
@@ -21,7 +23,11 @@ from detectors.symbols.summary import Summary
 _PASSED_WHOLE = Doubt("passed-whole", "The settings may be passed on as a whole.")
 #: With this many new settings of one file unread, they are hardly read one by one.
 _MANY_UNREAD = 4
-_WHOLE_READS = ("asdict(", "vars(", "__dict__", "model_dump(", "Serialize", "json.Marshal")
+_WHOLE_READS = (
+    "asdict(", "vars(", "locals(", "__dict__", "model_dump(", ".params", "Serialize", "json.Marshal"
+)  # fmt: skip
+#: A Go tag that matters only when its field is written out.
+_SENT = re.compile(r'`.*(?:\burl:"|json:"[^"]*omitempty)')
 _SETTINGS = "class ExportSettings:\n    folder: str = 'out'\n"
 _SEND = "def _send(mail{}):\n    return post(mail{})\n"
 
@@ -33,7 +39,11 @@ _SEND = "def _send(mail{}):\n    return post(mail{})\n"
     requires=(Unread,),
     requires_base=(Summary,),
     summary="A new setting, option or command-line flag that the program never reads.",
-    exceptions=["a class that extends code from outside the repository", "tests and examples"],
+    exceptions=[
+        "settings that are spread, serialised or loaded as a whole",
+        "a class that extends code from outside the repository",
+        "tests and examples",
+    ],
     doubts=[_PASSED_WHOLE],
     question="What should change when it is set?",
     why="Users who set it expect an effect, and get none.",
@@ -55,21 +65,30 @@ def unused_setting(repo: Repo) -> Iterator[Hit | Gap]:
             continue
         path, unread, holders = found
         readers = [each for each in holders if is_read_in(repo, each, unread)]
-        if all(map(is_test, readers)):
+        if all(map(is_test, readers)) and not _is_read_whole(repo, path, unread):
             unused.append((path, unread, readers))
     per_file = Counter(path for path, _, _ in unused)
     for path, unread, tests in unused:
-        owner = f" of {quote(unread.definition.parent)}" if unread.definition else ""
+        parent = unread.definition.parent if unread.definition else ""
+        owner = f" of {quote(parent)}" if parent else ""
         who = "only tests read it" if tests else "nothing reads it"
-        text = text_of(repo, path)
-        is_whole = per_file[path] >= _MANY_UNREAD or any(each in text for each in _WHOLE_READS)
         yield Hit(
             Span(unread.span.line, unread.span.line),
             f"{quote(unread.name)}{owner} is new, and {who}.",
-            doubts=[_PASSED_WHOLE] * is_whole,
+            doubts=[_PASSED_WHOLE] * (per_file[path] >= _MANY_UNREAD),
             key=unread.name,
             path=path,
         )
+
+
+def _is_read_whole(repo: Repo, path: str, unread: Unread) -> bool:
+    text, line = text_of(repo, path), repo.lines(Side.HEAD, path)[unread.span.line - 1]
+    if any(each in text for each in _WHOLE_READS) or _SENT.search(line):
+        return True
+    owner = re.escape(unread.definition.parent if unread.definition else "")
+    typed = set(re.findall(rf"\b(\w++)\??: (?:\w++[<\[])?{owner}\b", text) if owner else ())
+    is_spread = not typed.isdisjoint(re.findall(r"(?:\.\.\.|\*\*|stringify\()(\w+)", text))
+    return is_spread or is_loaded_with_its_class(repo, unread)
 
 
 @repo_rule(

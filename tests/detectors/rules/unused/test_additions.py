@@ -134,3 +134,62 @@ def test_an_option_that_the_program_passes_too():
     head = {"mail.py": send(", retries=0", ", retries"), "tests/test_a.py": "_send(1, retries=2)\n"}
     assert rules(head, {"mail.py": send("", "")}) == ["test-only-option"]
     assert not rules(head | {"job.py": "_send(1, 5)\n"}, {"mail.py": send("", "")})
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "class A:\n    def _repr_html_(self):\n        return 'a'\n"),
+        ("a.rb", "class A\n  private\n\n  def initialize_dup(a)\n    @a = a\n  end\nend\n"),
+        ("a.kt", "private operator fun V.plus(o: V) = V(x + o.x)\n"),
+        ("A.cs", "class A {\n  static void Main() {\n    Run();\n  }\n}\n"),
+        ("A.java", "class A {\n  private Object readResolve() {\n    return this;\n  }\n}\n"),
+        ("a.go", "package a\n\n//export one\nfunc one() int {\n\treturn 1\n}\n"),
+        ("a.go", "package a\n\nfunc _() {\n\t_ = 1\n}\n"),
+    ],
+)
+def test_the_language_calls_its_hooks(path, text):
+    assert not rules({path: text})
+
+
+def test_a_view_is_a_caller():
+    assert not rules({"a.rb": HELPERS["a.rb"]}, {"a.html.erb": "<%= spare(1) %>\n"})
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "def _walk(node):\n    return [_walk(each) for each in node]\n"),
+        ("a.py", "class A:\n    @staticmethod\n    def _half(n):\n        return n / 2\n"),
+        ("A.java", HELPERS["A.java"].replace("class A", "class A extends Thread")),
+    ],
+)
+def test_what_gives_a_function_no_caller(path, text):
+    assert rules({path: text}) == ["unused-function"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "class Config:\n    MAIL_PORT = 25\n", "b.py": "app.config.from_object(name)\n"},
+        {"a.py": 'parser.add_argument("--dry-run")\nrun(**vars(parser.parse_args()))\n'},
+        {"a.py": '@click.option("--dry-run")\ndef main(**options):\n    run(options)\n'},
+        {"a.go": 'package a\n\ntype ListOptions struct {\n\tSize int `url:"size"`\n}\n'},
+        {"a.ts": "interface Options {\n  hot?: 1;\n}\nexport const f = (o: Options) => g({...o});"},
+    ],
+)
+def test_settings_that_are_read_as_a_whole(files):
+    findings = scan_change(files).analysis.findings
+    assert not [each for each in findings if each.category is Category.UNUSED_ADDITION]
+
+
+@pytest.mark.parametrize(
+    ("path", "declared", "read"),
+    [
+        ("a.go", 'package main\n\nvar dry = flag.Bool("n", false, "")\n', "var D = *dry\n"),
+        ("a.py", '@click.option("--dry-run")\ndef main(dry_run):\n    go()\n', "    f(dry_run)\n"),
+    ],
+)
+def test_a_flag_that_is_only_bound_to_a_name(path, declared, read):
+    assert rules({path: declared}) == ["unused-setting"]
+    assert not rules({path: declared + read})
