@@ -9,7 +9,7 @@ from detectors.packages.kinds import kind_of
 from detectors.repo import Examination, Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.safeguards.scripts import tools_run_by
-from detectors.rules.safeguards.steps import DELEGATES, Step
+from detectors.rules.safeguards.steps import DELEGATES, LINTS, WHOLE_BUILD, Step
 
 _DELEGATED = Doubt("delegated", "The change starts a new script or workflow, which may run it.")
 _SUBJECT_GONE = Doubt("subject-gone", "What it checked may be deleted too.")
@@ -61,11 +61,11 @@ def dropped_check(repo: Repo) -> Iterator[Hit | Gap]:
         elif not still_runs:
             is_deleted = file.change.status is Status.DELETED
             line = 0 if is_deleted else file.lines.to_head(step.line)
-            where = f", with {quote(file.path, 200)}" if is_deleted else ""
+            where = f", as {quote(file.path, 200)} is deleted" if is_deleted else ""
             doubts = [_DELEGATED] * any(each.does == DELEGATES for each in new)
             yield Hit(
                 Span(line, line),
-                f"{quote(step.command)} is gone from CI{where}, and no other step runs it.",
+                f"{quote(step.command)} no longer runs anywhere in CI{where}.",
                 doubts=doubts + [_SUBJECT_GONE] * _deletes_a_package(repo),
                 key=tool,
                 path="" if is_deleted else file.path,
@@ -96,6 +96,9 @@ def _still_runs(repo: Repo, step: Step) -> bool | Unknown:
     if isinstance(own, Unknown):
         return own
     inner = own - {step.tool, *_LAUNCHERS}
+    is_built_in = step.does == LINTS and any(each in step.command for each in ("mvn", "gradle"))
+    if is_built_in and WHOLE_BUILD in running:
+        return True
     return step.tool in running or bool(inner and inner <= running)
 
 

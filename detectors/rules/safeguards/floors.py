@@ -1,7 +1,7 @@
 """The least coverage that a project accepts."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -75,7 +75,8 @@ def lowered_coverage(repo: Repo) -> Iterator[Hit]:
         hits = []
         for name, floors in old.items():
             if len(floors) == len(new[name]):
-                for before, now in zip(floors, new[name], strict=True):
+                pairs = zip(_unlike(floors, new[name]), _unlike(new[name], floors), strict=True)
+                for before, now in pairs:
                     if float(now.value) < float(before.value):
                         hits.append((now.line, name, f"falls from {before.value} to {now.value}"))
             elif not new[name] and not sets_another and float(floors[0].value):
@@ -84,6 +85,15 @@ def lowered_coverage(repo: Repo) -> Iterator[Hit]:
         for line, name, what in sorted(hits)[:1]:
             message = f"The coverage floor {quote(name)} {what}."
             yield Hit(Span(line, line), message, key=name, path=file.path)
+
+
+def _unlike(floors: list[Floor], others: list[Floor]) -> Iterator[Floor]:
+    """Those whose value the other side lacks, so that a new order lowers nothing."""
+    shared = Counter(each.value for each in others)
+    for floor in floors:
+        shared[floor.value] -= 1
+        if shared[floor.value] < 0:
+            yield floor
 
 
 def _by_name(floors: tuple[Floor, ...]) -> dict[str, list[Floor]]:

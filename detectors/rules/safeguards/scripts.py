@@ -53,7 +53,9 @@ def _lines_run(runner: str, command: str, lines: Sequence[str]) -> Sequence[str]
     """The recipes that a command names. Where it names none, any line may run."""
     if runner not in ("make", "just") and _SCRIPTS.get(runner) != ("package.json",):
         return lines
-    named = list(_recipes(runner, set(command.split()), lines))
+    hooks = ("",) if runner in ("make", "just") else ("", "pre", "post")
+    names = {hook + word for word in command.split() for hook in hooks}
+    named = list(_recipes(runner, names, lines))
     return named if named or runner not in ("make", "just") else lines
 
 

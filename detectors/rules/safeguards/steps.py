@@ -18,7 +18,8 @@ _TOOLS = {
     LINTS: r"""ruff|flake8|pylint|mypy|pyright|ty\ check|black(?=.*--check)|eslint|biome|oxlint
         |stylelint|prettier(?=.*--check)|tsc(?=.*--noEmit)|golangci-lint|go\ vet|staticcheck|clippy
         |cargo\ fmt(?=.*--check)|rubocop|phpstan|psalm|phpcs|shellcheck|hadolint|actionlint
-        |swiftlint|clang-tidy|pre-commit(?=\ run|/action)
+        |dotnet\ format(?=.*--verify)|isort(?=.*--check)|gofmt(?=\ -[ld])|yamllint|markdownlint
+        |terraform\ validate|tflint|swiftlint|clang-tidy|pre-commit(?=\ run|/action)
         |\w{0,30}(?:detekt|ktlint|checkstyle|spotlessCheck)\w*
         |(?:npm|pnpm|yarn|bun|make|just|task|turbo|deno)(?:\ [^\s|&;]+){0,3}?
             \ (?:lint|type-?check|check[-:]types)""",
@@ -26,10 +27,21 @@ _TOOLS = {
         |go\ mod\ verify|govulncheck|gosec|bandit|brakeman|semgrep|trivy|grype|snyk|gitleaks
         |trufflehog|osv-scanner|zizmor|codeql-action/analyze|dependency-review|wrapper-validation""",
     DELEGATES: r"""make|just|task|rake|tox|nox|hatch|poe|turbo|nx|mise|npm\ run|pnpm|yarn|bun
-        |composer|mvnw?|gradlew?|docker|[\w./-]{1,80}\.(?:sh|py|ps1)""",
+        |composer|mvnw?|gradlew?|docker|[\w./-]{1,80}\.(?:sh|py|ps1)|^\./[\w./-]{1,80}""",
 }
-_NOT_RUN = ("name", "if", "env", "with", "on", "permissions", "description", "needs", "artifacts")
-_NEVER = ("false", "${{ false }}", "never")
+#: Maven and Gradle also test on their way to these goals, unless they are told not to.
+_BUILDS = {
+    "mvn": r"\bmvnw?(?:\.cmd)? (?:.* )?(?:test|package|verify|install|deploy)(?!\S)",
+    "gradle": r"\bgradlew?(?:\.bat)? (?:.* )?(?:[\w:-]*:)?(?:test|check|build)(?!\S)",
+}
+#: The tool of a step that also runs the linters of such a build.
+WHOLE_BUILD = "whole build"
+_SKIPS_TESTS = r"-D(?:skipTests|maven\.test\.skip)(?!=false)|(?:-x|--exclude-task) (?:test|check)\b"
+_NOT_RUN = (
+    "name", "if", "env", "with", "on", "permissions", "description", "needs", "artifacts",
+    "working-directory", "working_directory", "path", "paths",
+)  # fmt: skip
+_NEVER = ("false", "${{ false }}", "never", "manual")
 #: Without the manager that starts it, `pnpm run test` is the same step as `npm test`.
 _MANAGERS = ("npm", "pnpm", "yarn", "bun", "deno")
 
@@ -53,12 +65,27 @@ def _steps(file: Facts) -> Iterator[Step]:
 def steps_in(command: str, line: int = 0) -> Iterator[Step]:
     for part in re.split(r"&&|;|\|", command):
         text = part.strip()
-        if (tests := runner_of_tests(text)) and not is_only_shown(text[: tests.start()]):
-            yield Step(line, TESTS, _tool(tests[0]), text)
+        skips_tests = re.search(_SKIPS_TESTS, text) is not None
+        if not skips_tests and (tool := _tester(text)):
+            yield Step(line, TESTS, tool, text)
+            if tool.split()[0] in _BUILDS and not {"check", "build", "verify"}.isdisjoint(
+                text.split()
+            ):
+                yield Step(line, DELEGATES, WHOLE_BUILD, text)
         for does, pattern in _TOOLS.items() if is_run(text) else ():
+            if skips_tests and does == DELEGATES:
+                continue
             for found in re.finditer(rf"(?x)(?<![\w.$-])(?:{pattern})(?![\w.=])", text):
                 if not is_only_shown(text[: found.start()]):
                     yield Step(line, does, _tool(found[0]), text)
+
+
+def _tester(command: str) -> str | None:
+    for builder, pattern in _BUILDS.items():
+        if (found := re.search(pattern, command)) and not is_only_shown(command[: found.start()]):
+            return f"{builder} test"
+    found = runner_of_tests(command)
+    return _tool(found[0]) if found and not is_only_shown(command[: found.start()]) else None
 
 
 def _tool(words: str) -> str:
@@ -96,4 +123,9 @@ def _in_yaml(document: Value) -> Iterator[tuple[int, str]]:
 
 
 def _is_off(step: Value) -> bool:
+    """What only a person starts checks no change either."""
+    on = step.get("on")
+    triggers = list(on.data) if isinstance(on.data, dict) else [on.text]
+    if triggers == ["workflow_dispatch"]:
+        return True
     return any(step.get(key).text in _NEVER for key in ("if", "when", "condition"))

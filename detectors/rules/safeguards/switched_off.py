@@ -59,14 +59,16 @@ def verification_off(file: Facts) -> Iterator[Hit]:
 
 def _by_pattern(file: Facts) -> Iterator[tuple[Span, str]]:
     is_commands = is_script(file.path, file.text) or file.path.endswith((".npmrc", ".repo"))
-    if not is_commands and not has_functions(file.language):
+    is_code = not is_commands and has_functions(file.language)
+    applies = {"commands": is_commands, "code": is_code, "yaml": file.language.name == "yaml"}
+    rows = [row for group, holds in applies.items() if holds for row in _switches()[group]]
+    if not rows:
         return
-    rows = _switches()["commands" if is_commands else "code"]
     present = file.lexicon.possible([row[0].lower() for row in rows], any_case=True)
     for _, what, pattern in (row for row in rows if row[0].lower() in present):
         for match in re.finditer(pattern.encode(), file.source, re.MULTILINE):
             start = match.start()
-            if is_commands:
+            if not is_code:
                 before = file.source[file.source.rfind(b"\n", 0, start) + 1 : start]
                 runs = not is_only_shown(before[-500:].decode(errors="replace"))
             else:

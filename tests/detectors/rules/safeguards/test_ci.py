@@ -29,6 +29,8 @@ def found(rule, head, base, tier=Tier.PROMPT, **options):
         "go vet ./...",
         "cargo clippy -- -D warnings",
         "./gradlew check",
+        "mvn -B clean install",
+        "dotnet format --verify-no-changes",
         "npm audit --omit dev",
         "uses: golangci/golangci-lint-action@v6",
         "uses: github/codeql-action/analyze@v3",
@@ -64,6 +66,10 @@ def test_other_ci_and_a_deleted_workflow():
     [
         (["flake8 ."], ["ruff check ."], {}),
         (["npm test"], ["pnpm run test"], {}),
+        (["mvn test"], ["mvn -B package"], {}),
+        (["./gradlew test", "./gradlew detekt"], ["./gradlew build"], {}),
+        (["pytest"], ["./ci/test"], {"ci/test": "#!/bin/sh\npytest\n"}),
+        (["eslint .", "npm test"], ["npm test"], {"package.json": '{\n "pretest": "eslint ."\n}'}),
         (["pytest a", "pytest b"], ["pytest a"], {}),
         (["pip install pytest"], [], {}),
         (["ruff check"], ["echo $FILES | xargs ruff check"], {}),
@@ -136,3 +142,23 @@ def test_a_floor_that_is_removed_or_moved():
     assert found("lowered-coverage", head, base)
     moved = {"pyproject.toml": "[tool.coverage.report]\nfail_under = 80\n"}
     assert not found("lowered-coverage", head | moved, base)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (workflow("mvn verify"), workflow("mvn verify -DskipTests")),
+        (workflow("./gradlew build"), workflow("./gradlew build -x test")),
+        (workflow("./gradlew test", "./gradlew detekt"), workflow("./gradlew test")),
+        (workflow("pytest"), workflow("pytest").replace("push", "workflow_dispatch")),
+    ],
+)
+def test_a_check_that_is_skipped_or_left_to_a_person(before, after):
+    assert len(found("dropped-check", {CI: after}, {CI: before})) == 1
+
+
+def test_floors_in_another_order_do_not_fall():
+    text = "export default {{ coverageThreshold: {{\n{}{}}} }};\n".format
+    high, low = "a: { lines: 90 },\n", "b: { lines: 60 },\n"
+    path = "jest.config.js"
+    assert not found("lowered-coverage", {path: text(low, high)}, {path: text(high, low)})
