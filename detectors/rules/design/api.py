@@ -11,6 +11,7 @@ from detectors.repo import Examination, Repo
 from detectors.rule import Example
 from detectors.rules.design.compatibility import Function, first_break
 from detectors.rules.design.surface import has_surface, is_public
+from detectors.rules.design.withdrawn import withdrawn
 from detectors.symbols.index.tree import answered
 from detectors.symbols.summary import Summary
 
@@ -40,7 +41,7 @@ def _example(parameters: str, lines: Sequence[int] = ()) -> Example:
     weight=4,
     requires=(Summary,),
     requires_base=(Summary,),
-    summary="A library's public signature changes so that outside callers could break.",
+    summary="A library's public signature changes, or a method goes, so that callers could break.",
     why="Those callers are not in this repository, so no test here fails for them.",
     plural=Plural(
         "{count} public signatures change: {subjects}.",
@@ -48,6 +49,7 @@ def _example(parameters: str, lines: Sequence[int] = ()) -> Example:
     ),
     exceptions=[
         "a new optional last parameter, a new overload, or a parameter that takes more than before",
+        "a removed method that moves, or that a base class or an annotation may still supply",
         "private, internal and test code, overrides, and packages that are private or programs",
         "type hints in Python, and types in TypeScript other than `string`, `number` and the like",
     ],
@@ -59,20 +61,25 @@ def api_changed(repo: Repo) -> Iterator[Observation | Gap]:
         is_code = file.kind is ChangeKind.CODE and file.role is Role.SOURCE
         if not (is_code and has_surface(file.language.family)):
             continue
-        for old, new, callers in _breaks(repo, file):
-            is_api = answered(is_public, repo, file, old.definition)
+        for old, observation in (*_changed(repo, file), *withdrawn(repo, file)):
+            is_api = answered(is_public, repo, file, old)
             if isinstance(is_api, Unknown):
                 yield Gap(file.path, f"its changed signatures were not verified: {is_api.reason}")
             elif is_api:
-                name = quote(old.definition.short_name)
-                before, after = _shown(old, new), _shown(new, old)
-                yield Observation(
-                    f"The public {name} changes from {before} to {after}.",
-                    f"What happens to outside callers of {name} that {callers}?",
-                    file.path,
-                    file.lines.first_added(new.definition.span) or new.definition.span.line,
-                    subject=name,
-                )
+                yield observation
+
+
+def _changed(repo: Repo, file: Examination) -> Iterator[tuple[Definition, Observation]]:
+    for old, new, callers in _breaks(repo, file):
+        name = quote(old.definition.short_name)
+        observation = Observation(
+            f"The public {name} changes from {_shown(old, new)} to {_shown(new, old)}.",
+            f"What happens to outside callers of {name} that {callers}?",
+            file.path,
+            file.lines.first_added(new.definition.span) or new.definition.span.line,
+            subject=name,
+        )
+        yield old.definition, observation
 
 
 def _breaks(repo: Repo, file: Examination) -> Iterator[tuple[Function, Function, str]]:

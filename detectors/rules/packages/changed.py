@@ -40,6 +40,7 @@ _MAJOR = _Step("goes to a new major version", "Were the breaking changes of {} r
 _RAISED = _Step("now needs a later major version", "Can everyone who installs this have that {}?")
 _WIDER = _Step("now allows a new major version", "Was this tested with the newest {}?")
 _DOWN = _Step("is downgraded", "Why does {} go back, and which fixes does that lose?")
+_OLDER = _Step("now asks for an older release", "Why does {} go back, and was that tested?")
 _UNPINNED = _Step("is no longer pinned", "Should {} be free to change with no commit here?")
 _UNBOUNDED = _Step("loses its upper bound", "Does whatever capped {} no longer hold?")
 
@@ -134,8 +135,11 @@ def _step(ecosystem: Ecosystem, old: Range, new: Range) -> _Step | None:
         return _UNBOUNDED
     if old.has_ceiling and old.last_major < new.last_major < _CALENDAR:
         return _WIDER
-    is_lowered = new.floor < old.floor and new.ceiling < old.ceiling
-    return _DOWN if is_lowered and old.has_ceiling else None
+    if old.has_ceiling and new.floor < old.floor and new.ceiling < old.ceiling:
+        return _DOWN
+    # Cargo's users often state a lower floor than they build with. npm's state what they install.
+    is_older = ecosystem is Ecosystem.NPM and old.has_ceiling and new.ceiling == old.ceiling
+    return _OLDER if is_older and new.floor < old.floor else None
 
 
 def _in_lock(repo: Repo, change: Change) -> Iterator[Observation]:

@@ -23,8 +23,12 @@ _WRITTEN_OUT = (
     r"|(?:Some|Ok|Err|vec!|map|\w+Of|(?:List|Set|Map)\.of|(?:Arrays\.)?asList|(?:pytest\.)?approx"
     r"|u?int\d*|float\d*|expect\.\w+)[(\[])"
 )
-#: It only starts so: a lambda, a block, a comprehension, or an expression in brackets.
-_COMPUTED = r"^\([^()]*\) *(?:[-=]>|\w)|^\{\s*+[\w.]+[( ][^:=]*$| for |^\((?:await|new) |^\(.*\)\."
+#: It only starts so: a lambda, a block, a comprehension, an expression in brackets, or a member
+#: of a new object.
+_COMPUTED = (
+    r"^\([^()]*\) *(?:[-=]>|\w)|^\{\s*+[\w.]+[( ][^:=]*$| for |^\((?:await|new) |^\(.*\)\."
+    r"|^new\b.*[)}]\s*\.\w"
+)
 _CONSTANT = r"((?:\w+(?:\.|::))*)([A-Z]\w+)(?:\.class|::class)?"
 _ERROR_TYPE = r"[\w.:]+(?:Error|Exception|class)"
 _INTERPOLATION = r"[$#]?\{[\w.\[\]()]+\}|\$\w+"

@@ -8,6 +8,7 @@ from detectors.constructs.cases import TestCase
 from detectors.files.paths import folder_of
 from detectors.model import Found, Role, Side, Status
 from detectors.names import Definition, Kind
+from detectors.packages.homes import package_of
 from detectors.phrases.terms import names_in, terms_of
 from detectors.repo import Examination, Repo, memo
 from detectors.rules.tests.successors import Test
@@ -15,6 +16,8 @@ from detectors.symbols.index.tree import name_of
 from detectors.symbols.summary import Summary
 
 _GENERAL_NAMES = ("index", "mod", "main", "utils", "__init__")
+#: A file of this name goes by the name of its package.
+_FRONTS = ("lib", "index")
 _MOST_NAMES = 500
 _CONSTRUCTORS = ("__init__", "constructor", "initialize", "new")
 
@@ -65,30 +68,53 @@ def _removed_names(repo: Repo) -> set[str]:
 
 
 def subject_of(repo: Repo, test: Test) -> Subject | None:
-    """The changed function that a test uses, and that it or its file is named after."""
+    """The changed function that a test asserts on, or uses and shares a name with."""
     used = dict.fromkeys(re.findall(r"[\w$]++(?=[?!]?\(|[?!]|\.new\b)|(?<=\.)\w+", test.code))
     subjects = [each for name in used for each in _changed_functions(repo).get(name, ())]
     title = terms_of(test.case.name)
     reached = [each for each in subjects if _can_reach(repo, test.file, each)]
     named = (each for each in reached if terms_of(called_as(each.function)) <= title)
     beside = (each for each in reached if _is_named_after(test.file, each))
-    if found := next(named, None) or next(beside, None):
+    asserted = (each for each in reached if _is_asserted(repo, test, each.function))
+    if found := next(named, None) or next(beside, None) or next(asserted, None):
         return found
     behind = _behind(repo, test.file)
-    return (
-        behind._replace(is_called=not _callers(repo, behind).isdisjoint(used)) if behind else None
-    )
+    if behind is None:
+        return None
+    bodies = _names_by_function(repo, behind.file)
+    called = [name for name in used if name in bodies]
+    if any(behind.function.name in bodies[name] for name in called):
+        return behind
+    is_apart = called and called_as(behind.function) not in _reached_from(called, bodies)
+    return None if is_apart else behind._replace(is_called=False)
+
+
+def _is_asserted(repo: Repo, test: Test, function: Definition) -> bool:
+    """Whether an assertion calls it. A method's name says little without that of its type."""
+    owner = function.parent.removesuffix(".self").rpartition(".")[2]
+    call = rf"(?i:assert|expect)[^;\n]{{0,200}}\b{re.escape(function.name)}\("
+    is_known = not owner or owner in words_before(repo, test.file)
+    return is_known and re.search(call, test.code) is not None
 
 
 @memo
-def _callers(repo: Repo, subject: Subject) -> set[str]:
-    """The functions of its own file that name a function."""
-    lines, path = repo.lines(Side.HEAD, subject.file.path), subject.file.path
-    return {
-        called_as(each)
-        for each in _functions(repo, Side.HEAD, path)
-        if subject.function.name in names_in(" ".join(lines[each.span.line : each.span.end_line]))
-    }
+def _names_by_function(repo: Repo, file: Examination) -> dict[str, set[str]]:
+    """The names in the body of each function of a file."""
+    lines, found = repo.lines(Side.HEAD, file.path), defaultdict[str, set[str]](set)
+    for each in _functions(repo, Side.HEAD, file.path):
+        found[called_as(each)].update(
+            names_in(" ".join(lines[each.span.line : each.span.end_line]))
+        )
+    return found
+
+
+def _reached_from(functions: list[str], bodies: dict[str, set[str]]) -> set[str]:
+    seen, waiting = set(functions), list(functions)
+    while waiting:
+        new = {name for name in bodies[waiting.pop()] if name in bodies} - seen
+        seen |= new
+        waiting += new
+    return seen
 
 
 @memo
@@ -112,7 +138,8 @@ def _can_reach(repo: Repo, file: Examination, subject: Subject) -> bool:
     path = subject.file.path
     homes = {_stem(path), name_of(folder_of(path)), *subject.function.parent.split(".")}
     is_beside = folder_of(path) == folder_of(file.path) or _is_named_after(file, subject)
-    return is_beside or not homes.isdisjoint(words_before(repo, file))
+    is_front = _stem(path) in _FRONTS and package_of(repo, path) == package_of(repo, file.path)
+    return is_beside or is_front or not homes.isdisjoint(words_before(repo, file))
 
 
 @memo

@@ -166,3 +166,23 @@ def test_a_kotlin_constructor_has_its_own_visibility(modifier, is_told):
     path, _, library = LIBRARIES["kotlin"]
     head, base = ({path: f"class Rates {modifier}constructor({a})\n"} for a in ("a: Int", ""))
     assert bool(facts(scan_change(head, base | library), "api-changed")) is is_told
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "after", "said"),
+    [
+        ("java", "public int quote()", "int quote()", "is no longer public"),
+        ("csharp", "public int Quote()", "internal int Quote()", "is no longer public"),
+        ("rust", "pub fn quote() -> u8", "pub(crate) fn quote() -> u8", "is no longer public"),
+        ("java", "public int quote()", "public int price()", "is removed"),
+        ("ruby", "def quote", "def price", "is removed"),
+        ("typescript", "quote()", "price()", "is removed"),
+        ("ruby", "def quote", "attr_reader :quote\n  def price", None),
+        ("java", "int quote()", "int price()", None),
+        ("java", "public int hashCode()", "public int price()", None),
+    ],
+)
+def test_a_method_that_is_withdrawn(language, before, after, said):
+    path, text, library = LIBRARIES[language]
+    report = scan_change({path: text % after}, library | {path: text % before})
+    assert [said in fact.message for fact in facts(report, "api-changed")] == [True] * bool(said)

@@ -27,6 +27,7 @@ def changed(head, base):
         (NPM, "1.2.0", "github:a/kit#main", "is no longer pinned"),
         (NPM, "^1.2.0", "latest", "loses its upper bound"),
         (PIP, "==1.3", "==1.2.9", "is downgraded"),
+        (NPM, "^2.1.3", "^2.0.0", "now asks for an older release"),
         (PIP, "==1.3", "", "is no longer pinned"),
         (CARGO, "0.3", "0.4", "goes to a new major version"),
         (GO, " v1.9.0", "/v2 v2.0.0", "goes to a new major version"),

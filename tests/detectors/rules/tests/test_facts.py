@@ -241,3 +241,26 @@ def test_many_tests_that_go_together_are_facts_and_no_prompt():
     base = PYTHON.returning("n * 5") | PYTHON.suite_of(FREE, CAPPED, ("A", 1, 5), ("B", 2, 10))
     report = scan_change(PYTHON.returning("n * 6") | PYTHON.suite_of(FREE), base)
     assert len(facts(report, "test-removed")) == 3 and not dropped(report)
+
+
+def test_a_member_of_a_new_object_is_a_subject():
+    text = "class ATest {\n  @Test\n  void a() {\n    assertEquals(%d, new A().fee(1));\n  }\n}\n"
+    path = "src/test/java/ATest.java"
+    [fact] = facts(scan_change({path: text % 3}, {path: text % 2}), "expectation-changed")
+    assert "`3`" in fact.message
+
+
+def test_a_deleted_test_asserts_on_its_subject_whatever_they_are_named():
+    code = "pub fn fee(n: u8) -> u8 {\n    n * %d\n}\n"
+    tests = "use shop::fee;\n#[test]\nfn long_trip() {\n    assert_eq!(fee(9), 18);\n}\n"
+    base = {"src/lib.rs": code % 2, "tests/trips.rs": tests}
+    report = scan_change({"src/lib.rs": code % 3}, base, delete=["tests/trips.rs"])
+    assert [each.rule for each in prompts(report)] == ["dropped-test"]
+
+
+def test_a_deleted_test_of_a_function_that_never_reaches_the_changed_one():
+    code = "def fee(n):\n    return n * %d\n\n\ndef tax(n):\n    return n / 5\n"
+    tests = "import fees\n\n\ndef test_fifth():\n    assert fees.tax(5) == 1\n"
+    base = {"fees.py": code % 2, "test_fees.py": tests}
+    report = scan_change({"fees.py": code % 3}, base, delete=["test_fees.py"])
+    assert facts(report, "test-removed") and not report.analysis.findings
