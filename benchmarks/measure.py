@@ -2,12 +2,15 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+HUNKWISE = Path(sys.executable).with_name("hunkwise")
 
 
 class Cost(NamedTuple):

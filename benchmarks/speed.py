@@ -1,90 +1,138 @@
-"""Time hunkwise beside ai-slopcheck and beside only parsing the same files.
+"""Time hunkwise beside two other scanners, and a second push beside the first.
 
-python -m benchmarks.speed REPO --head REV --peer PATH/TO/ai-slopcheck           every line
-python -m benchmarks.speed REPO --head REV --change --peer PATH/TO/ai-slopcheck  REV's change
+python -m benchmarks.speed --hono REPO --verl REPO --easyr1 REPO --slopcheck EXE --skylos EXE
 """
 
 import argparse
+import asyncio
 import json
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from typing import NamedTuple
 
-from benchmarks.measure import Cost, measure, median_cost
-from benchmarks.parse_floor import parse_seconds
-from bot.scan.pipeline import scan
-from bot.scan.pool import InProcess
-from bot.sources.git import commit_id, commit_range, repository
-from detectors.engine.select import sides_of
-from detectors.model import Config, Found
+from benchmarks.measure import HUNKWISE, Cost, measure, median_cost
+from benchmarks.pushes import Pushes, measure_pushes
 
-HUNKWISE = Path(sys.executable).with_name("hunkwise")
+Command = Sequence[str | Path]
 
-
-def compare_commands(checkout: Path, change: bool, peer: Path | None, runs: int) -> None:
-    what = ["--base", "HEAD^"] if change else ["--all"]
-    ours: list[str | Path] = [HUNKWISE, "scan", checkout, *what, "--offline", "--format", "json"]
-    payload = json.loads(measure(ours)[1])
-    unread = {gap["path"] for gap in payload["skipped"] if gap["kind"] != "unverified"}
-    read = [file["path"] for file in payload["files"] if file["change"] != "deleted"]
-    names = "\0".join(path for path in read if path not in unread).encode()
-    floor: list[str | Path] = [sys.executable, "-m", "benchmarks.parse_floor", checkout]
-    commands = {"hunkwise": ours}
-    if peer is not None:
-        theirs: list[str | Path] = [peer, "scan", "--repo-root", checkout, "--output", "-"]
-        commands["peer"] = [*theirs, "--fail-on", "none", *(["--changed-files", "git"] * change)]
-        measure(commands["peer"])
-
-    costs: dict[str, list[Cost]] = {name: [] for name in (*commands, "parse floor")}
-    for _ in range(runs):  # In turns, so that a slow spell of the machine falls on all alike.
-        for name, command in commands.items():
-            costs[name].append(measure(command)[0])
-        cost, seconds = measure(floor, names)
-        costs["parse floor"].append(Cost(float(seconds), float(seconds), cost.megabytes))
-
-    medians = {name: median_cost(each) for name, each in costs.items()}
-    print(f"{payload['scan_metadata']['lines_scanned']:,} lines; medians of {runs} runs\n")
-    print("| | CPU s | Wall s | Peak MB | hunkwise ÷ this, CPU | Wall |\n|---|--:|--:|--:|--:|--:|")
-    own = medians["hunkwise"]
-    for name, cost in medians.items():
-        ratios = f"{own.cpu / cost.cpu:.2f} | {own.wall / cost.wall:.2f}" if cost.cpu else "|"
-        print(f"| {name} | {cost.cpu:.3f} | {cost.wall:.3f} | {cost.megabytes:.0f} | {ratios} |")
+#: No process may be larger.
+MEGABYTES = 500
+_SECOND_PUSH = 0.3
+#: Of verl's `34e409b`, the file that comes last: in turn a page, and a test with new calls.
+_LAST_FILES = {"docs": "docs/api/utils.rst", "Python": "tests/ray_cpu/test_ray_utils.py"}
 
 
-def compare_warm_engine(checkout: Path, runs: int) -> None:
-    source = commit_range(repository(checkout), "HEAD^", "HEAD")
-    files = [file for change in source.compare().changes for file in sides_of(change)]
-    sides = [(f.path, a.value) for f, a in source.read(files).items() if isinstance(a, Found)]
-    engine, floor = [], []
-    for _ in range(runs + 1):
-        start = time.process_time()
-        scan(source, InProcess(), Config())
-        engine.append(time.process_time() - start)
-        floor.append(parse_seconds(sides))
-    spent, least = median(engine[1:]), median(floor[1:])
-    print(f"\nWarm engine {spent:.3f} s; parsing both sides {least:.3f} s: {spent / least:.1f} ×")
+def _slopcheck(options: argparse.Namespace, checkout: Path, is_range: bool) -> Command:
+    what: Command = ["--repo-root", checkout, *(["--changed-files", "git"] * is_range)]
+    return [options.slopcheck, "scan", *what, "--output", "-", "--fail-on", "none"]
+
+
+def _skylos(options: argparse.Namespace, checkout: Path, _: bool) -> Command:
+    """It takes one file at a time, and is given the one whose signatures change."""
+    what = ["--file", "verl/utils/vllm/vllm_fp8_utils.py", "--project-context"]
+    return [
+        options.skylos,
+        "verify",
+        checkout,
+        *what,
+        "--no-dependency-hallucinations",
+        "--no-fail",
+    ]
+
+
+class Work(NamedTuple):
+    name: str
+    repository: str
+    commit: str
+    #: The commit's change, and not every line.
+    is_range: bool
+    peer: str
+    command: Callable[[argparse.Namespace, Path, bool], Command]
+    #: The most CPU time that hunkwise may take, as a share of the peer's.
+    target: float
+
+
+WORKS = [
+    Work("hono 28a9c128, `--all`", "hono", "28a9c128", False, "ai-slopcheck", _slopcheck, 0.5),
+    Work("verl 34e409b, a range", "verl", "34e409b", True, "ai-slopcheck", _slopcheck, 1.0),
+    Work("EasyR1 b44b311, `--all`", "easyr1", "b44b311", False, "ai-slopcheck", _slopcheck, 1.5),
+    Work("verl bf9fa69ff, two signatures", "verl", "bf9fa69ff", True, "Skylos", _skylos, 0.1),
+]
+
+
+@contextmanager
+def checked_out(repository: Path, commit: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["git", "clone", "-q", "--shared", "-n", repository, folder], check=True)
+        subprocess.run(["git", "-C", folder, "checkout", "-q", "--detach", commit], check=True)
+        yield Path(folder)
+
+
+def compare(work: Work, options: argparse.Namespace) -> None:
+    with checked_out(getattr(options, work.repository), work.commit) as checkout:
+        what = ["--base", "HEAD^", "--head", "HEAD"] if work.is_range else ["--all"]
+        scan: Command = [HUNKWISE, "scan", checkout, *what, "--offline", "--format", "json"]
+        if lost := [
+            gap for gap in json.loads(measure(scan)[1])["skipped"] if gap["kind"] == "lost"
+        ]:
+            sys.exit(f"{work.name} was not scanned in full: {lost[0]}")
+        ours: list[Cost] = []
+        theirs: list[Cost] = []
+        for _ in range(options.runs):  # In turns, so that a slow spell falls on both alike.
+            ours.append(measure(scan)[0])
+            if sum(cost.cpu for cost in theirs) < options.peer_seconds:
+                theirs.append(measure(work.command(options, checkout, work.is_range))[0])
+    _print_row(work.name, median_cost(ours), work.peer, median_cost(theirs), work.target)
+
+
+def compare_pushes(options: argparse.Namespace) -> None:
+    with (
+        checked_out(options.verl, "34e409b") as checkout,
+        checked_out(options.easyr1, "b44b311") as other,
+    ):
+        for kind, path in _LAST_FILES.items():
+            runs: list[Pushes] = [
+                asyncio.run(measure_pushes(checkout, path, other))
+                for _ in range(min(options.runs, 3))
+            ]
+            if any(run.second_tarballs for run in runs):
+                sys.exit("the second push downloaded the repository again")
+            first, second = (median_cost([run.costs[n] for run in runs]) for n in (0, 1))
+            _print_row(f"A second push, of {kind}", second, "The first push", first, _SECOND_PUSH)
+
+
+def _print_row(name: str, ours: Cost, peer: str, theirs: Cost, target: float) -> None:
+    ratio = ours.cpu / theirs.cpu
+    verdict = "met" if ratio <= target and ours.megabytes < MEGABYTES else "missed"
+    print(
+        f"| {name} | {ours.cpu:.2f} | {peer}, {theirs.cpu:.2f} | {ratio:.2f} "
+        f"| {target}, {verdict} | {ours.wall:.2f} | {ours.megabytes:.0f} |",
+        flush=True,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("repo", type=Path, metavar="REPO")
-    parser.add_argument("--head", default="HEAD", metavar="REV")
-    parser.add_argument("--change", action="store_true", help="only what REV changed")
-    parser.add_argument("--peer", type=Path, help="ai-slopcheck, in an environment of its own")
+    for name in ("hono", "verl", "easyr1"):
+        parser.add_argument(f"--{name}", type=Path, required=True, metavar="REPO", help="a clone")
+    for name in ("slopcheck", "skylos"):
+        parser.add_argument(f"--{name}", type=Path, required=True, metavar="EXE")
     parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument(
+        "--peer-seconds", type=float, default=60, help="stop repeating a peer after this much CPU"
+    )
     options = parser.parse_args()
-    commit = commit_id(repository(options.repo), options.head)
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["git", "clone", "-q", "--shared", "-n", options.repo, folder], check=True)
-        subprocess.run(["git", "-C", folder, "checkout", "-q", "--detach", commit], check=True)
-        compare_commands(Path(folder), options.change, options.peer, options.runs)
-        if options.change:
-            compare_warm_engine(Path(folder), options.runs)
+    print("| Work | CPU s | Compared with | Ratio | Target | Wall s | Peak MB |")
+    print("|---|--:|---|--:|---|--:|--:|")
+    for work in WORKS:
+        compare(work, options)
+    compare_pushes(options)
 
 
 if __name__ == "__main__":
