@@ -1,13 +1,8 @@
 """Bytes as people save them, turned into one form of text."""
 
 import logging
-import sys
-import warnings
 
-# bs4 does without its CSS selectors if they are missing. They take 70 ms to import, of its 100.
-with warnings.catch_warnings(action="ignore"):
-    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
-    from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 #: Tried in this order, unless a byte-order mark says otherwise. The last takes any bytes.
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
