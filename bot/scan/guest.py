@@ -50,3 +50,4 @@ def run(function: Callable[..., Any], kept: int, arguments: tuple[Any, ...]) -> 
         return Crash(traceback.format_exc())
     finally:
         gc.collect()  # The process is used again, and must not hold on to this repository's files.
+        gc.freeze()

@@ -1,7 +1,6 @@
 """The child's side of the pool: run one task after another, under limits on CPU and memory."""
 
 import gc
-import io
 import os
 import pickle
 import resource
@@ -18,15 +17,6 @@ from detectors.model import Unknown
 _LENGTH_BYTES = 8
 #: To the parent, once this process serves.
 _channel: socket.socket
-
-
-def encode(request: object) -> bytes:
-    """Equal requests get equal bytes, which the pickler's memo of object identities would spoil."""
-    buffer = io.BytesIO()
-    pickler = pickle.Pickler(buffer, pickle.HIGHEST_PROTOCOL)
-    pickler.fast = True
-    pickler.dump(request)
-    return buffer.getvalue()
 
 
 def send(channel: socket.socket, message: bytes) -> None:

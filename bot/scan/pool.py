@@ -8,13 +8,12 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from hashlib import blake2b
 from queue import LifoQueue
 from typing import Any, NamedTuple, TypeVar
 
-from bot.scan import guest, parser_process
+from bot.scan import guest
 from bot.scan.process import Process, Stopped
-from bot.scan.results import Results
+from bot.scan.results import Results, key_of
 from bot.scan.stopwatch import Stopwatch
 from detectors import limits
 from detectors.engine.across import Timer
@@ -39,6 +38,10 @@ class Task(NamedTuple):
     seconds: float = limits.SECONDS_PER_FILE
     #: Once several tasks of a group have failed, the rest of that group are not tried.
     group: str | None = None
+    #: More arguments, such as a temporary folder, on which the result does not depend.
+    scratch: tuple[Any, ...] = ()
+    #: Whether an answer may be kept, where the work can fail by chance.
+    is_lasting: Callable[[Answer[Any]], bool] | None = None
 
 
 class Pool:
@@ -158,11 +161,11 @@ class Pool:
         return result
 
     def _run(self, task: Task, load: Callable[[bytes], Any]) -> Answer[Any]:
-        request = parser_process.encode((task.function, task.arguments, task.seconds))
         cache = self._cache
-        key = blake2b(request).digest() if cache else b""
+        key = key_of((task.function, task.arguments)) if cache else b""
         result = cache.get(key) if cache else None
         if result is None:
+            request = pickle.dumps((task.function, task.arguments + task.scratch, task.seconds))
             process = self._take()
             try:
                 result = process.call(request, task.seconds)
@@ -172,7 +175,7 @@ class Pool:
                 return Unknown(str(stopped))
             finally:
                 self._idle.put(process)
-            if cache:
+            if cache and (not task.is_lasting or task.is_lasting(pickle.loads(result))):
                 cache.put(key, result)
         answer: Answer[Any] = load(result)
         return answer
@@ -214,7 +217,7 @@ class InProcess:
     def map(
         self, tasks: Sequence[Task], deadline: float, done: Callable[[], None]
     ) -> list[Answer[Any]]:
-        return [task.function(*task.arguments) for task in tasks]
+        return [task.function(*task.arguments, *task.scratch) for task in tasks]
 
 
 def _pop(shared: list[T]) -> T | None:

@@ -1,9 +1,21 @@
 """The parsers' results by the hash of their request, so a second push redoes only what changed."""
 
+import io
+import pickle
 import threading
 from collections import OrderedDict
+from hashlib import blake2b
 
 _MOST_BYTES = 64 * 2**20
+
+
+def key_of(request: object) -> bytes:
+    """Equal requests get equal keys, which the pickler's memo of object identities would spoil."""
+    buffer = io.BytesIO()
+    pickler = pickle.Pickler(buffer, pickle.HIGHEST_PROTOCOL)
+    pickler.fast = True
+    pickler.dump(request)
+    return blake2b(buffer.getbuffer()).digest()
 
 
 class Results:

@@ -40,8 +40,13 @@ class TypeChecks:
         roots = installed_roots(listing.value if isinstance(listing, Found) else ())
         # Made here, the folder goes even if the worker is killed.
         with TemporaryDirectory(prefix="hunkwise-", ignore_cleanup_errors=True) as folder:
-            arguments = (need, files, roots, folder)
-            task = Task(type_check, arguments, seconds=limits.SECONDS_PER_TYPE_CHECK)
+            task = Task(
+                type_check,
+                (need, files, roots),
+                seconds=limits.SECONDS_PER_TYPE_CHECK,
+                scratch=(folder,),
+                is_lasting=_has_succeeded,
+            )
             answer = self._run({need: task})[need]
         if isinstance(answer, Unknown):
             return Found(Checked({}, answer.reason, has_failed=True))
@@ -84,6 +89,10 @@ class TypeChecks:
             elif isinstance(answer, Unknown) and not isinstance(answer, TooLarge):
                 return answer
         return found
+
+
+def _has_succeeded(answer: Answer[Checked]) -> bool:
+    return isinstance(answer, Found) and not answer.value.has_failed
 
 
 def _is_read(path: str) -> bool:

@@ -48,6 +48,13 @@ def test_a_repeated_task_is_answered_from_the_cache(pool):
     assert pool.map([first]) == pool.map([first]) != pool.map([other])
 
 
+def test_scratch_arguments_do_not_count_and_a_chance_failure_is_not_kept(pool):
+    first, again = (Task(max, (41,), scratch=(n,)) for n in (42, 43))
+    assert pool.map([first]) == pool.map([again]) == [42]
+    unkept = Task(os.urandom, (18,), is_lasting=lambda _: False)
+    assert pool.map([unkept]) != pool.map([unkept])
+
+
 def test_no_task_starts_past_the_deadline(pool):
     assert pool.map([Task(Found, (1,))], deadline=0) == [OUT_OF_TIME]
 
