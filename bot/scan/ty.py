@@ -21,9 +21,9 @@ from detectors import limits
 from detectors.symbols.typed.records import CheckerError, Diagnostic, Place
 
 _VERSION = "3.14"
-#: What ty must not read. A script's metadata can name folders outside the tree, whether a
-#: suppression counts is for the rules to say, and a stray carriage return ends no line of ours.
-_UNHEEDED = re.compile(rb"# ///|#[ \t]*+ty(?=[ \t]*+:)|\r")
+#: What ty must not read. A script's metadata can name folders outside the tree, and whether a
+#: suppression counts is for the rules to say.
+_UNHEEDED = re.compile(rb"#(?: ///|[ \t]*+ty(?=[ \t]*+:))")
 
 
 @contextmanager
@@ -209,4 +209,5 @@ class Server:
 
 
 def _defused(source: bytes) -> bytes:
-    return _UNHEEDED.sub(lambda found: found[0][:1].strip().ljust(len(found[0])), source)
+    """A stray carriage return goes too, since it ends no line of ours."""
+    return _UNHEEDED.sub(lambda found: b"#".ljust(len(found[0])), source).replace(b"\r", b" ")

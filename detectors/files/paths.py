@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from enum import Flag, auto
+from enum import IntFlag, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ _WILDCARDS = str.maketrans({"*": "[^/]*", "?": "[^/]", ".": r"\.", "{": r"\{", "
 _JVM_PACKAGE = re.compile(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:.*/)?")
 
 
-class PathKind(Flag):
+class PathKind(IntFlag):
     """`paths.toml` says what each kind is, and how it is known. A path may be of several."""
 
     TEST_FOLDER = auto()
@@ -60,15 +60,23 @@ class PathKind(Flag):
 @lru_cache(maxsize=2**16)
 def is_kind(path: str, kinds: PathKind) -> bool:
     """Whether a file's path is of any of these kinds."""
-    *folders, name = path.split("/")
-    return any(
-        _globs(kind, "names").fullmatch(name) or _is_in(kind, "/".join(folders)) for kind in kinds
-    )
+    folder, _, name = path.rpartition("/")
+    return _is_named(name, kinds) or _is_in(folder, kinds)
 
 
 @lru_cache(maxsize=2**16)
-def _is_in(kind: PathKind, folder: str) -> bool:
-    return _globs(kind, "folders").search(folder) is not None
+def _is_named(name: str, kinds: PathKind) -> bool:
+    return any(_globs(kind, "names").fullmatch(name) for kind in _members(kinds))
+
+
+@lru_cache(maxsize=2**16)
+def _is_in(folder: str, kinds: PathKind) -> bool:
+    return any(_globs(kind, "folders").search(folder) for kind in _members(kinds))
+
+
+@cache
+def _members(kinds: PathKind) -> tuple[PathKind, ...]:
+    return tuple(kinds)
 
 
 @cache

@@ -12,7 +12,6 @@ from detectors.packages.governance import Scope, scope_of
 from detectors.packages.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.packages.names import canonical
 from detectors.packages.readers import Malformed
-from detectors.packages.readers.requirements import requirement
 from detectors.packages.records import Dependency
 from detectors.repo import Repo, memo
 
@@ -48,6 +47,8 @@ def _script_scope(repo: Repo, path: str, around: Scope) -> Scope:
 
 
 def _notebook_installs(repo: Repo, path: str) -> Iterator[Dependency]:
+    from detectors.packages.readers.requirements import requirement
+
     code = "\n".join(filter(None, repo.lines(Side.HEAD, path))).replace("\\\n", " ")
     for arguments in re.findall(_INSTALL, code):
         words = [word.strip("\"'") for word in arguments.split()]

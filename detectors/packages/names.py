@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from packaging.utils import canonicalize_name
-
 from detectors.needs import Ecosystem
 
 _SEPARATORS = str.maketrans("-_./:@", "      ")
@@ -13,6 +11,8 @@ _SEPARATORS = str.maketrans("-_./:@", "      ")
 def canonical(ecosystem: Ecosystem, name: str) -> str:
     """The spelling under which the ecosystem's registry tells packages apart."""
     if ecosystem is Ecosystem.PYPI:
+        from packaging.utils import canonicalize_name
+
         return canonicalize_name(name)
     if ecosystem is Ecosystem.CARGO:
         return name.replace("_", "-").lower()

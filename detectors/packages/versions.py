@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection
 
-from packaging.specifiers import InvalidSpecifier, Specifier
-from packaging.utils import canonicalize_version
-
 from detectors.needs import Ecosystem
 
 
 def exact_python(specifier: str) -> str | None:
     """The version in `==1.2`. None for a range, a wildcard or anything else."""
+    from packaging.specifiers import InvalidSpecifier, Specifier
+
     try:
         parsed = Specifier(specifier)
     except InvalidSpecifier:
@@ -56,6 +55,8 @@ def _normal(ecosystem: Ecosystem, version: str) -> str:
     """Without a build's label, such as "+cu121", and without the zeros that may pad a release."""
     public = version.partition("+")[0].lower().removeprefix("v")
     if ecosystem is Ecosystem.PYPI:
+        from packaging.utils import canonicalize_version
+
         return canonicalize_version(public)
     if ecosystem is Ecosystem.MAVEN:
         return public

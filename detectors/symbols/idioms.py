@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
@@ -35,7 +35,7 @@ class ForeignIdiom(NamedTuple):
 
 @cache
 def _table(family: str) -> Mapping[str, Any]:
-    path = files("detectors.languages") / family / "idioms.toml"
+    path = Path(__file__).parents[1] / "languages" / family / "idioms.toml"
     if not path.is_file():
         return {}
     table = tomllib.loads(path.read_text("utf-8"))

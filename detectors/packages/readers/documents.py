@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import tomli
@@ -126,6 +127,7 @@ def load_yaml(text: str) -> Any:
     return open_nodes[0][-1]
 
 
+@lru_cache(maxsize=2)  # Several kinds of fact read one workflow, on both of its sides.
 def read_yaml(text: str) -> Value:
     """Every scalar is a string. An alias shares its anchor's value, so nothing is expanded."""
     import yaml
