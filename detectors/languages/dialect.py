@@ -149,6 +149,10 @@ class Dialect(Declarations):
         """Whether the code around a name or a member is ready for it not to exist."""
         return False
 
+    def promised_names(self) -> Iterable[Node]:
+        """The strings by which a module says that it has a name."""
+        return ()
+
     def implied_references(self) -> Iterable[Reference]:
         return ()
 

@@ -1,6 +1,7 @@
 """What the Python and JavaScript examples of a page import and call."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import dedent
@@ -9,7 +10,7 @@ from tree_sitter import Node
 
 from detectors.facts import Facts
 from detectors.facts.bounds import refusal
-from detectors.languages.nodes import field_text, text_of
+from detectors.languages.nodes import field_text, parts_of, text_of
 from detectors.names import Import
 from detectors.references.pages import Block
 from detectors.references.records import Call, Named
@@ -26,6 +27,7 @@ _NOT_CURRENT = (
     r"|no longer|migrat\w+|proposed|planned|future|hypothetical|pseudo\w*)\b|❌"
 )
 _COMMENT = r"(?m)(?:#|//).*"
+_NOT_BY_POSITION = ("keyword_argument", "list_splat", "dictionary_splat", "ellipsis")
 
 
 def read_examples(blocks: Sequence[Block]) -> tuple[list[Named], list[Call]]:
@@ -41,7 +43,7 @@ def read_examples(blocks: Sequence[Block]) -> tuple[list[Named], list[Call]]:
             program = Facts(f"example{extension}", _joined(parts, extension))
             for summary in program.all(Summary):
                 names += _names(summary, extension)
-                calls += _calls(program, summary)
+                calls += _calls(program, summary, [part.line for part in parts])
     return names, calls
 
 
@@ -86,10 +88,11 @@ def _names(summary: Summary, extension: str) -> Iterator[Named]:
             yield Named(each.span.line, extension, each.source, each.members)
 
 
-def _calls(program: Facts, summary: Summary) -> Iterator[Call]:
+def _calls(program: Facts, summary: Summary, block_starts: Sequence[int]) -> Iterator[Call]:
     imports = {each.names[0]: each.source for each in summary.references if each.source}
     #: What each variable was last given: an instance of a class, or something else.
     instances: dict[str, tuple[Import, tuple[str, ...]] | None] = {}
+    made_in: dict[str, int] = {}
 
     def callee(call: Node | None) -> tuple[Import, tuple[str, ...]] | None:
         written = field_text(call, "function") if call and call.type == "call" else ""
@@ -102,13 +105,23 @@ def _calls(program: Facts, summary: Summary) -> Iterator[Call]:
     while pending:
         node = pending.pop()
         pending += reversed(node.named_children)
+        line = node.start_point.row + 1
         if node.type == "assignment":
+            made_in[field_text(node, "left")] = bisect(block_starts, line)
             instances[field_text(node, "left")] = callee(node.child_by_field_name("right"))
         elif node.type in ("parameters", "as_pattern_target", "pattern_list", "for_statement"):
             bound = field_text(node, "left") if node.type == "for_statement" else text_of(node)
             instances |= dict.fromkeys(re.findall(r"\w+", bound))
-        elif (target := callee(node)) and (keywords := tuple(_keywords(node))):
-            yield Call(*target, keywords)
+        elif target := callee(node):
+            receiver = field_text(node, "function").rpartition(".")[0]
+            is_bound = made_in.get(receiver) == bisect(block_starts, line)
+            yield Call(*target, tuple(_keywords(node)), line, _positions(node), is_bound)
+
+
+def _positions(call: Node) -> int:
+    arguments = call.child_by_field_name("arguments")
+    listed = parts_of(arguments) if arguments and arguments.type == "argument_list" else []
+    return sum(each.type not in _NOT_BY_POSITION for each in listed)
 
 
 def _keywords(call: Node) -> Iterator[tuple[str, int]]:

@@ -63,13 +63,18 @@ class Mention(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A call, with keywords, of something that an example imports."""
+    """A call of something that an example imports."""
 
     imported: Import
     #: What leads from the import to the callee. A method of an instance counts as its class's.
     members: tuple[str, ...]
     #: Each with its line.
     keywords: tuple[tuple[str, int], ...]
+    line: int
+    #: How many arguments it passes by position, at the least.
+    positions: int
+    #: It is made on an instance that the same block creates.
+    is_bound: bool
 
 
 class Named(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.languages import Language
+from detectors.languages.nodes import text_of
 from detectors.model import Span
 from detectors.symbols.binder import Binder, binder_of
 from detectors.symbols.early_reads import early_reads
@@ -53,7 +54,7 @@ def free_names(file: Facts) -> Iterator[FreeName]:
     """Those that the code counts on: a name whose absence it tests for is left out."""
     is_script = hosts.is_plain_javascript(file.language)
     binder, predefined = binder_of(file), hosts.predefined(file.role) if is_script else _IN_PYTHON
-    unbound = islice(_unbound(binder, predefined), _MOST_NAMES)
+    unbound = islice(_unbound(binder, predefined, file.path.endswith("__init__.py")), _MOST_NAMES)
     for index, (name, offsets) in enumerate(unbound):
         if is_script and not index and hosts.is_unreadable(file):
             return
@@ -70,13 +71,20 @@ def free_names(file: Facts) -> Iterator[FreeName]:
             yield FreeName(name, (use,), None, binding=place)
 
 
-def _unbound(binder: Binder, predefined: frozenset[str]) -> Iterator[tuple[str, list[int]]]:
+def _unbound(
+    binder: Binder, predefined: frozenset[str], is_package: bool
+) -> Iterator[tuple[str, list[int]]]:
     defined = binder.scopes.root.bindings
     for name, offsets in binder.references.items():
         if name in defined or name in predefined or name.startswith("__"):
             continue
         if free := [offset for offset in offsets if not binder.scope_of(name, offset)]:
             yield name, free
+    # A package's list may name its submodules.
+    for promised in () if is_package else binder.dialect.promised_names():
+        name = text_of(promised)
+        if not (name in defined or name in binder.references or name.startswith("__")):
+            yield name, [promised.start_byte]
 
 
 def _names_at(binder: Binder, offset: int) -> set[str]:

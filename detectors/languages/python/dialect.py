@@ -106,6 +106,18 @@ class Python(Dialect):
                     listed[name] = Export(span_of(statement), name)
         return listed
 
+    def promised_names(self) -> Iterator[Node]:
+        """Those of a plain `__all__`, unless the module goes on to work on that list."""
+        statements = [token.parent for token in self.tokens_with(b"__all__")]
+        listed = statements[0] if len(statements) == 1 else None
+        items = (
+            listed.child_by_field_name("right") if listed and listed.type == "assignment" else None
+        )
+        if items and items.type in ("list", "tuple", "expression_list"):
+            for item in items.named_children:
+                if item.type == "string" and text_of(item)[1:-1].isidentifier():
+                    yield item.named_children[1]
+
     def is_open(self) -> bool:
         return self.has_line(_DYNAMIC)
 

@@ -12,6 +12,7 @@ from detectors.references.reading import PAGE_ENDINGS
 from detectors.references.records import Call, Named, References
 from detectors.repo import FileSide, Repo, memo
 from detectors.rule import Cause, Example, Hit, side_rule
+from detectors.rules.references.callees import objections, refusing_callee
 from detectors.rules.references.departures import (
     MOST_SOUGHT,
     affected,
@@ -20,7 +21,6 @@ from detectors.rules.references.departures import (
     to_check,
     unverified,
 )
-from detectors.rules.references.keywords import refusing_callee
 from detectors.rules.references.lookup import ILLUSTRATION
 from detectors.rules.references.modules import follow_javascript, follow_python, is_shipped
 from detectors.symbols.index.changes import name_changes, removals
@@ -49,8 +49,15 @@ def _dropped(repo: Repo) -> list[set[str]]:
         if name.isidentifier() and name[0] != "_" and name != "default"
         if each.file.language.family in ("python", "javascript") and each.file.role is not Role.TEST
     ]
+    gone = {name for _, name in removals(repo)}
     for each in name_changes(repo):
-        if each.before and each.after and each.file.language.family == "python":
+        owner, _, member = each.name.rpartition(".")
+        is_python = each.file.language.family == "python"
+        if is_python and each.before and not each.after and owner and member[0] != "_":
+            is_method = any(definition.signature for definition in each.before.definitions)
+            is_sought = is_method and each.file.role is not Role.TEST and owner not in gone
+            dropped += [{owner.rpartition(".")[2], member}] * is_sought
+        elif is_python and each.before and each.after:
             before, after = (_parameters(side.definitions) for side in (each.before, each.after))
             callee = each.name.removesuffix(".__init__").rpartition(".")[2]
             dropped += ({callee, name} for name in before - after if callee[:1] != "_")
@@ -199,20 +206,18 @@ def _missing(
 
 def _refused(repo: Repo, file: FileSide, call: Call) -> Iterator[Hit | Gap]:
     keywords = tuple(each for each in call.keywords if _may_be_new(repo, file, each[1], each[:1]))
-    if not keywords:
+    call, tree = call._replace(keywords=keywords), tree_of(repo, file.side)
+    if not (keywords or _may_be_new(repo, file, call.line, (call.imported.name, *call.members))):
         return
-    tree = tree_of(repo, file.side)
     if answered(is_shipped, tree, file.path, call.imported.module) is not True:
         return
-    callee = answered(refusing_callee, tree, file.path, call._replace(keywords=keywords))
+    callee = answered(refusing_callee, tree, file.path, call)
     if isinstance(callee, Unknown):
         yield unverified(file.path, callee)
-        return
-    for keyword, line in keywords:
-        if callee is None or keyword in callee.keywords:
-            continue
-        seen = f"{quote(callee.name)} takes no {quote(keyword)}."
-        if similar := nearest(keyword, callee.keywords):
-            seen += f" The nearest real name is {quote(similar)}."
-        cause = Cause(callee.path, word=keyword) if callee.path in repo.files else None
-        yield Hit(Span(line, line), seen, key=f"{callee.name}({keyword})", cause=cause)
+    elif callee:
+        for line, seen, word, choices in objections(callee, call):
+            if similar := nearest(word, choices):
+                seen += f" The nearest real name is {quote(similar)}."
+            edited = word or callee.name.rpartition(".")[2]
+            cause = Cause(callee.path, word=edited) if callee.path in repo.files else None
+            yield Hit(Span(line, line), seen, key=f"{callee.name}({word})", cause=cause)

@@ -311,3 +311,9 @@ def test_a_dated_go_folder_is_no_major_version(folder, expected):
     base = {"go.mod": "module example.com/a\n\nrequire example.org/kit v1.0.0\n"}
     source = f'package a\n\nimport _ "example.org/kit/{folder}"\n'
     assert found(scan_change({"a.go": source}, base)) == expected
+
+
+@pytest.mark.parametrize(("path", "tier"), [("src/pages/a.mdx", ""), ("docs/a.mdx", " signal")])
+def test_a_page_outside_the_documentation_is_part_of_the_product(path, tier):
+    report = scan_change({path: "import A from 'recharts';\n\n<A />\n"}, {"package.json": npm()})
+    assert found(report) == [f"{path}:1{tier}"]

@@ -47,6 +47,10 @@ def page(*blocks, language="python"):
         ("Cart(owners=1)", "`Cart` takes no `owners`. The nearest real name is `owner`."),
         ("cart = Cart(owner=1); cart.add(sku=1)", "`Cart.add` takes no `sku`."),
         ("Book(sku=1, pages=2, isbn=3)", "`Book` takes no `isbn`."),
+        ("total([], 1, 2)", "`total` is given too many arguments."),
+        ("Cart(1, 2)", "`Cart` is given too many arguments."),
+        ("cart = Cart(1); cart.add(1, 2)", "`Cart.add` is given too many arguments."),
+        ("cart = Cart(1); cart.empty()", "`Cart` has no `empty`."),
         (">>> import shop.basket", "This repository has no module `shop.basket`."),
         ("from shop import cart; cart.empty()", "`shop.cart` has no `empty`."),
         ("from shop.cart import empty\n$ not python (", "`shop.cart` has no `empty`."),
@@ -64,6 +68,8 @@ def test_an_example_that_cannot_run(code, message):
         "def total(vat): ...\ntotal(vat=1)",
         "from shop.my_plugin import run",
         "from other import thing",
+        "total([], 1, ...); total([], 1, *rest); total(); Cart.add(cart, 1); hidden(1, 2)",
+        "remote = Remote(); remote.save(); log = Log(1); log.save()",
         "# Old way\nfrom shop.cart import empty",
         "# shop/coupons.py\nfrom shop.coupons import redeem",
     ],
@@ -162,3 +168,20 @@ def test_examples_that_an_edit_cannot_concern_are_not_followed():
     )
     assert "README.md" in asked
     assert "shop/duty.py" not in asked
+
+
+def test_an_example_that_calls_a_removed_method_is_named():
+    base = SHOP | page("from shop.cart import Base\ncart = Base(1)\ncart.add(2)\n")
+    found = stale({"shop/cart.py": CART.replace("def add(", "def put(")}, base)
+    assert list(found) == ["shop/cart.py:10"]
+    assert "`README.md:4`" in found["shop/cart.py:10"]
+
+
+def test_a_variable_of_an_earlier_block_may_be_something_else():
+    assert not stale(page(f"{IMPORTS}cart = Cart(1)\n", "cart.empty()\n"), SHOP)
+
+
+@pytest.mark.parametrize("more", ["Cart.empty = total", "setattr(Cart, 'empty', total)"])
+def test_a_method_may_be_attached_later(more):
+    base = SHOP | {"shop/cart.py": f"{CART}{more}\n"}
+    assert not stale(page(f"{IMPORTS}cart = Cart(1)\ncart.empty()\n"), base)

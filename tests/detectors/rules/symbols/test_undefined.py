@@ -94,3 +94,17 @@ def test_a_new_local_import_that_hides_the_outer_one_is_the_cause():
     report = report_on([INVENTED], {"a.py": f"{base}    import os\n"}, {"a.py": base})
     assert places(report) == ["a.py:6"]
     assert "line 4" in messages(report)[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "lines"),
+    [
+        ("a.py", "__all__ = [\n 'one',\n 'two',\n]\none = 1\n", [3]),
+        ("app/__init__.py", "__all__ = ['two']\n", []),
+        ("a.py", "__all__ = ['two']\n__all__.remove('two')\n", []),
+        ("a.py", "__all__ = ['two']\ndef __getattr__(name): ...\n", []),
+        ("a.py", "from numpy import *\n__all__ = ['two']\n", []),
+    ],
+)
+def test_a_listed_export_must_be_defined(path, text, lines):
+    assert lines_found(INVENTED, path, text) == lines
