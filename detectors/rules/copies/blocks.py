@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from detectors.files.diff import Lines
 from detectors.files.text import squash
 from detectors.model import Span
-from detectors.rules.copies.likeness import CONTROL, KEYWORDS, MANY_NAMES, Place
+from detectors.rules.copies.likeness import CONTROL, KEYWORDS, MANY_NAMES, Place, keywords_of
 from detectors.rules.copies.sources import Probe, kind_of_file, probe
 
 SHORTEST_BLOCK = 12
@@ -20,10 +21,14 @@ _PROBE_ROWS, _PROBE_STRIDE = 6, 3
 _FEWEST_NAMES = 3
 #: A run is compared with this many like it, so that a crowd of them stays linear.
 _COMPARISONS = 10
-#: A word that is neither a member, nor called, nor a type.
-_VARIABLE = re.compile(rf"(?<![.\w])(?!(?:{'|'.join(sorted(KEYWORDS))})\b)[a-z_]\w*+(?!\()")
 _STRING = re.compile(r'"_*+"')
 _WORD = re.compile(r"[^\W\d]\w+")
+
+
+@cache
+def _variable(keywords: frozenset[str]) -> re.Pattern[str]:
+    """A word that is neither a member, nor called, nor a type."""
+    return re.compile(rf"(?<![.\w])(?!(?:{'|'.join(sorted(keywords))})\b)[a-z_]\w*+(?!\()")
 
 
 class Row(NamedTuple):
@@ -53,7 +58,8 @@ class Run(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        return set(_WORD.findall(_VARIABLE.sub("", _STRING.sub("", self.code)))) - KEYWORDS
+        variable = _variable(keywords_of(self.place.path))
+        return set(_WORD.findall(variable.sub("", _STRING.sub("", self.code)))) - KEYWORDS
 
     @property
     def has_logic(self) -> bool:
@@ -77,7 +83,7 @@ class Run(NamedTuple):
         return {body.source[first + 1 : last - 1] for first, last in spans}
 
     def variables(self) -> list[str]:
-        return _VARIABLE.findall(_STRING.sub("", self.code))
+        return _variable(keywords_of(self.place.path)).findall(_STRING.sub("", self.code))
 
     def written(self) -> list[str]:
         source = self.place.body.source
@@ -88,7 +94,7 @@ def run_of(place: Place) -> Run:
     """All the rows of a body."""
     body, rows, start = place.body, [], 0
     line = body.span.end_line - body.source.rstrip().count(b"\n")
-    forms = _VARIABLE.sub("_", _STRING.sub('"', body.code)).split("\n")
+    forms = _variable(keywords_of(place.path)).sub("_", _STRING.sub('"', body.code)).split("\n")
     for text, form in zip(body.code.split("\n"), map(squash, forms), strict=True):
         end = start + len(text)
         if form.strip("{}()[],;"):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from detectors.facts.bodies import INCIDENTAL, SHORTEST_BODY, Body
@@ -18,6 +19,12 @@ KEYWORDS = CONTROL | {
     "and", "as", "async", "await", "break", "catch", "continue", "def", "defer", "del", "do",
     "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
     "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
+}  # fmt: skip
+#: Keywords of a few kinds of file, which others use as the names of variables.
+_RESERVED_IN = {
+    "end": "rb rake lua", "then": "rb rake lua sh bash scala", "unless": "rb rake",
+    "match": "rs scala php", "when": "rb rake kt kts cs", "loop": "rs rb rake", "guard": "swift",
+    "range": "go", "defer": "go swift", "def": "py rb rake scala", "del": "py",
 }  # fmt: skip
 _PRIMITIVES = frozenset({"int", "long", "short", "float", "double", "decimal", "bool", "boolean"})
 _FEWEST_TOKENS = 32
@@ -96,7 +103,17 @@ class Place(NamedTuple):
     home: str = ""
 
 
-def read(body: Body) -> Reading:
+def keywords_of(path: str) -> frozenset[str]:
+    return _keywords(path.rpartition(".")[2])
+
+
+@cache
+def _keywords(suffix: str) -> frozenset[str]:
+    free = {word for word, kinds in _RESERVED_IN.items() if suffix not in kinds.split()}
+    return KEYWORDS - free - ({"new", "case"} if suffix == "py" else set())
+
+
+def read(body: Body, keywords: frozenset[str]) -> Reading:
     outline: list[str | int] = []
     names, literals = [], []
     variables: dict[str, int] = {}
@@ -113,7 +130,7 @@ def read(body: Body) -> Reading:
             literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
             outline.append('"')
             plain.append('"')
-        elif mark or word in KEYWORDS:
+        elif mark or word in keywords:
             outline += [] if mark == "\n" else [mark or word]
             plain.append(mark or word)
         elif access or (call and word not in passed) or word[0].isupper() or word not in local:
@@ -123,7 +140,7 @@ def read(body: Body) -> Reading:
         else:
             outline.append(variables.setdefault(word, len(variables)))
             plain.append("_")
-    types = frozenset(parameters - variables.keys() - KEYWORDS)
+    types = frozenset(parameters - variables.keys() - keywords)
     lines = Counter(line for line in "".join(plain).split("\n") if line.strip("{}()[]"))
     return Reading(tuple(outline), tuple(names), tuple(literals), types, lines)
 

@@ -23,6 +23,7 @@ from detectors.rules.copies.likeness import (
     doubts_about,
     doubts_about_block,
     is_substantial,
+    keywords_of,
     read,
     rows_of,
 )
@@ -131,11 +132,11 @@ def _first_arrivals(repo: Repo, earlier: list[Place]) -> int:
 
 
 def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
-    if not earlier or not is_substantial(place, ours := _reading(repo, place.body)):
+    if not earlier or not is_substantial(place, ours := _reading(repo, place)):
         return None
     weaker = None
     for original in earlier[:_COMPARISONS]:
-        doubts = doubts_about(place, original, ours, _reading(repo, original.body))
+        doubts = doubts_about(place, original, ours, _reading(repo, original))
         if doubts == []:
             return Copy(place, original, doubts)
         weaker = weaker or (Copy(place, original, doubts) if doubts else None)
@@ -143,8 +144,8 @@ def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
 
 
 @memo
-def _reading(repo: Repo, body: Body) -> Reading:
-    return read(body)
+def _reading(repo: Repo, place: Place) -> Reading:
+    return read(place.body, keywords_of(place.path))
 
 
 def _is_new(file: Examination, body: Body) -> bool:
@@ -202,7 +203,7 @@ def _changed_runs(repo: Repo) -> tuple[list[Run], list[Run]]:
 def _search(repo: Repo) -> tuple[list[str], str]:
     sought = []
     for place in () if repo.whole_tree else _changed_bodies(repo)[0]:
-        if is_substantial(place, reading := _reading(repo, place.body)):
+        if is_substantial(place, reading := _reading(repo, place)):
             sought.append((place.path, probe(reading.names, len(place.body.code), _OWN_NAMES)))
     sought += ((run.place.path, each) for run in _changed_runs(repo)[0] for each in probes_for(run))
     return likely_originals(repo, sought)

@@ -193,3 +193,8 @@ def test_an_original_is_found_anywhere_in_the_package(suffix):
     [finding] = repeats(head, base | {"package.json": "{}"})
     assert f"core/io/users.{suffix}:1" in finding.message
     assert not repeats(head, base | {"package.json": "{}", "core/package.json": "{}"})
+
+
+@pytest.mark.parametrize("name", ["end", "match", "new", "when"])
+def test_a_variable_may_bear_a_keyword_of_another_language(name):
+    assert repeats({"groups.py": GROUPS}, {"users.py": USERS.replace("key", name)})
