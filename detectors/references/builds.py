@@ -15,6 +15,12 @@ _DIRECTIVES = {
     r"go\.work": r"(?:use\s+)?(\./\S+)",
     r"go\.mod": r"[^=]*=>\s+(\.\.?/\S+)",
 }
+#: By the file's name: a setting that holds commands, one a line.
+COMMAND_LISTS = {
+    "Procfile": r"(?m)^[\w-]++:(.*)",
+    "tox.ini": r"(?m)^commands(?:_pre|_post)? *=(.*+(?:\n[ \t].*+)*+)",
+}
+_TOX_SUBSTITUTION = r"\$?\{[^{}\n]*+\}"
 
 
 def literal_part(pattern: str) -> str | None:
@@ -65,6 +71,16 @@ def in_makefile(path: str, lines: Sequence[str]) -> Iterator[Mention]:
 def _for_shell(variable: re.Match[str]) -> str:
     is_python = re.fullmatch(r"\$[({]PY(?:THON)?3?[)}]", variable[0])
     return "$" if variable[0] == "$$" else "python" if is_python else FILLED_IN
+
+
+def in_command_list(path: str, lines: Sequence[str]) -> Iterator[Mention]:
+    script, text = Script(path), "\n".join(lines)
+    is_moved = "changedir" in text or "change_dir" in text
+    line, offset = 1, 0
+    for found in () if is_moved else re.finditer(COMMAND_LISTS[path.rpartition("/")[2]], text):
+        line, offset = line + text.count("\n", offset, found.start()), found.start()
+        script.read(re.sub(_TOX_SUBSTITUTION, FILLED_IN, found[1]), line, beside(path))
+    return script.mentions()
 
 
 def in_codeowners(lines: Sequence[str]) -> Iterator[Mention]:

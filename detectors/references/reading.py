@@ -41,7 +41,7 @@ def endings_read(paths: Collection[str]) -> tuple[str, ...]:
         name
         for name in names
         if not name.endswith((*PAGE_ENDINGS, *_SCRIPT_ENDINGS))
-        if name in _RUN_COMMANDS
+        if name in (*_RUN_COMMANDS, *builds.COMMAND_LISTS)
         or settings.keys_of(name)
         or builds.directive_of(name)
         or language_of(name).name in ("make", "dockerfile")
@@ -102,6 +102,8 @@ def _document(file: Facts) -> Value:
 
 
 def _in_lines(file: Facts, name: str) -> Iterator[Mention]:
+    if name in builds.COMMAND_LISTS:
+        return builds.in_command_list(file.path, file.lines)
     if file.language.name == "bash":
         script = Script(file.path)
         script.read(file.text, 1, around(file.path))

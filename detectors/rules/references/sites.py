@@ -8,7 +8,10 @@ from detectors.references.records import TOP, Claim, Mention, Start, around
 from detectors.rules.references.lookup import twins
 from detectors.symbols.index.tree import Tree, name_of, together, tree_memo
 
-_SITE_FILES = ("conf.py", "_toctree.yml", "mint.json", "docs.json", "SUMMARY.md", "_sidebar.md")
+_SITE_FILES = (
+    *("conf.py", "_toctree.yml", "mint.json", "docs.json", "SUMMARY.md", "_sidebar.md"),
+    *("Home.md", "_Sidebar.md"),  # A wiki's
+)
 _CONTENT_FOLDERS = ("docs", "doc", "content", "pages", "site", "website", "blog", "_posts", "wiki")
 _NAME_THEIR_HOME = ("pyproject.toml", "package.json", "setup.py", "Cargo.toml", "go.mod")
 #: A README links to these pages of its own repository, and hardly of another.

@@ -207,6 +207,9 @@ class Calls:
         if is_super:  # Its subclasses come before it, and only their other bases after.
             others = [e for e in others if owner not in self._classes.ancestry(e).classes]
         found = [node for each in others if (node := self._classes.members(each).get(name))]
+        # An instance's own attribute hides its class's method.
+        family = () if is_super else self._classes.ancestry(owner).classes
+        found += (node for each in family if (node := self._classes.attributes(each).get(name)))
         return [*found, call] if is_super and kin.foreign else found
 
     def _is_patched(self, name: str) -> bool:

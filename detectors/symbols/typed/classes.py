@@ -66,17 +66,20 @@ class Classes:
 
     def members(self, owner: Class) -> dict[str, Node]:
         """What a class binds in its body, or assigns to `self`, with the declaration of each."""
-        binder = self._project.binder(owner.path)
-        scope = binder.scopes.of(owner.node.child_by_field_name("body"))
-        inside = range(*owner.node.byte_range)
+        scope = self._project.binder(owner.path).scopes.of(owner.node.child_by_field_name("body"))
+        bound = scope.bindings if scope else {}
+        declared = {name: bindings[-1].declaration for name, bindings in bound.items()}
+        return self.attributes(owner) | declared
+
+    def attributes(self, owner: Class) -> dict[str, Node]:
+        """What a class assigns to `self`."""
+        binder, inside = self._project.binder(owner.path), range(*owner.node.byte_range)
         assigned = (
             each
             for each in binder.member_bindings
             if each.node.start_byte in inside and each.declaration.type != "augmented_assignment"
         )
-        found = {binder.dialect.attribute_name(each.node): each.declaration for each in assigned}
-        bound = scope.bindings if scope else {}
-        return found | {name: bindings[-1].declaration for name, bindings in bound.items()}
+        return {binder.dialect.attribute_name(each.node): each.declaration for each in assigned}
 
     def ancestry(self, start: Class) -> Kin:
         """A class itself, and then all that it inherits from."""

@@ -51,6 +51,9 @@ class Members:
         if is_own and self._awaits_a_host(owner):
             return None
         family = [each for one in owners for each in self._classes.ancestry(one).classes]
+        # `__new__` may return an object of any class.
+        if not is_own and any("__new__" in self._classes.members(each) for each in family):
+            return None
         similar = nearest(name, {real for each in family for real in self._classes.members(each)})
         grounds = tuple(each.ground for each in family)
         return Misfit(Mismatch.MEMBER, span_of(node), owner.name, name, similar or "", grounds)

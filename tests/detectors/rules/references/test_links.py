@@ -153,3 +153,8 @@ def test_a_deleted_file_is_likened_only_to_one_that_the_change_brings():
     other, gone = {"web/install.md": "Quite different.\n"}, ["docs/install.md"]
     assert "`web/install.md`" in stale(other, GUIDE, delete=gone)["README.md:1"]
     assert "nearest" not in stale({}, GUIDE | other, delete=gone)["README.md:1"]
+
+
+def test_a_wiki_links_to_its_pages_by_name():
+    base = {"wiki/Home.md": "# Shop\n", "wiki/Set-Up.md": "# Set-up\n"}
+    assert not stale({"wiki/Usage.md": "[a](Set-Up)\n"}, base)

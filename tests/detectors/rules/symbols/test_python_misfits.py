@@ -563,3 +563,23 @@ def test_a_truth_test_gives_no_member():
                 print(box.length)  <<
         """
     )
+
+
+def test_an_attribute_hides_a_method_and_new_may_make_anything():
+    check(
+        """
+        class Job:
+            def __init__(self, run):
+                self.run = run
+            def run(self): ...
+            def stop(self): ...
+
+        class Factory:
+            def __new__(cls):
+                return Job(print)
+
+        Job(print).run(1)
+        Job(print).stop(1)  <<
+        Factory().stop()
+        """
+    )
