@@ -57,7 +57,8 @@ def bodies(file: Facts) -> Iterator[Body]:
             continue
         covered = body.end
         code = code_of(file)[body.start : body.end]
-        if any("test" in decorator.lower() for decorator in function.decorators):
+        is_marked = any("test" in decorator.lower() for decorator in function.decorators)
+        if is_marked or function.name.startswith("test_"):
             continue
         shape = crc32(code.encode("latin-1").translate(None, INCIDENTAL + b"\n"))
         source = file.source[body.start : body.end]

@@ -71,7 +71,7 @@ def placed(hit: Hit, rule: Rule, lines: Lines, base_lines: Sequence[str]) -> Hit
         return hit._replace(span=Span(line, hit.span.end_line), fix=fix)
     cause = cause_of(hit, rule)
     if cause and not cause.path and (line := edit_behind(cause, hit, lines, base_lines)):
-        message = f"{hit.message} It stands on line {hit.span.line}; this edit made it so."
+        message = f"{hit.message} That is on line {hit.span.line}, and this edit is the cause."
         return hit._replace(span=Span(line, line), message=message, fix=None)
     return None
 

@@ -72,9 +72,9 @@ class Run(NamedTuple):
         rest = self.place.body.code[self.rows[-1].end :].split("\n", SHORTEST_BLOCK)[1:]
         opened = sum(map(self.code.count, "([{")) - sum(map(self.code.count, ")]}"))
         closing = next((n for n, line in enumerate(rest) if _WORD.search(line)), len(rest))
-        return sum(1 for line in self.code.split("\n") if line.strip()) + min(
-            max(opened, 0), closing
-        )
+        # A message is one step, however many lines it takes.
+        lines = (_STRING.sub("", line).strip(" \t+,f") for line in self.code.split("\n"))
+        return sum(map(bool, lines)) + min(max(opened, 0), closing)
 
     @property
     def strings(self) -> set[bytes]:

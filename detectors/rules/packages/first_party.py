@@ -39,7 +39,9 @@ def may_be_own(repo: Repo, scope: Scope, wanted: Wanted) -> bool:
     if scope.ecosystem is not Ecosystem.PYPI or wanted.package not in _python_names(repo):
         return False
     known = provider.known_as(wanted)
-    return known is None or popular(scope.ecosystem)[known] >= _FAMOUS
+    # A package may also ship a stray module, such as `conftest`, which is not known by it.
+    is_its_name = known is not None and wanted.package.lower() in known.replace("-", "_")
+    return known is None or not is_its_name or popular(scope.ecosystem)[known] >= _FAMOUS
 
 
 def is_generated(imported: Import) -> bool:

@@ -86,10 +86,16 @@ def undefined_name(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
 def _hit(repo: Repo, file: FileSide, free: FreeName, uses: list[Span]) -> Hit:
     first = next(filter(file.touched, uses), uses[0])
     message = f"{quote(free.name)} is not defined."
-    if free.similar:
+    if free.similar and (file.touched(first) or _is_written(repo, file, free.similar)):
         message += f" The nearest real name is {quote(free.similar)}."
     cause = Cause(lost_globals(repo).get(free.name, ""), word=free.name)
     return Hit(first, message + also_on(first, uses), key=free.name, cause=cause)
+
+
+def _is_written(repo: Repo, file: FileSide, name: str) -> bool:
+    """An old use was spelt rightly, so a similar name helps only if the change renamed it so."""
+    lines = repo.edited_lines(file.side, file.changed).values() if file.changed else ()
+    return any(name in line for line in lines)
 
 
 def _read_early(file: FileSide, free: FreeName, binding: Span) -> Hit:

@@ -26,7 +26,7 @@ _INTERNAL_FOLDERS = ("internal", "internals", "impl", "private", "scripts", "bin
 _PYTHON_COMMANDS = ("[project.scripts]", "gui-scripts]", "poetry.scripts]", "console_scripts")
 #: A project that needs one of these, and whose package does not bear its name, is deployed.
 _PYTHON_SERVERS = ("uvicorn", "gunicorn", "hypercorn", "celery", "fastapi", "streamlit", "gradio")
-_PARTS_OF_A_PROGRAM = ("api", "app", "server", "backend", "src", "ui", "web", "cli")
+_PARTS_OF_A_PROGRAM = ("api", "app", "server", "backend", "src", "core", "ui", "web", "cli")
 _NODE_PROGRAMS = ('"bin"', '"start"', '"vite"', '"next"', '"nuxt"')
 _NODE_PUBLISHED = ('"publishConfig"', '"repository"', '"homepage"', '"keywords"')
 _JAVA_PROGRAMS = ("spring-boot", "springframework.boot", "<packaging>war", "application")

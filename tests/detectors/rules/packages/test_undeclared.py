@@ -299,9 +299,9 @@ def test_a_dropped_dependency_that_is_still_imported(head, expected):
 
 
 def test_a_module_anywhere_in_the_repository_may_be_meant_unless_its_name_is_famous():
-    files = ("shop/__init__.py", "shop/main.py", "shop/redis.py")
+    files = ("shop/__init__.py", "shop/main.py", "shop/redis.py", "shop/conftest.py")
     base = dict.fromkeys(files, "") | {"requirements.txt": "attrs"}
-    assert found(scan_change({"tools/a.py": "import main\nimport redis\n"}, base)) == [
+    assert found(scan_change({"tools/a.py": "import main, conftest\nimport redis\n"}, base)) == [
         "tools/a.py:2"
     ]
 

@@ -2,7 +2,7 @@ import pytest
 
 from detectors.model import Category
 from tests.detectors.rules.symbols.scans import INVENTED, lines_found, messages, report_on
-from tests.support import places
+from tests.support import places, scan_change
 
 
 @pytest.mark.parametrize(
@@ -108,3 +108,11 @@ def test_a_new_local_import_that_hides_the_outer_one_is_the_cause():
 )
 def test_a_listed_export_must_be_defined(path, text, lines):
     assert lines_found(INVENTED, path, text) == lines
+
+
+@pytest.mark.parametrize(("now", "is_named"), [("", False), ("from kit import save_files\n", True)])
+def test_an_old_use_gets_a_near_name_only_from_the_edit(now, is_named):
+    rest = "\n\ndef run(file):\n    return save_file(file)\n"
+    report = scan_change({"a.py": now + rest}, {"a.py": "from kit import save_file\n" + rest})
+    [finding] = [each for each in report.analysis.findings if each.rule == "undefined-name"]
+    assert ("nearest" in finding.message) is is_named

@@ -135,7 +135,7 @@ def test_removing_the_last_use_is_reported_at_that_edit():
     report = report_on([UNUSED], {"a.py": "import os\n\n\ndef f():\n    return 1\n"}, base)
     assert places(report) == ["a.py:5"]
     assert messages(report) == [
-        "`os` is imported but never used. It stands on line 1; this edit made it so."
+        "`os` is imported but never used. That is on line 1, and this edit is the cause."
     ]
 
 
