@@ -21,8 +21,11 @@ _KNOWN_UNREACHABLE = (
     r"(?i)unreachable|not ?reached|never (?:be )?(?:reached|get here|happens?)|noqa|CS0162"
     r"|no cover|(?:satisf|appeas|placat|silenc)\w* (?:the )?(?:compiler|mypy|linter|type)"
 )
-#: Imports for a type checker or a bundler, and the `yield` that makes a generator.
-_FOR_THE_TOOLS = r"\b(?:import|require|yield|expectType\w*)\b|@ts-expect-error"
+#: Imports and declared types for an editor or a bundler, and the `yield` that makes a generator.
+_FOR_THE_TOOLS = (
+    r"(?m)\b(?:import|require|yield|expectType\w*)\b|@ts-expect-error"
+    r"|(?:^|[{/])\s*+(?:final |abstract )?(?:class|interface|trait|enum) \w"
+)
 _OPENING = 300
 _NOTHING = ("", "None", "null", "nil", "undefined", "NULL", "nullptr")
 _CONSTANTS = (*_NOTHING, "0", "1", "-1", "true", "True", "false", "False", '""', "''", "[]", "{}")
@@ -102,6 +105,7 @@ def unreachable_code(file: Facts) -> Iterator[Hit]:
     flags=[Example("app.js", "if (false) {\n  audit(order);\n}\n", [1])],
     allows=[
         Example("app.py", "if False:\n    from shop import Order\n"),
+        Example("Bill.php", "<?php\nif (false) {\n    class Bill extends Invoice {}\n}\n"),
         Example("app.js", "// Only the compiler checks these calls.\nif (false) {\n  pay(1);\n}\n"),
     ],
 )
