@@ -139,6 +139,12 @@ def large_lock_file(packages: int) -> tuple[Files, Files]:
     return files("1.0.0", {}), files("2.0.0", {"kit-0": "^3.0.0"})
 
 
+def script_globals(files: int) -> tuple[Files, Files]:
+    """All in one folder, each calls one of the globals that fifty other scripts define."""
+    shared = {f"web/lib{n}.js": f"window.tool{n} = () => {n};\n" for n in range(50)}
+    return shared, {f"web/page{n}.js": f"tool{n % 50}({n});\n" for n in range(files)}
+
+
 def many_links(links: int) -> tuple[Files, Files]:
     """Half of them lead nowhere."""
     pages = {f"docs/page-{n}.md": f"# Page {n}\n" for n in range(0, links, 2)}
@@ -157,6 +163,7 @@ SCENARIOS: list[tuple[str, Scenario, int]] = [
     ("Callers of a changed signature, for ty", many_callers, 90),
     ("Files searched for copies", search_for_copies, 900),
     ("Packages in a lock file", large_lock_file, 2_000),
+    ("Scripts that use globals", script_globals, 300),
     ("Links in a page", many_links, 500),
 ]
 

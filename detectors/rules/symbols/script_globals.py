@@ -65,11 +65,10 @@ def may_be_global(repo: Repo, file: FileSide, free: FreeName) -> bool | Unknown:
     sought, texts, failure = _suppliers(repo)
     if free.name not in sought:
         return Unknown(f"more than {_MOST_SOUGHT} names seem to be undefined")
-    others = {path: text for path, text in texts.items() if path != file.path}
-    if any(_defines(path, text, free.name) for path, text in others.items()):
+    if any(path != file.path for path in _definers(repo, free.name)):
         return True
     is_classic = bool(_script(repo, Side.HEAD, file.path))
-    if is_classic and not _is_own_name(repo, file, free) and not _knows_its_pages(file, others):
+    if is_classic and not _is_own_name(repo, file, free) and not _knows_its_pages(file, texts):
         return True
     return failure or False
 
@@ -119,37 +118,55 @@ def _is_own_name(repo: Repo, file: FileSide, free: FreeName) -> bool:
 
 def _is_declared(repo: Repo, file: FileSide, name: str) -> bool:
     """Comments and lint settings count as they stood on the base. A bundler's are code."""
-    words = _declared_words(repo, file)
-    return words is None or not words.isdisjoint((name, *environments_with(name)))
+    lists, names = _declared_words(repo, file), (name, *environments_with(name))
+    return lists is None or any(not words.isdisjoint(names) for words in lists)
 
 
 @memo
-def _declared_words(repo: Repo, file: FileSide) -> set[str] | None:
-    """None where every name is allowed."""
+def _declared_words(repo: Repo, file: FileSide) -> list[set[str]] | None:
+    """Those of the file and of each settings file above it. None where every name is allowed."""
     is_new = file.changed and file.changed.change.status is Status.ADDED and not repo.whole_tree
     own = file.changed.change.base_path if file.changed else file.path
     declared = re.findall(_DIRECTIVE, "" if is_new else settled_text(repo, own) or "")
-    is_open = False
-    for path in _settings_above(repo, file.path):
-        name = name_of(path)
-        if re.fullmatch(_AUTO_IMPORTS, name):
-            is_open = True
-        elif re.fullmatch(_LINTERS, name):
-            text = settled_text(repo, path) or ""
-            is_open |= re.search(f"{_SWITCHED_OFF}|{_IMPORTS_FOR_YOU}", text) is not None
-            declared += re.findall(_LISTED, text) + re.findall(r'(\w+)"?: true', text)
-            declared += re.findall(r"--define[: ](\w+)", text)
-        elif re.fullmatch(_BUNDLERS, name) and path != file.path:
-            text = "\n".join(repo.lines(Side.HEAD, path))
-            if re.search(r"\bdefine\b|DefinePlugin|ProvidePlugin|globals|inject|replace\(\{", text):
-                declared += re.findall(r"""([\w$]+)["']?\s*:""", text)
-    return None if is_open else set(words_in(" ".join(declared)))
+    above = (path for folder in folders_above(file.path) for path in _settings_in(repo, folder))
+    settings = [_declared_by(repo, path) for path in above if path != file.path or _lints(path)]
+    if None in settings:
+        return None
+    return [set(words_in(" ".join(declared))), *filter(None, settings)]
 
 
-def _settings_above(repo: Repo, path: str) -> Iterator[str]:
+@memo
+def _settings_in(repo: Repo, folder: str) -> list[str]:
     folders = repo.folders()
-    if isinstance(folders, Found):
-        yield from (each for above in folders_above(path) for each in folders.value.get(above, ()))
+    paths = folders.value.get(folder, ()) if isinstance(folders, Found) else ()
+    return [p for p in paths if _lints(p) or re.fullmatch(_BUNDLERS, name_of(p))]
+
+
+def _lints(path: str) -> bool:
+    return re.fullmatch(f"{_AUTO_IMPORTS}|{_LINTERS}", name_of(path)) is not None
+
+
+@memo
+def _declared_by(repo: Repo, path: str) -> set[str] | None:
+    if re.fullmatch(_AUTO_IMPORTS, name_of(path)):
+        return None
+    declared = []
+    if _lints(path):
+        text = settled_text(repo, path) or ""
+        if re.search(f"{_SWITCHED_OFF}|{_IMPORTS_FOR_YOU}", text):
+            return None
+        for pattern in (_LISTED, r'(\w+)"?: true', r"--define[: ](\w+)"):
+            declared += re.findall(pattern, text)
+    else:
+        text = "\n".join(repo.lines(Side.HEAD, path))
+        if re.search(r"\bdefine\b|DefinePlugin|ProvidePlugin|globals|inject|replace\(\{", text):
+            declared = re.findall(r"""([\w$]+)["']?\s*:""", text)
+    return set(words_in(" ".join(declared)))
+
+
+@memo
+def _definers(repo: Repo, name: str) -> list[str]:
+    return [path for path, text in _suppliers(repo)[1].items() if _defines(path, text, name)]
 
 
 @memo
