@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from detectors.engine.blame.subtraction import (
@@ -47,8 +48,11 @@ def brought_by_change(repo: Repo, rule: Rule) -> Iterator[Draft | Gap]:
         elif other in repo.files or other not in repo.changed_paths:
             paths.append(other)
     by_edit: dict[tuple[str, int, str | None], list[Hit]] = defaultdict(list)
-    for path in dict.fromkeys(paths):
-        new, gaps = _new_in(repo, rule, path)
+    clean = _clean_paths(repo, rule)
+    for path in dict.fromkeys(path for path in paths if path not in clean):
+        (new, gaps), is_final = repo.attempt(partial(_new_in, repo, rule, path))
+        if is_final and not new and not gaps:
+            clean.add(path)
         yield from gaps
         for hit in (each.hit._replace(key=each.key, path=path) for each in new):
             if shown := _at_own_edit(repo, rule, hit):
@@ -62,6 +66,11 @@ def brought_by_change(repo: Repo, rule: Rule) -> Iterator[Draft | Gap]:
 
 
 @memo
+def _clean_paths(repo: Repo, rule: Rule) -> set[str]:
+    """Those in which earlier rounds found nothing. Most are, so no more is kept about them."""
+    return set()
+
+
 def _new_in(repo: Repo, rule: Rule, path: str) -> _Seen:
     """The hits in one file of the head that the base has neither there nor where they came from."""
     file, lines = repo.files.get(path), _edits(repo, path)
@@ -70,7 +79,7 @@ def _new_in(repo: Repo, rule: Rule, path: str) -> _Seen:
     if repo.waiting or not (is_reached or (hits and file and file.change.renamed_from)):
         return _Seen((), gaps)
     is_added = file is not None and file.change.status is Status.ADDED
-    old = _Seen() if is_added else _ask(repo, rule, repo.file_side(Side.BASE, path))
+    old = _Seen() if is_added else _before(repo, rule, path)
     new, _ = subtract(hits, old.hits, lines)
     if old.gaps:
         # The base may have had these too. Only lines that replace nothing are surely new.
@@ -89,6 +98,10 @@ def _new_in(repo: Repo, rule: Rule, path: str) -> _Seen:
 
 
 @memo
+def _before(repo: Repo, rule: Rule, path: str) -> _Seen:
+    return _ask(repo, rule, repo.file_side(Side.BASE, path))
+
+
 def _ask(repo: Repo, rule: Rule, file: FileSide) -> _Seen:
     try:
         seen = list(rule.check(repo, file)) if rule.reads(file.language, file.role) else []
@@ -125,7 +138,7 @@ def _has_moved(repo: Repo, rule: Rule, path: str, new: Keyed) -> bool:
 
 @memo
 def _removed_keys(repo: Repo, rule: Rule, path: str) -> set[str]:
-    old = _ask(repo, rule, repo.file_side(Side.BASE, path)).hits
+    old = _before(repo, rule, path).hits
     removed = {each.key for each in old if _edits(repo, path).first_removed(each.hit.span)}
     if not removed or repo.files[path].change.status is Status.DELETED:
         return removed

@@ -49,9 +49,9 @@ def together(work: Callable[[S], T], items: Iterable[S]) -> list[T]:
         try:
             results.append(work(item))
         except Unanswered as unanswered:
-            waiting = unanswered
+            waiting = unanswered.answer  # The exception itself would hold this frame in a cycle.
     if waiting:
-        raise waiting
+        raise Unanswered(waiting)
     return results
 
 
