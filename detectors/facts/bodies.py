@@ -34,6 +34,8 @@ class Body(NamedTuple):
     #: As masked code, and as written. The two are of one length.
     code: str
     source: bytes
+    #: Its file is run as a program.
+    in_script: bool
 
 
 class LongDoc(NamedTuple):
@@ -47,6 +49,7 @@ def bodies(file: Facts) -> Iterator[Body]:
     if file.role is not Role.SOURCE:
         return
     covered = 0
+    in_script = file.source.startswith(b"#!") or b"\nif __name__ ==" in file.source
     for function in file.all(Function):
         body = function.body
         if (
@@ -69,7 +72,7 @@ def bodies(file: Facts) -> Iterator[Body]:
         modifiers = code_of(file)[function.span.start : listed.end].partition("(")[0].split()
         may_override = bool(function.owner) and "private" not in modifiers
         named = function.span, function.name, function.owner, may_override
-        yield Body(*named, parameters, shape, calls, code, source)
+        yield Body(*named, parameters, shape, calls, code, source, in_script)
 
 
 @fact(LongDoc, where=lambda language: language.kind == "code" and has_comments(language))

@@ -21,6 +21,12 @@ _PROBE_ROWS, _PROBE_STRIDE = 6, 3
 _FEWEST_NAMES = 3
 #: A run is compared with this many like it, so that a crowd of them stays linear.
 _COMPARISONS = 10
+#: A block needs this many statements, or a third as many if it is long.
+_FEWEST_STEPS, _LONG_BLOCK = 6, 20
+#: A brace after one of these opens a value, and not statements.
+_BRACKET = re.compile(r"[(,=:\[] ?\{|[()\[\]{}]")
+_CONTINUES = re.compile(r"\s*+(?:[.)\]}]|(?:else|elif|except|catch|finally|rescue)\b)")
+_IMPORT = re.compile(r"\s*+(?:import|from|use) ")
 _STRING = re.compile(r'"_*+"')
 _WORD = re.compile(r"[^\W\d]\w+")
 
@@ -40,6 +46,8 @@ class Row(NamedTuple):
     #: Where it lies in its body.
     start: int
     end: int
+    #: It starts a statement, and does not carry one on.
+    is_step: bool
 
 
 class Run(NamedTuple):
@@ -63,6 +71,10 @@ class Run(NamedTuple):
 
     @property
     def has_logic(self) -> bool:
+        code = self.place.body.code
+        steps = sum(row.is_step and not _IMPORT.match(code, row.start) for row in self.rows)
+        if steps * (3 if self.length >= _LONG_BLOCK else 1) < _FEWEST_STEPS:
+            return False
         calls = {name for name in self.names if f"{name}(" in self.code}
         return len(calls) >= MANY_NAMES or not CONTROL.isdisjoint(_WORD.findall(self.code))
 
@@ -80,7 +92,7 @@ class Run(NamedTuple):
     def strings(self) -> set[bytes]:
         body, start, end = self.place.body, self.rows[0].start, self.rows[-1].end
         spans = (match.span() for match in _STRING.finditer(body.code, start, end))
-        return {body.source[first + 1 : last - 1] for first, last in spans}
+        return {b" ".join(body.source[first + 1 : last - 1].split()) for first, last in spans}
 
     def variables(self) -> list[str]:
         return _variable(keywords_of(self.place.path)).findall(_STRING.sub("", self.code))
@@ -93,15 +105,28 @@ class Run(NamedTuple):
 def run_of(place: Place) -> Run:
     """All the rows of a body."""
     body, rows, start = place.body, [], 0
+    in_value = [False]
     line = body.span.end_line - body.source.rstrip().count(b"\n")
     forms = _variable(keywords_of(place.path)).sub("_", _STRING.sub('"', body.code)).split("\n")
     for text, form in zip(body.code.split("\n"), map(squash, forms), strict=True):
         end = start + len(text)
         if form.strip("{}()[],;"):
-            rows.append(Row(line, form.rstrip(",;"), start, end))
+            is_step = not (in_value[-1] or _CONTINUES.match(text))
+            rows.append(Row(line, form.rstrip(",;"), start, end, is_step))
+        _follow_brackets(text, in_value)
         line += body.source.count(b"\n", start, end) + 1
         start = end + 1
     return Run(place, rows)
+
+
+def _follow_brackets(text: str, in_value: list[bool]) -> None:
+    """Keep, for each open bracket, whether it holds a value or arguments."""
+    for found in _BRACKET.findall(text):
+        if found not in ")]}":
+            is_item = in_value[-1] and text.lstrip().startswith("{")
+            in_value += [found != "{" or is_item] * sum(map(found.count, "([{"))
+        elif len(in_value) > 1:
+            in_value.pop()
 
 
 def split_by_age(whole: Run, lines: Lines) -> Iterator[tuple[bool, Run]]:
@@ -150,9 +175,11 @@ def _shared(ours: Run, here: int, theirs: Run, there: int) -> tuple[Run, Run]:
     length, room = 0, min(len(ours.rows) - here, len(theirs.rows) - there)
     while length < room and ours.rows[here + length].form == theirs.rows[there + length].form:
         length += 1
+    # The tail of a statement that starts differently is no part of the copy.
+    tail = next((n for n in range(length) if ours.rows[here + n].is_step), 0)
     return (
-        ours._replace(rows=ours.rows[here : here + length]),
-        theirs._replace(rows=theirs.rows[there : there + length]),
+        ours._replace(rows=ours.rows[here + tail : here + length]),
+        theirs._replace(rows=theirs.rows[there + tail : there + length]),
     )
 
 

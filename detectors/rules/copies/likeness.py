@@ -53,6 +53,7 @@ _VARIANT = r"""(?x)(?<![a-z])(?:
   | x86|amd|arm|aarch|cpu|gpu|cuda|npu|rocm|a?sync|asyncio|aio
   | firefox|chrome|safari|legacy|old|compat|deprecated|nocgo|cgo|other|stub
 )(?![a-z])"""
+_QUERY = rb"\W*+(?:SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|WITH|MERGE)\s"
 _DECLARES = r"\s*+\{?\s*+return \["
 #: Each of these files stands alone by design.
 _SELF_CONTAINED = (
@@ -71,8 +72,9 @@ _APART = Doubt("ship-apart", "They are in different packages, or in one class fo
 _TYPES = Doubt("other-types", "They take different types.")
 _INTERFACE = Doubt("one-interface", "They may be two classes' versions of one method.")
 _WRAPPERS = Doubt("wrappers", "They are short, and each passes its own values.")
-DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _TYPES, _INTERFACE, _WRAPPERS)
-BLOCK_DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _INTERFACE)
+_SCRIPTS = Doubt("scripts", "They are in two scripts, each of which may have to run alone.")
+DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _TYPES, _INTERFACE, _WRAPPERS)
+BLOCK_DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _INTERFACE)
 
 
 class Reading(NamedTuple):
@@ -187,6 +189,7 @@ def doubts_about(
         _DIFFERENT: not is_same or difference.messages > _MOST_MESSAGES,
         _NO_LOGIC: not has_logic or _only_assembles(copy.body),
         _APART: _stand_apart(copy, original),
+        _SCRIPTS: _are_scripts(copy, original),
         _TYPES: difference.in_types and not copy.path.endswith(_UNTYPED),
         _INTERFACE: _fill_one_interface(copy.body, original.body, difference),
         _WRAPPERS: _are_wrappers(copy, original, difference),
@@ -200,11 +203,12 @@ def doubts_about_block(
     """The same for a part of a body, given the strings that only the copy has."""
     if _is_meant(copy, original) or any(is_kind(p.path, _SELF_CONTAINED) for p in (copy, original)):
         return None
-    messages = sum(b" " in each for each in other_strings)
+    messages = sum(map(_is_message, other_strings))
     applies = {
         _DIFFERENT: len(other_strings) - messages > 2 or messages > _MOST_MESSAGES,
         _NO_LOGIC: not has_logic,
         _APART: _stand_apart(copy, original),
+        _SCRIPTS: _are_scripts(copy, original),
         _INTERFACE: _are_namesakes(copy.body, original.body),
     }
     return [doubt for doubt, holds in applies.items() if holds]
@@ -222,9 +226,14 @@ def _difference(ours: Reading, theirs: Reading) -> _Difference | None:
         is_near = shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE
     first, second = set(ours.literals), set(theirs.literals)
     literals = max(first - second, second - first, key=len)
-    messages = sum(b" " in literal for literal in literals)
+    messages = sum(map(_is_message, literals))
     in_types = bool(ours.types and theirs.types) and ours.types != theirs.types
     return _Difference(in_steps, in_types, len(literals) - messages, messages) if is_near else None
+
+
+def _is_message(literal: bytes) -> bool:
+    """A query has words too, but in other words it does other work."""
+    return b" " in literal and not re.match(_QUERY, literal)
 
 
 def _only_assembles(body: Body) -> bool:
@@ -261,6 +270,10 @@ def _stand_apart(copy: Place, other: Place) -> bool:
     ours, theirs = copy.path.split("/")[-2:], other.path.split("/")[-2:]
     is_backend = bool(copy.body.owner) and (ours[0] == theirs[0] or ours[-1] == theirs[-1])
     return is_backend or copy.home != other.home
+
+
+def _are_scripts(copy: Place, other: Place) -> bool:
+    return copy.path != other.path and copy.body.in_script and other.body.in_script
 
 
 def _is_meant(copy: Place, original: Place) -> bool:

@@ -1,9 +1,11 @@
 """The kinds of handler that do nothing on purpose, plainly or perhaps."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from detectors.constructs.handlers import Form, Handler, guarded_steps, nearby_comments
 from detectors.facts import Facts
+from detectors.facts.comments import Passage
 from detectors.facts.functions import functions_around
 from detectors.facts.statements import Statement, StatementKind
 from detectors.files.paths import PathKind, is_kind
@@ -20,7 +22,8 @@ FALLBACK = Doubt("fallback", "It guards one attempt, and the code goes on to ano
 DETAIL = Doubt("detail", "It guards a small part of its function, which saves and sends nothing.")
 INLINE = Doubt("inline", "This short form is usually chosen on purpose.")
 IGNORED = Doubt("ignored", "A comment says that the error is ignored, though not why.")
-DOUBTS = (TEST, CLEAN_UP, OPTIONAL, FALLBACK, DETAIL, INLINE, IGNORED)
+DOCUMENTED = Doubt("documented", "Its function's documentation says that it lets no error out.")
+DOUBTS = (TEST, CLEAN_UP, OPTIONAL, FALLBACK, DETAIL, INLINE, IGNORED, DOCUMENTED)
 #: A detail takes at most one part in this many of its function's lines.
 _PARTS = 3
 _NEXT_BYTES = 200
@@ -52,6 +55,8 @@ def doubts_of(file: Facts, handler: Handler, comments: str) -> Iterator[Doubt]:
     # A bare `except:` also takes the interrupt that should have stopped the program.
     if squash(file.text_of(handler.span)).startswith("except:"):
         return
+    if _is_documented(file, handler):
+        yield DOCUMENTED
     if handler.in_cleanup or _only_releases(steps) or has_word(name, "ending"):
         yield CLEAN_UP
     if handler.form is Form.INLINE and (handler.is_value or not has_effect):
@@ -68,6 +73,18 @@ def function_name(file: Facts, handler: Handler) -> str:
 
 def skips_item(handler: Handler) -> bool:
     return any(statement.kind is StatementKind.JUMP for statement in handler.body)
+
+
+def _is_documented(file: Facts, handler: Handler) -> bool:
+    """Whether the comment over a function around it, or that one's docstring, promises quiet."""
+    passages = file.all(Passage)
+    for function in functions_around(file, handler.span.line):
+        at = bisect_left(passages, function.span.line - 1, key=lambda each: each.span.end_line)
+        for passage in passages[at : at + 2]:
+            is_own = passage.span.line <= function.body.line + passage.is_doc
+            if is_own and has_word(passage.text, "promising_quiet"):
+                return True
+    return False
 
 
 def _called(step: Statement) -> str:

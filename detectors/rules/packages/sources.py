@@ -101,7 +101,12 @@ def _new_hosts(
         more = f" and {count(len(others), 'other package')}" if others else ""
         message = f"The lock now takes {quote(name)}{more} from {quote(host)}."
         line = line_in(repo, change, host.rpartition("/")[2])
-        yield Observation(message, _who_runs(host), change.path, line, quote(host))
+        fact = Observation(message, _who_runs(host), change.path, line, quote(host))
+        if is_public_index(f"https://{host}"):
+            # A private package's name may be anyone's there, so the move is still worth a line.
+            question = "Is each of them the same package on the public index?"
+            fact = fact._replace(question=question, level=Severity.LOW)
+        yield fact
 
 
 def _new_hashes(

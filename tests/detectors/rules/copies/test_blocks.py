@@ -94,3 +94,38 @@ def test_a_search_past_its_limit_says_so(monkeypatch):
     monkeypatch.setattr(sources, "_MOST_FILES", 0)
     [gap] = unverified(scan_change(amend(), BASE))
     assert "1 similar file went unread" in gap.reason
+
+
+def test_the_tail_of_another_statement_is_no_part_of_a_block():
+    tail = "    retries: limit(3),\n  });\n"
+    base = BASE | {"src/shop/place.ts": PLACE.replace(STEPS, f"  open({{\n{tail}{STEPS}")}
+    [finding] = blocks(amend(f"  resume({{\n{tail}{STEPS}"), base)
+    assert finding.line == 10 and "12 lines" in finding.message
+
+
+@pytest.mark.parametrize("gap", ["", "\n    "])
+def test_a_few_statements_with_many_arguments_hold_little_logic(gap):
+    options = "".join(f"      key{n}: read{n}(request),\n" for n in range(6))
+    steps = f"  if (request.ok) {{\n    send({gap}{{\n{options}    }});\n    log(request);\n"
+    steps += "    count(request);\n  }\n"
+    [finding] = blocks(amend(steps), BASE | {"src/shop/place.ts": PLACE.replace(STEPS, steps)})
+    assert finding.doubts == ("little-logic",)
+
+
+@pytest.mark.parametrize(("first", "doubts"), [("#!/usr/bin/env node\n", ("scripts",)), ("", ())])
+def test_two_scripts_may_each_have_to_run_alone(first, doubts):
+    head = {path: "#!/usr/bin/env node\n" + text for path, text in amend().items()}
+    [finding] = blocks(head, BASE | {"src/shop/place.ts": first + PLACE})
+    assert finding.doubts == doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "doubts"), [("DELETE FROM", ("different-work",)), ("Could not read", ())]
+)
+def test_other_queries_are_other_work(text, doubts):
+    def steps(table):
+        return STEPS + "".join(f'  run{n}("{text} {table}{n}");\n' for n in range(3))
+
+    base = BASE | {"src/shop/place.ts": PLACE.replace(STEPS, steps("orders"))}
+    [finding] = blocks(amend(steps("refunds")), base)
+    assert finding.doubts == doubts

@@ -181,5 +181,21 @@ def test_thousands_of_handlers_in_one_function_are_all_reported(pool):
     ],
 )
 def test_a_signal_names_its_doubt(doubt, body):
-    [finding] = scan_change({"app.js": in_function("js", body)[0]}).analysis.findings
+    findings = scan_change({"app.js": in_function("js", body)[0]}).analysis.findings
+    [finding] = [each for each in findings if each.category in CATEGORIES]
     assert finding.doubts == (doubt,)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'def f():\n    """{}"""\n    try: save()\n    except Exception: pass\n'),
+        ("a.js", "/** {} */\nfunction f() {{\n  go();\n  try {{ save(); }} catch {{}}\n}}\n"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("summary", "doubts"), [("Save it. Never raises.", ("documented",)), ("Save it or fail.", ())]
+)
+def test_a_function_may_promise_to_let_no_error_out(path, text, summary, doubts):
+    findings = scan_change({path: text.format(summary)}).analysis.findings
+    assert [each.doubts for each in findings if each.rule == "swallowed-error"] == [doubts]

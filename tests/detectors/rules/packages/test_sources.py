@@ -1,5 +1,6 @@
 import pytest
 
+from detectors.model import Severity
 from tests.detectors.packages.lock_files import TOOLS, lock
 from tests.support import facts, scan_change
 
@@ -62,3 +63,11 @@ def test_a_new_index_is_named_without_its_login(path, text):
 
 def test_a_look_alike_of_the_public_index_is_a_new_host():
     assert sources({".npmrc": "registry=https://registry.npmjs.example/\n"})
+
+
+def test_a_move_from_a_mirror_to_the_public_index_is_low(monkeypatch):
+    monkeypatch.setattr("detectors.packages.addresses.Ecosystem", ["example"])
+    public = "example.org"
+    mirrored, moved = (lock("yarn", KIT, host=host) for host in (OTHER, public))
+    assert [fact.level for fact in sources(moved, mirrored)] == [Severity.LOW]
+    assert [fact.level for fact in sources(mirrored, moved)] == [Severity.HIGH]
