@@ -85,6 +85,7 @@ class _Forgetting:
     async def look(self) -> None:
         tools = self._tools
         tools.downloads.trim()
+        tools.pool.trim()
         removals = await asyncio.to_thread(tools.services.store.removals)
         for installation, repository_id, _ in removals - self._heeded:
             tools.downloads.forget(installation, repository_id)

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 #: Each process compiles its own queries and patterns, which less input than this does not repay.
 _BYTES_PER_PROCESS = 1_000_000
+_SPARE_SECONDS = 60
 _FAILURES_PER_GROUP = 10
 _GIVEN_UP = Unknown(f"it had already failed on {_FAILURES_PER_GROUP} files")
 OUT_OF_TIME = Unknown(f"the scan reached its limit of {limits.SECONDS_PER_SCAN:.0f} s")
@@ -61,6 +62,8 @@ class Pool:
         self._idle: LifoQueue[Process | None] = LifoQueue()
         #: The processes that wait for an analysis to host.
         self._hosts: list[Process] = []
+        #: When a scan last took the only one that was waiting, or found none.
+        self._all_hosts_used = time.monotonic()
         self._live: set[Process] = set()
         self._closed = False
         for _ in range(self.size):
@@ -79,6 +82,12 @@ class Pool:
             self._idle.put(process)
         if not self._one_shot:
             self._hosts.append(self._usable(None))
+
+    def trim(self) -> None:
+        """A burst of scans takes a process each. Call this now and then, to end a spare one."""
+        is_spare = time.monotonic() - self._all_hosts_used > _SPARE_SECONDS
+        if is_spare and len(self._hosts) > 1 and (process := _pop(self._hosts)):
+            self._end(process)
 
     def forget(self) -> None:
         """Drop every result. They quote the code, and do not say which repository it is from."""
@@ -139,6 +148,8 @@ class Pool:
         seconds, receivers = limits.SECONDS_PER_ANALYSIS, (self, *kept)
         message: object = guest.run, (function, len(kept), arguments), seconds
         process = self._usable(_pop(self._hosts))
+        if not self._hosts:
+            self._all_hosts_used = time.monotonic()
         try:
             while True:
                 said = pickle.loads(process.call(pickle.dumps(message), seconds))
@@ -152,11 +163,7 @@ class Pool:
         except BaseException:
             self._end(process)
             raise
-        # A burst of scans takes a process each. Afterwards only a few of them stay.
-        if len(self._hosts) < self.size:
-            self._hosts.append(process)
-        else:
-            self._end(process)
+        self._hosts.append(process)
         result: T = said.value
         return result
 

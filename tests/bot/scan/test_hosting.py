@@ -59,11 +59,16 @@ def test_the_pool_and_kept_objects_answer_from_here_and_the_process_is_used_agai
     assert pid == again != os.getpid()
 
 
-def test_scans_that_wait_do_not_hold_each_other_up_and_few_processes_stay(host):
+def test_scans_that_wait_do_not_hold_each_other_up_and_spare_processes_end(host, monkeypatch):
     barrier = threading.Barrier(2)
     with ThreadPoolExecutor(2) as threads:
         pids = set(threads.map(lambda _: host.host(guests.wait, [barrier]), range(2)))
-    assert (len(pids), len(host._live)) == (2, 1)
+    host.trim()
+    assert len(pids) == len(host._live) == 2
+    monkeypatch.setattr("bot.scan.pool._SPARE_SECONDS", -1)
+    for _ in range(2):
+        host.trim()
+        assert len(host._live) == 1
 
 
 def test_a_sources_error_reaches_the_caller_unchanged(pool):
