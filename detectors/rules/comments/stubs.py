@@ -54,7 +54,9 @@ def elided_code(file: Facts) -> Iterator[Hit]:
         has_dots = "..." in mention.text or "…" in mention.text
         if _stands_alone(mention) and (has_dots or not _describes_its_line(file, mention)):
             message = f"The comment {quote(mention.text)} is how a reply leaves code out."
-            is_about_code = has_dots or not {"code", "tests"}.isdisjoint(words_of(mention.text))
+            # A remark on the data may trail off, but does not open with dots.
+            is_about_code = mention.text.lstrip("([ ").startswith(("...", "…"))
+            is_about_code |= not {"code", "tests"}.isdisjoint(words_of(mention.text))
             doubts = [_TEST_DATA] if file.role is Role.TEST and not is_about_code else []
             yield Hit(mention.span, message, Context.COMMENT, doubts=doubts)
 

@@ -120,7 +120,8 @@ def _python(repo: Repo, removal: NameChange, library: Manifest) -> Exposure | No
 
 def bears_name(base: Tree, removal: NameChange, library: Manifest) -> bool:
     """Whether the top package is called after its project, as a library's is."""
-    top = letters(name_of(packages_above(base, removal.path)[-1]))
+    # An `__init__.py` at the top of the repository gives no name to go by.
+    top = letters(name_of(next(filter(None, packages_above(base, removal.path)[::-1]), "")))
     project = letters(library.name or "")
     return top == project or (top in project and top not in _PARTS_OF_A_PROGRAM)
 

@@ -142,3 +142,17 @@ def test_only_a_suppression_for_more_than_a_line_is_a_prompt(path, line, rest):
 
 def test_an_old_suppression_on_an_edited_line_is_not_new():
     assert tiers("a.py", "run(2)  # noqa", Category.SILENCED_CHECKS, base="run(1)  # noqa") == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "doubts"),
+    [
+        ("State unchanged...", ("test-data",)),
+        ("... rest unchanged ...", ()),
+        ("existing code...", ()),
+    ],
+)
+def test_a_remark_in_a_test_may_trail_off(comment, doubts):
+    text = f"def test_it():\n    send()\n    # {comment}\n    wait()\n    assert is_idle()\n"
+    findings = scan_change({"tests/test_it.py": text}).analysis.findings
+    assert [each.doubts for each in findings if each.rule == "elided-code"] == [doubts]

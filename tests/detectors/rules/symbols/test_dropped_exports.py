@@ -11,7 +11,7 @@ from tests.detectors.rules.symbols.scans import (
     messages,
 )
 from tests.detectors.rules.symbols.test_removed import JAVA_KIT, renamed, report_on
-from tests.support import places
+from tests.support import places, scan_change
 
 
 def npm(**fields):
@@ -172,3 +172,13 @@ def test_a_package_with_no_entry_point_has_no_importers():
 def test_a_package_of_another_project_in_the_repository_is_not_the_librarys():
     path = "tools/site/pages/__init__.py"
     assert not tiers({path: ""}, FRONT | {path: FRONT["app/__init__.py"]})
+
+
+@pytest.mark.parametrize("top", [{}, {"__init__.py": ""}])
+@pytest.mark.parametrize(("package", "doubts"), [("core", ("program",)), ("shop_core", ())])
+def test_a_server_is_no_library_unless_its_package_bears_its_name(top, package, doubts):
+    manifest = '[project]\nname = "shop-core"\ndependencies = ["uvicorn"]\n'
+    path, text = f"{package}/marks.py", '__all__ = ["{0}"]\ndef {0}():\n    return 1\n'
+    base = {"pyproject.toml": manifest, f"{package}/__init__.py": "", path: text.format("score")}
+    findings = scan_change({path: text.format("rate")}, base | top).analysis.findings
+    assert [each.doubts for each in findings if each.rule == "dropped-export"] == [doubts]
