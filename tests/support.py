@@ -15,7 +15,10 @@ from detectors.needs import Entry
 from detectors.rules import rules
 
 HUNKWISE = str(Path(sys.executable).parent / "hunkwise")
-SNIPPETS = Config(rules_off=frozenset({"undefined-name"}))
+#: A snippet need not define what it uses, nor use what it defines.
+SNIPPETS = Config(
+    rules_off=frozenset({"undefined-name", "unused-function", "unused-parameter", "unused-setting"})
+)
 
 
 def as_bytes(content):
@@ -114,7 +117,7 @@ def prompts(report):
 
 
 def asked(head, base=None, title=None, description=None):
-    """The rules that prompt on a change, whose snippets need not define their names."""
+    """The rules that prompt on a change that is made of snippets."""
     report = scan_change(head, base, config=SNIPPETS, proposal=Proposal(title, description))
     return [finding.rule for finding in prompts(report)]
 

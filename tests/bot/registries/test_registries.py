@@ -175,4 +175,5 @@ def test_a_scan_from_manifest_to_service(server):
         registries=Registries(deps_dev_url=server.url),
     )
     assert places(report) == ["requirements.txt:2"]
-    assert sorted(server.paths) == [KIT_PATH, "/v3/systems/pypi/packages/made-up-name"]
+    made_up = "/v3/systems/pypi/packages/made-up-name"
+    assert sorted(server.paths) == [KIT_PATH, f"{KIT_PATH}/versions/1", made_up]

@@ -5,7 +5,7 @@ import pytest
 from detectors import limits
 from detectors.engine.custom import problem_with
 from detectors.model import Category, Config, Context, CustomRule, Proposal, Severity, Vector
-from tests.support import places, prompts, scan_change, swallow
+from tests.support import SNIPPETS, places, prompts, scan_change, swallow
 
 NO_DEBUG = CustomRule("no-debug", "Should this ship?", phrase="debug me")
 
@@ -191,5 +191,5 @@ def test_a_docs_title_is_set_against_the_code(title, after, asked):
     ],
 )
 def test_a_suppression_reaches_over_a_comment_and_through_a_statement(path, text):
-    analysis = scan_change({path: text}).analysis
+    analysis = scan_change({path: text}, config=SNIPPETS).analysis
     assert (analysis.findings, len(analysis.hidden)) == ((), 1)

@@ -178,7 +178,7 @@ def test_a_sweep_of_removed_assertions_is_asked_about_once(files, prompts):
 )
 def test_a_file_that_moves_and_is_rewritten_keeps_its_old_faults(old, expected):
     text = "import json\n" + swallow()
-    head = {"web/a.py": text.replace("job.run()", "job.run(2)").replace("(job)", "(job, n)")}
+    head = {"web/a.py": text.replace("job.run()", "job.run(n)").replace("(job)", "(job, n)")}
     report = scan_change(head, {old: text}, delete=[old])
     assert [each.rule for each in report.analysis.findings] == expected
 

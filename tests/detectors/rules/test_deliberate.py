@@ -267,7 +267,7 @@ IN_TEXT = [
         "f(a)",
         "assertType(a)",
     ),
-    ("swallowed-error", "a.py", swallow(), "job.run()", "await job"),
+    ("swallowed-error", "a.py", f"async {swallow()}", "job.run()", "await job"),
     ("empty-test", "tests/a.rs", "#[test]\nfn test_pay() {}\n", "#[test]", ""),
     (
         "unexplained-skip",

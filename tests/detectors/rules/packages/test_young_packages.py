@@ -5,13 +5,14 @@ from tests.detectors.rules.packages.test_new_dependencies import ABSENT, record,
 from tests.support import prompts, unverified
 
 KIT = "github.com/acme/kit"
+NO_CODE = frozenset({"unused-dependency"})
 
 
 def go_scan(old, new, known=None, **config):
     records = {Package(Ecosystem.GO, name): each for name, each in (known or {}).items()}
     records[Package(Ecosystem.GO, new)] = record(3, "v9.0.0")
     head, base = ({"go.mod": f"module m\nrequire {name} v9.0.0\n"} for name in (new, old))
-    return scan(head, base, records, **config)
+    return scan(head, base, records, rules_off=NO_CODE, **config)
 
 
 @pytest.mark.parametrize(
@@ -54,5 +55,5 @@ def test_a_private_earlier_version_is_not_asked_about():
 def test_a_known_publishers_new_package_is_a_signal(path, entry, package, kin, stranger):
     head, records = {path: entry.format(package[1])}, {Package(*package): record(3, "v1.0.0")}
     for old, doubts in ((kin, ("same-publisher",)), (stranger, ())):
-        report, _ = scan(head, {path: entry.format(old)}, records)
+        report, _ = scan(head, {path: entry.format(old)}, records, rules_off=NO_CODE)
         assert [each.doubts for each in report.analysis.findings] == [doubts]
