@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
@@ -207,6 +208,11 @@ class Unknown:
 
 
 Answer: TypeAlias = Found[T_co] | Absent | Unknown
+
+
+def value_or(answer: Answer[T], default: T) -> T:
+    """Only where what is absent and what is unknown lead to the same thing."""
+    return answer.value if isinstance(answer, Found) else default
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ from detectors.model import (
     Span,
     Status,
     Unknown,
+    value_or,
 )
 from detectors.needs import Entry, Extract, File, Listing, Need, Snapshot
 
@@ -175,6 +176,9 @@ class Repo:
         """A file's decoded text; of a notebook, its code."""
         return _text(self, side, path)
 
+    def text_or_empty(self, side: Side, path: str) -> str:
+        return value_or(self.text(side, path), "")
+
     def lines(self, side: Side, path: str) -> list[str]:
         """A file's lines; none where its text cannot be had."""
         return _lines(self, side, path)
@@ -267,8 +271,7 @@ def _text(repo: Repo, side: Side, path: str) -> Answer[str]:
 
 @memo
 def _lines(repo: Repo, side: Side, path: str) -> list[str]:
-    text = repo.text(side, path)
-    return split_lines(text.value) if isinstance(text, Found) else []
+    return split_lines(repo.text_or_empty(side, path))
 
 
 @memo

@@ -6,6 +6,7 @@ from bot.render import wording
 from bot.render.markdown import code, header, link, prose, row
 from bot.render.sections import Section, folded
 from bot.scan.report import Report
+from detectors.files.paths import name_of
 from detectors.files.text import count
 from detectors.model import ChangeKind, Severity, Stop
 from scoring.brief import State, VectorBrief
@@ -29,7 +30,7 @@ class _Links:
 
     def after(self, text: str, path: str, line: int) -> str:
         """Plain text, and then its place. Where a link gives the folders, the label omits them."""
-        label = path.rpartition("/")[2] if self._url and path not in self._deleted else path
+        label = name_of(path) if self._url and path not in self._deleted else path
         return f"{prose(text)} ({self.to(path, line, label)})".lstrip() if path else prose(text)
 
 

@@ -15,7 +15,7 @@ from bot.github.trees import Tree, Trees
 from bot.sources import Comparison
 from bot.sources.searching import found_in, paths_to_search
 from detectors import limits
-from detectors.model import Absent, Answer, Found, Side, Status, Unknown
+from detectors.model import Absent, Answer, Found, Side, Status, Unknown, value_or
 from detectors.needs import Entry, File, Listing, Search
 
 T = TypeVar("T")
@@ -117,7 +117,7 @@ class GitHubSource:
         """The base branch may have moved on, and its edits would read as the pull request's."""
         if file.side is Side.HEAD or file.path not in self._to_undo or isinstance(answer, Unknown):
             return answer
-        head = answer.value if isinstance(answer, Found) else b""
+        head = value_or(answer, b"")
         old = changes.undone(head, self.patches[self._to_undo[file.path]])
         return _BAD_PATCH if old is None else Found(old)
 

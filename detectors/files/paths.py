@@ -111,13 +111,17 @@ def role_of(path: str, language: Language) -> Role:
 def _is_named_as_test(path: str, language: Language) -> bool:
     if language.test_names is None:
         return language.kind == "code" and is_kind(path, PathKind.TEST_NAME)
-    return re.search(language.test_names, path.rpartition("/")[2]) is not None
+    return re.search(language.test_names, name_of(path)) is not None
 
 
 def is_specimen(path: str, role: Role) -> bool:
     """Whether a file is input for a test or a template, and so need not be valid as it stands."""
     is_invalid = role is Role.TEST and is_kind(path, PathKind.INVALID_SAMPLE)
     return is_invalid or is_kind(path, PathKind.FIXTURE | PathKind.TEMPLATE)
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def folder_of(path: str) -> str:

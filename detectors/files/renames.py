@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from detectors.files.paths import PathKind, is_kind, role_of
+from detectors.files.paths import PathKind, is_kind, name_of, role_of
 from detectors.languages import language_of
 from detectors.model import Change, Role, Status
 
@@ -25,7 +25,7 @@ def with_moves(
     by_name: dict[tuple[str, Status], list[str]] = defaultdict(list)
     for change in changes:
         if not change.opaque and change.fragment is None:
-            by_name[change.path.rpartition("/")[2], change.status].append(change.path)
+            by_name[name_of(change.path), change.status].append(change.path)
     origins: dict[str, str] = {}
     for (name, status), arrived in by_name.items():
         left = by_name.get((name, Status.DELETED), [])
@@ -63,7 +63,7 @@ def is_conversion(old: str, new: str) -> bool:
     """Whether text that goes from one path to the other becomes, or stops being, real code."""
     before, after = language_of(old), language_of(new)
     # Without an extension, only a shebang could tell what a file is.
-    have_extensions = all("." in path.rpartition("/")[2] for path in (old, new))
+    have_extensions = all("." in name_of(path) for path in (old, new))
     if have_extensions and before.family != after.family and "code" in (before.kind, after.kind):
         return True
     was = role_of(old, before)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind
-from detectors.model import Answer, Found, Side, Unknown
+from detectors.model import Answer, Found, Side, Unknown, value_or
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import is_stock_index
 from detectors.packages.governance import folder_served
@@ -55,7 +55,7 @@ def _build_files(repo: Repo) -> dict[str, list[str]]:
     """By the folder that each serves."""
     listing = repo.paths(Side.HEAD)
     found: dict[str, list[str]] = {}
-    for path, entry in listing.value.items() if isinstance(listing, Found) else ():
+    for path, entry in value_or(listing, {}).items():
         if not entry.opaque and is_kind(path, PathKind.CI | PathKind.BUILD_ENVIRONMENT):
             found.setdefault(folder_served(folder_of(path)), []).append(path)
     return found

@@ -7,14 +7,8 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import takewhile
 
-from detectors.files.paths import (
-    PathKind,
-    folder_of,
-    folders_above,
-    is_kind,
-    join,
-)
-from detectors.model import Absent, Answer, Found, Gap, Side
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
+from detectors.model import Absent, Answer, Found, Gap, Side, value_or
 from detectors.needs import Ecosystem
 from detectors.packages.kinds import kind_of
 from detectors.packages.manifests import manifest_at, manifest_paths, unverified_manifest
@@ -92,7 +86,7 @@ def scope_of(repo: Repo, ecosystem: Ecosystem, path: str) -> Scope:
 def _by_home(repo: Repo, ecosystem: Ecosystem) -> Mapping[str, Sequence[str]]:
     listed = manifest_paths(repo, ecosystem)
     homes = defaultdict(list)
-    for paths in listed.value.values() if isinstance(listed, Found) else ():
+    for paths in value_or(listed, {}).values():
         for path in paths:
             homes[home_of(path)].append(path)
     return {home: sorted(paths, key=_precedence) for home, paths in homes.items()}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.facts import Facts, fact
+from detectors.files.paths import name_of
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.documents import Value, read_yaml
 
@@ -28,7 +29,7 @@ class Workflow(NamedTuple):
 
 
 def may_use_actions(path: str) -> bool:
-    is_ours = ".github/" in path or path.rpartition("/")[2] in ("action.yml", "action.yaml")
+    is_ours = ".github/" in path or name_of(path) in ("action.yml", "action.yaml")
     return is_ours and path.endswith((".yml", ".yaml"))
 
 

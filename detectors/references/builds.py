@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from detectors.files.paths import name_of
 from detectors.references.commands import as_path
 from detectors.references.records import TOP, Claim, Mention, Start, around, beside
 from detectors.references.shell import FILLED_IN, Script
@@ -77,7 +78,7 @@ def in_command_list(path: str, lines: Sequence[str]) -> Iterator[Mention]:
     script, text = Script(path), "\n".join(lines)
     is_moved = "changedir" in text or "change_dir" in text
     line, offset = 1, 0
-    for found in () if is_moved else re.finditer(COMMAND_LISTS[path.rpartition("/")[2]], text):
+    for found in () if is_moved else re.finditer(COMMAND_LISTS[name_of(path)], text):
         line, offset = line + text.count("\n", offset, found.start()), found.start()
         script.read(re.sub(_TOX_SUBSTITUTION, FILLED_IN, found[1]), line, beside(path))
     return script.mentions()
@@ -97,7 +98,7 @@ def directive_of(name: str) -> str | None:
 
 
 def in_directives(path: str, lines: Sequence[str]) -> Iterator[Mention]:
-    directive = directive_of(path.rpartition("/")[2])
+    directive = directive_of(name_of(path))
     for number, line in enumerate(lines if directive else (), 1):
         if found := re.match(directive or "", line.strip()):
             patterns = found[found.lastindex or 0].partition("#")[0].split()

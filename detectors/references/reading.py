@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from detectors.facts import Facts, fact
-from detectors.files.paths import PathKind, folder_of, is_kind
+from detectors.files.paths import PathKind, folder_of, is_kind, name_of
 from detectors.languages import language_of
 from detectors.packages.readers import Malformed
 from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
@@ -36,7 +36,7 @@ def references(file: Facts) -> Iterator[References]:
 
 def endings_read(paths: Collection[str]) -> tuple[str, ...]:
     """How the paths that have a reader end. Most YAML and JSON is data, and not worth a search."""
-    names = {path.rpartition("/")[2] for path in paths}
+    names = {name_of(path) for path in paths}
     chosen = (
         name
         for name in names
@@ -51,7 +51,7 @@ def endings_read(paths: Collection[str]) -> tuple[str, ...]:
 
 
 def _read(file: Facts) -> Iterator[References]:
-    name = file.path.rpartition("/")[2]
+    name = name_of(file.path)
     if name.endswith(PAGE_ENDINGS):
         yield _of_page(file)
     elif name in _SETUP_FILES:

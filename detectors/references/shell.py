@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from detectors.files.paths import folder_of
+from detectors.files.paths import folder_of, name_of
 from detectors.languages import languages
 from detectors.languages.nodes import field_text, text_of
 from detectors.references.commands import Use, as_path, uses_of
@@ -57,7 +57,7 @@ class Script:
         self._mentions.append(mention)
 
     def mentions(self) -> Iterator[Mention]:
-        names = {path.rpartition("/")[2] for path in self._made} - {""}
+        names = {name_of(path) for path in self._made} - {""}
         for mention in self._mentions:
             parts = posixpath.normpath(mention.path).lstrip("./").split("/")
             folders = ("/".join(parts[:length]) for length in range(1, len(parts)))

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from detectors.facts import Facts, fact
 from detectors.languages.dialect import has_dialect
+from detectors.model import Side, value_or
 from detectors.names import EVERYTHING, Definition, Export, Import, Reference
+from detectors.repo import Repo
 from detectors.symbols.binder import binder_of
 from detectors.symbols.definitions import Definitions
 from detectors.symbols.references import references_of
@@ -84,3 +86,9 @@ def summaries(file: Facts) -> Iterator[Summary]:
         broken=file.broken,
         objects=objects_of(file),
     )
+
+
+def summary_at(repo: Repo, side: Side, path: str) -> Summary:
+    """An empty one where the file has none, or cannot be had."""
+    found = value_or(repo.facts(side, path, Summary), ())
+    return found[0] if found else Summary()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from detectors.facts import Facts, fact
 from detectors.files.paths import folders_above, join
-from detectors.model import Answer, Found, Side, Unknown
+from detectors.model import Answer, Found, Side, Unknown, value_or
 from detectors.needs import Ecosystem
 from detectors.packages.locks.formats import FORMATS, read
 from detectors.packages.locks.records import Lock
@@ -33,8 +33,7 @@ def lock_at(repo: Repo, side: Side, path: str) -> Answer[Lock]:
 
 def locks_above(repo: Repo, ecosystem: Ecosystem, manifest: str) -> list[str]:
     """The head's lock files beside or above a manifest, nearest first."""
-    listing = repo.paths(Side.HEAD)
-    entries = listing.value if isinstance(listing, Found) else {}
+    entries = value_or(repo.paths(Side.HEAD), {})
     names = [name for name, each in FORMATS.items() if each.ecosystem is ecosystem]
     paths = (join(folder, name) for folder in folders_above(manifest) for name in names)
     return [path for path in paths if path in entries and not entries[path].opaque]

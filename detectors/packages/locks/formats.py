@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
+from detectors.files.paths import name_of
 from detectors.needs import Ecosystem
 from detectors.packages.locks.records import Lock
 from detectors.packages.readers import Malformed
@@ -41,12 +42,12 @@ FORMATS = {
 
 
 def format_of(path: str) -> Format | None:
-    return FORMATS.get(path.rpartition("/")[2])
+    return FORMATS.get(name_of(path))
 
 
 def read(path: str, text: str) -> Lock:
     """Readers take a document's shape on trust: one of another shape is refused here."""
-    module, _, function = FORMATS[path.rpartition("/")[2]].reader.partition(":")
+    module, _, function = FORMATS[name_of(path)].reader.partition(":")
     reader = getattr(import_module(f"{__package__}.{module}"), function)
     try:
         lock: Lock = reader(text)

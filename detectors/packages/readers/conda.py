@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from detectors.files.paths import name_of
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_toml, read_yaml
 from detectors.packages.readers.purposes import purpose_of, serving
@@ -27,7 +28,7 @@ def read(path: str, text: str) -> Manifest:
         if value.text and (name := _NAME.match(value.text.rpartition("::")[2]))
     )
     manifest = manifest._replace(dependencies=(*from_channels, *manifest.dependencies))
-    return serving(manifest, purpose_of(path.rpartition("/")[2]))
+    return serving(manifest, purpose_of(name_of(path)))
 
 
 def _range(name: re.Match[str]) -> str:

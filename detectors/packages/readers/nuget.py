@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from detectors.files.paths import name_of
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import is_stock_index
 from detectors.packages.names import letters
@@ -19,7 +20,7 @@ def read(path: str, text: str) -> Manifest:
     restores = list(root.find("restoresources", "restoreadditionalprojectsources"))
     has_own_feed = restores or not all(map(is_stock_index, addresses))
     addresses += (address for each in restores for address in each.text.split(";"))
-    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    stem, _, extension = name_of(path).rpartition(".")
     names = (element.text for element in root.find("packageid"))
     return Manifest(
         path,

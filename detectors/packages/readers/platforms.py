@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable
 from typing import NamedTuple
 
+from detectors.files.paths import name_of
 from detectors.needs import Ecosystem
 from detectors.packages.readers.documents import Value, read_json, read_toml, read_yaml
 from detectors.packages.readers.requirements import read_lines
@@ -53,7 +54,7 @@ _PLATFORMS = {
 
 def read(path: str, text: str) -> Manifest:
     """It never governs alone, since the platform installs much that it does not list."""
-    platform = _PLATFORMS[path.rpartition("/")[2].lower()]
+    platform = _PLATFORMS[name_of(path).lower()]
     unrelated = Manifest(path, Ecosystem.PYPI, governs=False)
     if platform.mark and not (f'"{platform.mark}"' in text and text.lstrip().startswith("{")):
         return unrelated

@@ -6,6 +6,7 @@ from urllib.parse import parse_qs
 
 from packaging.requirements import InvalidRequirement, Requirement
 
+from detectors.files.paths import name_of
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import (
     archived_branch,
@@ -28,11 +29,11 @@ _INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links"
 
 def read(path: str, text: str) -> Manifest:
     manifest = read_lines(path, enumerate(text.split("\n"), 1))
-    manifest = serving(manifest, purpose_of(path.rpartition("/")[2]))
+    manifest = serving(manifest, purpose_of(name_of(path)))
     if re.search(_COMPILED, text):
         listed = tuple(each._replace(indirect=True) for each in manifest.dependencies)
         manifest = manifest._replace(dependencies=listed)
-    if "constraints" not in path.rpartition("/")[2]:
+    if "constraints" not in name_of(path):
         return manifest
     limits = tuple(each._replace(installs=False) for each in manifest.dependencies)
     return manifest._replace(dependencies=limits, governs=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from detectors.config_faults import CONFIG_PATH
 from detectors.fact_kind import Observation, fact_kind
-from detectors.files.paths import PathKind, is_kind
+from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import count, quote, squash
 from detectors.guide import owners
 from detectors.model import ChangeKind, Plural, Role, Severity, Side, Status, Vector
@@ -79,7 +79,7 @@ def review_controls(repo: Repo) -> Iterator[Observation]:
         more = f" It reaches {count(len(others), 'more file')}." if others else ""
         yield Observation(
             f"A change to {name}: {quote(first.path, 200)} {first.what}.{more}",
-            control.question.format(quote(first.path.rpartition("/")[2])),
+            control.question.format(quote(name_of(first.path))),
             first.path,
             first.line,
             subject=name,
@@ -101,7 +101,7 @@ def _edits_of(repo: Repo, file: Examination) -> Iterator[tuple[_Control, _Edit]]
         if size := max(file.lines.added, file.lines.removed):
             what = f"has {count(size, 'line')} changed"
             yield control, _Edit(path, file.lines.nearest_edit(1) or 0, what)
-    elif control or (path.rpartition("/")[2] in _SHARED and status is Status.MODIFIED):
+    elif control or (name_of(path) in _SHARED and status is Status.MODIFIED):
         yield from _changed_settings(repo, file, control)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from detectors.fact_kind import Observation, fact_kind
 from detectors.facts.functions import Function
 from detectors.files.ignores import matcher
-from detectors.files.paths import PathKind, is_kind
+from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import count, quote
 from detectors.model import ChangeKind, Plural, Role, Severity, Side, Status, Vector
 from detectors.phrases.terms import has_word
@@ -87,7 +87,7 @@ def sensitive_area(repo: Repo) -> Iterator[Observation]:
         others = f", and {count(len(found) - 1, 'more file')}" if len(found) > 1 else ""
         yield Observation(
             f"Behaviour changes in {area.name}: {where}{others}.",
-            area.question.format(quote(name or path.rpartition("/")[2])),
+            area.question.format(quote(name or name_of(path))),
             path,
             line,
             subject=area.name,

@@ -7,7 +7,7 @@ from detectors.constructs.cases import is_in_test_module
 from detectors.facts import Facts
 from detectors.facts.literals import Literal, literal_at
 from detectors.facts.placeholders import Placeholder, lines_with
-from detectors.files.paths import PathKind, is_kind
+from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import indent_of, quote
 from detectors.model import Category, Context, Role, Tier
 from detectors.phrases.terms import has_word, names_in
@@ -94,7 +94,7 @@ def _is_to_fill_in(path: str) -> bool:
 def _is_form(file: Facts) -> bool:
     """Whether a program writes settings for its user, or settings explain line after line."""
     if file.language.kind == "code":
-        is_setup = has_word(file.path.rpartition("/")[2], "setting_up")
+        is_setup = has_word(name_of(file.path), "setting_up")
         return is_setup or len(file.all(Placeholder)) > _MOST_BY_ACCIDENT
     return sum("# " in line for line in file.lines) >= max(_FORM_COMMENTS, len(file.lines) / 3)
 

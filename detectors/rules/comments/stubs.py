@@ -9,6 +9,7 @@ from detectors.facts import Facts
 from detectors.facts.functions import Function, functions_around
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.facts.statements import Statement, StatementKind, statements_in
+from detectors.files.paths import name_of
 from detectors.files.text import quote
 from detectors.model import Category, Context, Role, Tier
 from detectors.phrases.phrasebook import Kind
@@ -136,7 +137,7 @@ def _is_empty_by_design(file: Facts, function: Function | None) -> bool:
     if function and function.name.lower() in ("downgrade", "down"):
         return True
     names = (function.qualified_name, *function.decorators) if function else ()
-    return has_word(" ".join((file.path.rpartition("/")[2], *names)), "doubles")
+    return has_word(" ".join((name_of(file.path), *names)), "doubles")
 
 
 def _function_of(file: Facts, mention: Mention) -> Function | None:

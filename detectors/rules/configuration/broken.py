@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from detectors.config_faults import CONFIG_PATH, ConfigCheck, ConfigFault
-from detectors.model import Category, Found, Gap, Severity, Side, Span, Tier, Unknown
+from detectors.model import Category, Found, Gap, Severity, Side, Span, Tier, Unknown, value_or
 from detectors.repo import Repo
 from detectors.rule import Example, Hit, repo_rule
 
@@ -35,7 +35,7 @@ def broken_configuration(repo: Repo) -> Iterator[Hit | Gap]:
         yield Gap(CONFIG_PATH, f"whether it is valid: {head.reason}")
     if not isinstance(head, Found):
         return
-    old_faults = base.value if isinstance(base, Found) else ()
+    old_faults = value_or(base, ())
     # A file that could not be parsed hid its other faults.
     was_hidden = isinstance(base, Unknown) or any(fault.keys is None for fault in old_faults)
     old_texts = {fault.text for fault in old_faults}

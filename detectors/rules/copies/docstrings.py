@@ -7,7 +7,7 @@ from detectors.facts import exists_in
 from detectors.facts.bodies import LongDoc
 from detectors.files.paths import folder_of
 from detectors.files.text import count, quote
-from detectors.model import Category, Context, Found, Side, Tier
+from detectors.model import Category, Context, Found, Side, Tier, value_or
 from detectors.repo import FileSide, Repo, memo
 from detectors.rule import Example, Hit, side_rule
 from detectors.rules.copies.sources import kind_of_file, records_in
@@ -44,8 +44,7 @@ def repeated_docstring(repo: Repo, file: FileSide) -> Iterator[Hit]:
 
 
 def _docs_in(repo: Repo, file: FileSide) -> tuple[LongDoc, ...]:
-    docs = repo.facts(file.side, file.path, LongDoc)
-    return docs.value if isinstance(docs, Found) else ()
+    return value_or(repo.facts(file.side, file.path, LongDoc), ())
 
 
 @memo

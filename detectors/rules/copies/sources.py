@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from detectors.files.lexicon import Lexicon
-from detectors.files.paths import role_of
+from detectors.files.paths import folder_of, role_of
 from detectors.files.skips import skip_by_header, skip_by_path
 from detectors.files.text import count
 from detectors.languages import language_of
@@ -89,7 +89,7 @@ def kind_of_file(path: str) -> str:
 def home_of(repo: Repo, path: str) -> str:
     """The folder whose files can share code: the package, or without one the top-level folder."""
     package = package_of(repo, path)
-    return path.rpartition("/")[0].partition("/")[0] if package is None else package
+    return folder_of(path).partition("/")[0] if package is None else package
 
 
 def likely_originals(repo: Repo, sought: Sequence[tuple[str, Probe]]) -> tuple[list[str], str]:

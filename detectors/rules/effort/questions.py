@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from detectors.files.paths import folders_above
+from detectors.files.paths import folders_above, name_of
 from detectors.files.text import count, quote
 from detectors.guide.reading_time import ReadingTime, minutes_for
 from detectors.model import Material, ReviewEffort, Status
@@ -87,4 +87,4 @@ def _about_longest(repo: Repo, time: ReadingTime) -> Question:
 
 
 def _name(path: str) -> str:
-    return quote(path.rpartition("/")[2])
+    return quote(name_of(path))

@@ -8,7 +8,7 @@ from detectors.facts.conflicts import Conflict
 from detectors.facts.refusals import Refusal
 from detectors.files.paths import PathKind, is_kind, is_specimen
 from detectors.files.text import quote
-from detectors.model import Category, Found, Role, Span, Tier
+from detectors.model import Category, Role, Span, Tier, value_or
 from detectors.repo import FileSide, Repo
 from detectors.rule import Example, Hit, rule, side_rule
 from detectors.symbols.scripts.early_errors import EarlyError
@@ -98,7 +98,6 @@ def syntax_error(file: Facts) -> Iterator[Hit]:
     allows=[Example("a.py", "def main(args):\n    if args.debug:\n        breakpoint()\n")],
 )
 def debugger_call(repo: Repo, file: FileSide) -> Iterator[Hit]:
-    found = repo.facts(file.side, file.path, Breakpoint)
-    for span, call in found.value if isinstance(found, Found) else ():
+    for span, call in value_or(repo.facts(file.side, file.path, Breakpoint), ()):
         if not (is_specimen(file.path, file.role) or is_waived(repo, file, span, Check.DEBUGGERS)):
             yield Hit(span, f"{quote(call)} stops the program in a debugger.", key=call)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from detectors.files.text import quote
-from detectors.model import Category, Found, Gap, Span, Tier
+from detectors.model import Category, Gap, Span, Tier, value_or
 from detectors.packages.addresses import branch_of
 from detectors.packages.workflows import Action, Workflow
 from detectors.repo import FileSide, Repo, memo, settled_text
@@ -43,8 +43,7 @@ _WORKFLOW = ".github/workflows/ci.yml"
     allows=[Example(_WORKFLOW, "steps:\n  - uses: someone/deploy@v2\n")],
 )
 def action_on_branch(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
-    answer = repo.facts(file.side, file.path, Workflow)
-    for workflow in answer.value if isinstance(answer, Found) else ():
+    for workflow in value_or(repo.facts(file.side, file.path, Workflow), ()):
         if workflow.problem:
             yield Gap(file.path, f"its actions were not checked: {workflow.problem}")
         first = {f"{each.repository}@{each.reference}": each for each in workflow.actions[::-1]}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from detectors.fact_kind import Observation, fact_kind
+from detectors.files.paths import name_of
 from detectors.files.text import count, quote
-from detectors.model import Found, Gap, Plural, Severity, Vector
+from detectors.model import Gap, Plural, Severity, Vector, value_or
 from detectors.needs import PackageRecord
 from detectors.packages.ranges import is_stable, range_of, release_of
 from detectors.packages.records import Purpose, Supply
@@ -72,7 +73,7 @@ def _observation(newcomer: Newcomer, users: Users, known: str) -> Observation:
     importers = f", and {_listed(users.paths)} {_imports(users.paths)} it" if users.paths else ""
     question = f"{name} is new{when}: is it needed?"
     if len(users.paths) == 1 and users.is_complete:
-        only = quote(users.paths[0].rpartition("/")[2])
+        only = quote(name_of(users.paths[0]))
         question = f"{name} is new{when}, and only {only} uses it: is it needed?"
     elif users.paths:
         question = f"{name} is new{when}, for {_listed(users.paths)}: is it needed?"
@@ -113,8 +114,7 @@ def _from_registry(repo: Repo, newcomer: Newcomer, record: PackageRecord) -> str
     version = _newest_allowed(newcomer, record) if record.describes_versions else None
     details = record
     if version:
-        answer = repo.get(replace(newcomer.addition.package, version=version))
-        details = answer.value if isinstance(answer, Found) else record
+        details = value_or(repo.get(replace(newcomer.addition.package, version=version)), record)
     if details.licences:
         parts.append("licensed " + ", ".join(map(quote, details.licences[:_SHOWN])))
     if version and details.advisories:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.ignores import matcher
-from detectors.files.paths import PathKind, is_kind
+from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import quote
 from detectors.languages import language_of
 from detectors.model import Change, Found, Gap, Plural, Severity, Side, Status, Unknown, Vector
@@ -68,14 +68,14 @@ def binary_added(repo: Repo) -> Iterator[Observation | Gap]:
         if isinstance(kind, Unknown):
             yield Gap(change.path, f"whether it is an executable is not known: {kind.reason}")
         elif kind and not _is_same(repo, change):
-            name = quote(change.path.rpartition("/")[2])
+            name = quote(name_of(change.path))
             verb = "is added" if change.status is Status.ADDED else "is replaced"
             question = f"Where does {name} come from, and can a build make or fetch it instead?"
             yield Observation(f"{name}, {kind}, {verb}.", question, change.path)
 
 
 def _extension(path: str) -> str:
-    name = path.rpartition("/")[2].lower()
+    name = name_of(path).lower()
     if ".so." in name and name[-1].isdigit():
         return "so"
     return posixpath.splitext(name)[1].removeprefix(".")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from detectors.files.paths import folder_of, join
-from detectors.model import Found, Side
+from detectors.model import Side
 from detectors.names import Definition, Import, Kind
 from detectors.needs import Ecosystem
 from detectors.packages.addresses import beside
@@ -11,7 +11,7 @@ from detectors.packages.governance import Scope
 from detectors.packages.providers import Wanted
 from detectors.packages.records import Manifest, Purpose
 from detectors.repo import Repo, memo
-from detectors.symbols.summary import Summary
+from detectors.symbols.summary import Summary, summary_at
 
 #: An attribute that holds one of these may keep its item out of an ordinary build.
 _GATES = ("cfg", "test", "bench")
@@ -50,7 +50,7 @@ def _purposes(repo: Repo, scope: Scope) -> dict[str, list[Purpose]]:
 
 def _always_runs(repo: Repo, path: str, imported: Import) -> bool:
     """Whether it is a plain `use`, or stands in a function that is no test."""
-    summary = _summary(repo, path)
+    summary = summary_at(repo, Side.HEAD, path)
     if imported.conditional or (imported in summary.imports and not imported.in_function):
         return not imported.conditional
     around = [each for each in summary.definitions if each.span.holds(imported.span)]
@@ -68,7 +68,9 @@ def _is_built(repo: Repo, manifest: Manifest, path: str) -> bool:
     roots = (join(folder, "lib.rs"), join(folder, "main.rs"))
     parents = [root for root in roots if _is_root(manifest, root)]
     parents += [f"{folder}.rs", f"{folder}/mod.rs"] if folder else []
-    declaring = [parent for parent in parents if _declares(_summary(repo, parent), name)]
+    declaring = [
+        parent for parent in parents if _declares(summary_at(repo, Side.HEAD, parent), name)
+    ]
     return any(_is_built(repo, manifest, parent) for parent in declaring)
 
 
@@ -88,8 +90,3 @@ def _declares(summary: Summary, module: str) -> bool:
 
 def _is_gated(definition: Definition) -> bool:
     return any(gate in attribute for attribute in definition.decorators for gate in _GATES)
-
-
-def _summary(repo: Repo, path: str) -> Summary:
-    answer = repo.facts(Side.HEAD, path, Summary)
-    return answer.value[0] if isinstance(answer, Found) and answer.value else Summary()

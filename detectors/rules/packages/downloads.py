@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from detectors.files.text import quote
-from detectors.model import Category, Found, Role, Side, Span, Tier
+from detectors.model import Category, Role, Side, Span, Tier, value_or
 from detectors.needs import Search
 from detectors.packages.commands import Command, PipedDownload
 from detectors.repo import FileSide, Repo, memo
@@ -69,8 +69,7 @@ def first_of_each(commands: Iterable[Command]) -> Iterable[Command]:
 
 
 def _downloads(repo: Repo, side: Side, path: str) -> list[Command]:
-    answer = repo.facts(side, path, PipedDownload)
-    return [each.command for each in answer.value] if isinstance(answer, Found) else []
+    return [each.command for each in value_or(repo.facts(side, path, PipedDownload), ())]
 
 
 @memo
@@ -86,6 +85,6 @@ def _run_before(repo: Repo) -> set[str]:
     if repo.whole_tree or not 0 < len(addresses) <= _MOST_SEARCHED:
         return old
     answer = repo.get(Search(tuple(addresses), _SCRIPT_ENDINGS))
-    others = [p for p in answer.value if p not in repo.files] if isinstance(answer, Found) else []
+    others = [p for p in value_or(answer, ()) if p not in repo.files]
     commands = (_downloads(repo, Side.HEAD, path) for path in others[:_MOST_SEARCHED])
     return old | {each.source for found in commands for each in found}

@@ -3,7 +3,7 @@
 import re
 
 from detectors.files.paths import folders_above
-from detectors.model import Found, Side
+from detectors.model import Side, value_or
 from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import Scope, home_of
@@ -61,7 +61,7 @@ def _python_names(repo: Repo) -> frozenset[str]:
 def _javascript_names(repo: Repo, manifest: str) -> frozenset[str]:
     """The modules that a package's type declarations, or its manifest's aliases, bring about."""
     declarations = _declarations_below(repo).get(home_of(manifest), [])
-    own, *texts = (_text(repo, path) for path in (manifest, *declarations))
+    own, *texts = (repo.text_or_empty(Side.HEAD, path) for path in (manifest, *declarations))
     names = {name for table in re.findall(_ALIAS_TABLES, own) for name in re.findall(_ALIAS, table)}
     return frozenset(names.union(map(_package_of, re.findall(_AMBIENT, "\n".join(texts)))))
 
@@ -70,7 +70,7 @@ def _javascript_names(repo: Repo, manifest: str) -> frozenset[str]:
 def _mapped_names(repo: Repo) -> frozenset[str]:
     """The packages that an import map supplies to browsers or to Deno, with no manifest."""
     maps = sorted(_paths_ending(repo, _IMPORT_MAPS), key=len)[:_DECLARATION_FILES]
-    keys = re.findall(_MAPPED, "\n".join([_text(repo, path) for path in maps]))
+    keys = re.findall(_MAPPED, "\n".join([repo.text_or_empty(Side.HEAD, path) for path in maps]))
     return frozenset(_package_of("".join(key)) for key in keys)
 
 
@@ -89,10 +89,4 @@ def _declarations_below(repo: Repo) -> dict[str, list[str]]:
 
 
 def _paths_ending(repo: Repo, endings: tuple[str, ...]) -> list[str]:
-    listing = repo.paths(Side.HEAD)
-    return [p for p in listing.value if p.endswith(endings)] if isinstance(listing, Found) else []
-
-
-def _text(repo: Repo, path: str) -> str:
-    answer = repo.text(Side.HEAD, path)
-    return answer.value if isinstance(answer, Found) else ""
+    return [p for p in value_or(repo.paths(Side.HEAD), ()) if p.endswith(endings)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from detectors.model import Found, Side, Unknown
+from detectors.model import Found, Side, Unknown, value_or
 from detectors.needs import Ecosystem, Search
 from detectors.packages.governance import home_of, scope_of
 from detectors.packages.providers import ECOSYSTEM_OF_FAMILY, provider_of
@@ -65,8 +65,7 @@ def _in_other_files(repo: Repo, packages: Sequence[Undeclared]) -> Sequence[bool
         start, suffixes = f"{home_of(manifest)}/".lstrip("/"), provider_of(ecosystem).SUFFIXES
         below = (p for p in answer.value if p.startswith(start) and p.endswith(suffixes))
         for path in [p for p in below if p not in changed][: _CONFIRMATIONS * len(packages)]:
-            summaries = repo.facts(Side.HEAD, path, Summary)
-            imports = imports_in(summaries.value if isinstance(summaries, Found) else ())
+            imports = imports_in(value_or(repo.facts(Side.HEAD, path, Summary), ()))
             for name in packages_of(ecosystem, path, imports):
                 importers[manifest, name].append(path)
     return [_lacks(repo, each, importers[each.manifest, each.package]) for each in packages]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from detectors.fact_kind import Observation, fact_kind
-from detectors.files.paths import folder_of, folders_above, join
+from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.files.text import quote, squash
 from detectors.model import Found, Gap, Plural, Severity, Side, Status, Vector
 from detectors.needs import Ecosystem
@@ -98,7 +98,7 @@ def _hooks(repo: Repo) -> Iterator[Observation]:
 
 def _script(repo: Repo, file: Examination) -> Iterator[Observation]:
     """A file that a package manager finds by name, or that an install script runs."""
-    name, is_new = file.path.rpartition("/")[2], file.change.status is Status.ADDED
+    name, is_new = name_of(file.path), file.change.status is Status.ADDED
     if name in _BY_NAME:
         is_run = isinstance(repo.read(Side.HEAD, join(folder_of(file.path), _BY_NAME[name])), Found)
     else:

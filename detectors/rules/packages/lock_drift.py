@@ -2,9 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from detectors.files.paths import folder_of
+from detectors.files.paths import folder_of, name_of
 from detectors.files.text import count, quote
-from detectors.model import Absent, Answer, Category, Found, Gap, Side, Span, Status, Tier, Unknown
+from detectors.model import (
+    Absent,
+    Answer,
+    Category,
+    Found,
+    Gap,
+    Side,
+    Span,
+    Status,
+    Tier,
+    Unknown,
+    value_or,
+)
 from detectors.packages.kinds import kind_of
 from detectors.packages.locks import lock_at, locks_above
 from detectors.packages.locks.formats import FORMATS, Format, format_of
@@ -93,13 +105,13 @@ def _drift(repo: Repo, path: str, form: Format) -> Iterator[Hit | Gap]:
         if isinstance(answer, Unknown):
             yield Gap(path, f"it was not compared with its manifests: {answer.reason}")
             return
-    before = base.value if isinstance(base, Found) else []
+    before = value_or(base, [])
     old = {each.key for each in before}
     # Where a whole manifest went unrecorded, nothing in it is news. A new lock's hash may be of a
     # form that is not known here, which only one that matched before rules out.
     if not isinstance(base, Found):
         old.add((".", "content-hash"))
-    found = head.value if isinstance(head, Found) else []
+    found = value_or(head, [])
     if new := [each for each in found if old.isdisjoint({each.key, (each.key[0], "")})]:
         yield _hit(repo, path, form, new)._replace(doubts=list(_doubts(repo, path, before)))
 
@@ -151,7 +163,7 @@ def _place(repo: Repo, lock: str, found: Disagreement) -> tuple[str, int]:
 
 
 def _doubts(repo: Repo, path: str, before: Sequence[Disagreement]) -> Iterator[Doubt]:
-    ecosystem = FORMATS[path.rpartition("/")[2]].ecosystem
+    ecosystem = FORMATS[name_of(path)].ecosystem
     beside = [each for each in changed_locks(repo) if folder_of(each) == folder_of(path)]
     forms = filter(None, map(format_of, beside))
     if path not in beside and any(each.ecosystem is ecosystem for each in forms):

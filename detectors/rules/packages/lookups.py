@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from detectors.files.text import quote
-from detectors.model import Answer, Found, Gap, Side, Unknown
+from detectors.model import Answer, Found, Gap, Side, Unknown, value_or
 from detectors.needs import Ecosystem, Package, PackageRecord
 from detectors.packages.additions import Addition, additions
 from detectors.packages.environment import own_index_around
@@ -152,8 +152,7 @@ def _may_name_a_package(path: str) -> bool:
 
 @memo
 def own_names(repo: Repo, ecosystem: Ecosystem) -> frozenset[str]:
-    everything = all_manifests(repo, ecosystem)
-    manifests = everything.value.values() if isinstance(everything, Found) else ()
+    manifests = value_or(all_manifests(repo, ecosystem), {}).values()
     return frozenset(canonical(ecosystem, each.name) for each in manifests if each.name)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from detectors.model import Found, Gap, Role, Side, Status, Unknown
+from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import Scope, home_of, is_fixture
@@ -134,7 +134,7 @@ def _needless(repo: Repo, path: str, ecosystem: Ecosystem) -> set[str]:
     if ecosystem is Ecosystem.CARGO:  # What its tests may use, the rest of a file may not.
         before = [each for each in before if not each.conditional]
     optional = [each for each in _imports(file, Side.HEAD) if each.guarded]
-    skipped = re.findall(r"importorskip\(\s*[\"'](\w+)", _text(repo, path))
+    skipped = re.findall(r"importorskip\(\s*[\"'](\w+)", repo.text_or_empty(Side.HEAD, path))
     return packages_of(ecosystem, path, [*before, *optional]).union(skipped)
 
 
@@ -144,13 +144,8 @@ def _is_left_out_of_builds(repo: Repo, path: str, manifest: str) -> bool:
         return False
     names = path.removeprefix(home_of(manifest)).split("/")
     is_hidden = any(name.startswith(("_", ".")) for name in names)
-    return is_hidden or "go:build ignore" in _text(repo, path)
+    return is_hidden or "go:build ignore" in repo.text_or_empty(Side.HEAD, path)
 
 
 def _imports(file: Examination, side: Side) -> list[Import]:
     return imports_in(file.facts.get((side, Summary), ()))
-
-
-def _text(repo: Repo, path: str) -> str:
-    text = repo.text(Side.HEAD, path)
-    return text.value if isinstance(text, Found) else ""

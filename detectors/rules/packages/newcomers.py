@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
-from detectors.model import Found, Gap, Side, Status, Unknown
+from detectors.model import Found, Gap, Side, Status, Unknown, value_or
 from detectors.needs import Ecosystem
 from detectors.packages.additions import Addition, additions
 from detectors.packages.governance import home_of, is_test_input
@@ -139,7 +139,7 @@ def _is_known(repo: Repo, newcomer: Newcomer) -> bool | Unknown:
 def _unchanged(repo: Repo, ecosystem: Ecosystem) -> dict[tuple[Ecosystem, str], list[Dependency]]:
     everything = all_manifests(repo, ecosystem)
     found = defaultdict(list)
-    for manifest in everything.value.values() if isinstance(everything, Found) else ():
+    for manifest in value_or(everything, {}).values():
         listed = placed(manifest).dependencies if manifest.path not in repo.changed_paths else ()
         for each in listed:
             if each.installs and not each.indirect:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from detectors.fact_kind import Observation, fact_kind
+from detectors.files.paths import name_of
 from detectors.files.text import quote
 from detectors.model import (
     Answer,
@@ -15,6 +16,7 @@ from detectors.model import (
     Status,
     Unknown,
     Vector,
+    value_or,
 )
 from detectors.packages.governance import is_fixture
 from detectors.packages.privileges import ALL_SECRETS, EVERYTHING, Privileges, is_workflow
@@ -190,11 +192,7 @@ def _actions(repo: Repo, files: Sequence[Examination]) -> Iterator[Observation |
 
 def _used(repo: Repo, side: Side, path: str) -> dict[str, Action]:
     answer = repo.facts(side, path, Workflow)
-    actions = (
-        a
-        for each in (answer.value if isinstance(answer, Found) else ())
-        for a in each.actions[::-1]
-    )
+    actions = (a for each in value_or(answer, ()) for a in each.actions[::-1])
     return {a.repository.lower(): a for a in actions if not a.name.lower().startswith(GITHUBS_OWN)}
 
 
@@ -219,4 +217,4 @@ def _unsettled(answer: Answer[list[str]]) -> Iterator[Gap]:
 
 
 def _name(path: str) -> str:
-    return quote(path.rpartition("/")[2] if is_workflow(path) else path)
+    return quote(name_of(path) if is_workflow(path) else path)

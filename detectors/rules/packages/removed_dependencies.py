@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.languages import language_of
-from detectors.model import Found, Gap, Side, Status, Unknown
+from detectors.model import Found, Gap, Side, Status, Unknown, value_or
 from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import home_of, is_fixture, scope_of
@@ -54,7 +54,7 @@ def still_imported(repo: Repo) -> Iterator[StillImported | Gap]:
     found = repo.get(search_for((r.ecosystem, module) for r in removals for module in r.modules))
     if isinstance(found, Unknown):
         yield Gap("", f"imports of removed dependencies were not searched for: {found.reason}")
-    paths = [p for p in found.value if not is_fixture(p)] if isinstance(found, Found) else []
+    paths = [p for p in value_or(found, ()) if not is_fixture(p)]
     if len(paths) > _MOST_FILES:
         yield Gap("", f"only {_MOST_FILES} files were checked for imports of removed dependencies")
     by_root = defaultdict(list)
@@ -118,7 +118,7 @@ def _old_imports(repo: Repo, ecosystem: Ecosystem, path: str) -> list[tuple[Impo
     answer, file = repo.facts(Side.HEAD, path, Summary), repo.files.get(path)
     return [
         (imported, wanted)
-        for summary in (answer.value if isinstance(answer, Found) else ())
+        for summary in value_or(answer, ())
         for imported in summary.imports
         if not (imported.guarded or imported.conditional)
         and not (file and file.lines.first_added(imported.span))

@@ -5,7 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.text import count, quote
-from detectors.model import Absent, Change, Found, Gap, Plural, Severity, Side, Unknown, Vector
+from detectors.model import (
+    Absent,
+    Change,
+    Found,
+    Gap,
+    Plural,
+    Severity,
+    Side,
+    Unknown,
+    Vector,
+    value_or,
+)
 from detectors.packages.addresses import is_public_index, origin_of
 from detectors.packages.locks import lock_at
 from detectors.packages.locks.records import Entry
@@ -59,7 +70,7 @@ def _indexes(repo: Repo) -> Iterator[Observation]:
         others = all_manifests(repo, manifest.ecosystem) if hosts else Absent()
         known = {
             origin_of(address)
-            for path, other in (others.value.items() if isinstance(others, Found) else ())
+            for path, other in value_or(others, {}).items()
             if path not in repo.changed_paths
             for address in other.indexes
         }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from detectors.files.skips import skip_by_path
-from detectors.model import Found, Side
+from detectors.model import Found, Side, value_or
 from detectors.names import Import
 from detectors.needs import Ecosystem
 from detectors.packages.governance import is_fixture
@@ -110,8 +110,7 @@ def _importers(repo: Repo, ecosystem: Ecosystem, paths: Iterable[str]) -> dict[W
     provider = provider_of(ecosystem)
     found: dict[Wanted, list[str]] = {}
     for path in (p for p in paths if p.endswith(provider.SUFFIXES) and not is_fixture(p)):
-        answer = repo.facts(Side.HEAD, path, Summary)
-        for imported in imports_in(answer.value if isinstance(answer, Found) else ()):
+        for imported in imports_in(value_or(repo.facts(Side.HEAD, path, Summary), ())):
             # An import of a type is a use too, though it needs no declaration.
             if wanted := provider.wanted_by(imported._replace(type_only=False), path):
                 found.setdefault(wanted, []).append(path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from detectors.files.text import count, quote
-from detectors.model import Category, Found, Proposal, Side, Span, Tier
+from detectors.model import Category, Proposal, Side, Span, Tier, value_or
 from detectors.repo import Repo, settled_text
 from detectors.rule import Example, Hit, repo_rule
 
@@ -110,8 +110,7 @@ def empty_description(repo: Repo) -> Iterator[Hit]:
 
 
 def _templates(repo: Repo) -> list[str]:
-    listing = repo.paths(Side.BASE)
-    paths = listing.value if isinstance(listing, Found) else ()
+    paths = value_or(repo.paths(Side.BASE), ())
     found = sorted(filter(_TEMPLATE.fullmatch, paths))[:_MOST_TEMPLATES]
     return [settled_text(repo, path) or "" for path in found]
 

@@ -3,9 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from detectors.files.paths import PathKind, folder_of, folders_above, is_kind
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, name_of
 from detectors.files.text import count, quote
-from detectors.model import Category, Found, Gap, GapKind, Proposal, Side, Span, Tier, Unknown
+from detectors.model import (
+    Category,
+    Found,
+    Gap,
+    GapKind,
+    Proposal,
+    Side,
+    Span,
+    Tier,
+    Unknown,
+    value_or,
+)
 from detectors.needs import TitleMatch
 from detectors.repo import Repo
 from detectors.rule import Doubt, Example, Hit, repo_rule
@@ -106,14 +117,13 @@ def title_pattern(repo: Repo) -> Iterator[Hit | Gap]:
 
 def _docs_sites(repo: Repo) -> set[str]:
     """The folders, below the top, that held a documentation site's settings before the change."""
-    listing = repo.paths(Side.BASE)
-    paths = listing.value if isinstance(listing, Found) else ()
+    paths = value_or(repo.paths(Side.BASE), ())
     return {folder_of(path) for path in paths if is_kind(path, PathKind.DOCS_SITE)} - {""}
 
 
 def _is_side_work(path: str) -> bool:
     """Whether code serves the program's docs, build or release, and is not what it does."""
-    name = path.rpartition("/")[2].lower().replace("_", " ").replace(".", " ").split()
+    name = name_of(path).lower().replace("_", " ").replace(".", " ").split()
     is_about_docs = "doc" in re.sub("docker|doctor|document(?!ation)", "", path.lower())
     is_version = name[:-1] in (["version"], ["versions"])
     return is_about_docs or is_version or is_kind(path, PathKind.TOOLING | PathKind.BENCHMARK)

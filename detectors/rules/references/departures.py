@@ -6,14 +6,14 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from detectors.files.ignores import matcher
-from detectors.files.paths import PathKind, folder_of, folders_above, is_kind
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, name_of
 from detectors.model import Change, Found, Gap, Side, Status, Unknown
 from detectors.needs import Search
 from detectors.references.reading import endings_read
 from detectors.references.records import References
 from detectors.repo import FileSide, Repo, memo
 from detectors.symbols.index.search import texts_mentioning
-from detectors.symbols.index.tree import answered, name_of, tree_of
+from detectors.symbols.index.tree import answered, tree_of
 
 #: Each word of a search costs a pass over the repository's docs and scripts.
 MOST_SOUGHT = 400

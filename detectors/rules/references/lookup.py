@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join, name_of
 from detectors.model import Side
 from detectors.references.records import Claim, Mention
 from detectors.rules.references.departures import Departure, departures_by_name
 from detectors.symbols.index.generated import is_ignored
-from detectors.symbols.index.tree import Tree, by_stem, inside, name_of, together, tree_memo
+from detectors.symbols.index.tree import Tree, by_stem, inside, together, tree_memo
 from detectors.symbols.near_names import nearest
 
 _PLACEHOLDER = r"(?i)path[/_-]to|(?<![a-z])(?:your|foo|x{3,}|xyz|yyyy)(?![a-z])"

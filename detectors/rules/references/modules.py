@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.names import Import
 from detectors.symbols.index.finder import Start, names_asked
 from detectors.symbols.index.finders import FINDERS, javascript_packages
 from detectors.symbols.index.finders.javascript_entries import sources_of
 from detectors.symbols.index.finders.python_roots import is_package, is_project_root, roots_of
 from detectors.symbols.index.scopes import names_in
-from detectors.symbols.index.tree import Tree, name_of
+from detectors.symbols.index.tree import Tree
 from detectors.symbols.index.verdicts import Missing, Module, Resolved, Verdict, among
 from detectors.symbols.index.walk import Walk
 

@@ -2,11 +2,11 @@
 
 import posixpath
 
-from detectors.files.paths import PathKind, folder_of, folders_above, is_kind
+from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, name_of
 from detectors.references.reading import PAGE_ENDINGS
 from detectors.references.records import TOP, Claim, Mention, Start, around
 from detectors.rules.references.lookup import twins
-from detectors.symbols.index.tree import Tree, name_of, together, tree_memo
+from detectors.symbols.index.tree import Tree, together, tree_memo
 
 _SITE_FILES = (
     *("conf.py", "_toctree.yml", "mint.json", "docs.json", "SUMMARY.md", "_sidebar.md"),

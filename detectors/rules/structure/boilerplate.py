@@ -8,6 +8,7 @@ from detectors.facts import Facts
 from detectors.facts.functions import Function
 from detectors.facts.masked import code_of, lines_matching
 from detectors.facts.statements import statements_in
+from detectors.files.paths import name_of
 from detectors.files.text import quote, squash
 from detectors.model import Category, Role, Span, Tier
 from detectors.phrases.terms import names_in
@@ -156,7 +157,7 @@ def unused_scaffolding(file: Facts) -> Iterator[Hit]:
             if squash(file.text_of(span)).endswith(":pass"):
                 yield Hit(span, f"{quote(file.text_of(span))} does nothing.")
     # Other modules import what a file of these names defines.
-    if any(cue in file.path.rpartition("/")[2].lower() for cue in ("log", "typ", "__init__")):
+    if any(cue in name_of(file.path).lower() for cue in ("log", "typ", "__init__")):
         return
     declared = list(lines_matching(_SCAFFOLD, _SCAFFOLD_HINTS, file))
     uses = Counter(names_in(file.text) if declared else ())

@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from detectors.model import Found, Role, Side
+from detectors.model import Role, Side, value_or
 from detectors.names import EVERYTHING
 from detectors.repo import Repo, memo
 from detectors.rule import Doubt
@@ -65,8 +65,7 @@ def _shared(repo: Repo) -> set[Step | None]:
     for file in repo.files.values():
         if file.role is not Role.TEST and file.language.family in PACKAGING and not file.is_inert:
             path = file.change.base_path
-            uses = uses_in(repo, Side.BASE, path)
-            for use in uses.value if isinstance(uses, Found) else ():
+            for use in value_or(uses_in(repo, Side.BASE, path), ()):
                 if may_spell(use, words):
                     steps.add(removal_behind(repo, path, use))
     return steps

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from detectors.model import Found, Gap, Role, Side, Span, Status, Unknown
+from detectors.model import Gap, Role, Side, Span, Status, Unknown, value_or
 from detectors.names import Import, dotted
 from detectors.needs import Search
 from detectors.repo import FileSide, Repo, memo
@@ -71,7 +71,7 @@ def _suspects(repo: Repo, file: FileSide) -> list[Failure | Gap]:
         return []
     uses = uses_in(repo, file.side, file.path)
     found: dict[str, Failure | Gap] = {}
-    for use in uses.value if isinstance(uses, Found) else ():
+    for use in value_or(uses, ()):
         # An edit may bring an old use into a statement's view, so the base is checked whole.
         if file.side is Side.HEAD and not file.touched(extent(use)):
             continue

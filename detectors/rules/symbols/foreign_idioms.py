@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from detectors.files.text import quote
 from detectors.languages import languages
-from detectors.model import Category, Found, Side, Tier
+from detectors.model import Category, Found, Side, Tier, value_or
 from detectors.needs import Search
 from detectors.repo import FileSide, Repo, memo
 from detectors.rule import Example, Hit, side_rule
@@ -58,7 +58,7 @@ def _confusions(
     """Those on edited lines, one to a line."""
     found = repo.facts(file.side, file.path, ForeignIdiom)
     lines: set[int] = set()
-    for idiom in found.value if isinstance(found, Found) else ():
+    for idiom in value_or(found, ()):
         if not file.touched(idiom.span) or idiom.span.line in lines:
             continue
         extension = extension_of(idiom) if file.side is Side.HEAD else None

@@ -3,14 +3,14 @@
 import re
 from itertools import pairwise
 
-from detectors.files.paths import join
-from detectors.model import Found, Side, Status
+from detectors.files.paths import join, name_of
+from detectors.model import Found, Side, Status, value_or
 from detectors.names import EVERYTHING, Import, Kind
 from detectors.repo import FileSide, Repo, memo
 from detectors.symbols.index import definitions_of
 from detectors.symbols.index.finders.rust_crates import children_folder, places_of
 from detectors.symbols.index.search import words_in
-from detectors.symbols.index.tree import Tree, answered, name_of, together, tree_memo, tree_of
+from detectors.symbols.index.tree import Tree, answered, together, tree_memo, tree_of
 from detectors.symbols.summary import Summary
 
 _MOST_CHILDREN = 50
@@ -49,8 +49,7 @@ def _taken(repo: Repo) -> set[tuple[str, str]]:
     pairs: set[tuple[str, str]] = set()
     for file in repo.files.values():
         if file.language.family == "python" and file.change.status is not Status.DELETED:
-            found = repo.facts(Side.HEAD, file.path, Summary)
-            for summary in found.value if isinstance(found, Found) else ():
+            for summary in value_or(repo.facts(Side.HEAD, file.path, Summary), ()):
                 asked = [(each.source, each.members) for each in summary.members if each.source]
                 for imported, members in (*asked, *((each, ()) for each in summary.imports)):
                     parts = [*imported.module.split("."), *filter(None, [imported.name]), *members]

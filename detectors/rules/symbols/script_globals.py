@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from detectors.files.paths import PathKind, folders_above, is_kind
-from detectors.model import Found, Side, Status, Unknown
+from detectors.files.paths import PathKind, folders_above, is_kind, name_of
+from detectors.model import Found, Side, Status, Unknown, value_or
 from detectors.needs import Search
 from detectors.repo import FileSide, Repo, memo, settled_text
 from detectors.symbols.free_names import FreeName
 from detectors.symbols.index.search import suffixes_of, texts_mentioning, words_in
-from detectors.symbols.index.tree import name_of
 from detectors.symbols.scripts.hosts import (
     GLOBAL_OBJECTS,
     Script,
@@ -137,8 +136,7 @@ def _declared_words(repo: Repo, file: FileSide) -> list[set[str]] | None:
 
 @memo
 def _settings_in(repo: Repo, folder: str) -> list[str]:
-    folders = repo.folders()
-    paths = folders.value.get(folder, ()) if isinstance(folders, Found) else ()
+    paths = value_or(repo.folders(), {}).get(folder, ())
     return [p for p in paths if _lints(p) or re.fullmatch(_BUNDLERS, name_of(p))]
 
 

@@ -21,7 +21,7 @@ from detectors.symbols.index import Missing, resolve
 from detectors.symbols.index.search import texts_mentioning, words_in
 from detectors.symbols.index.uses import runs_in_place
 from detectors.symbols.scripts.hosts import Script
-from detectors.symbols.summary import Summary
+from detectors.symbols.summary import Summary, summary_at
 from detectors.symbols.waivers import is_waived
 
 #: Files that are never run, or that a tool runs among names of its own.
@@ -112,11 +112,6 @@ def _runs_alone(repo: Repo, file: FileSide) -> bool:
     return not is_hosted
 
 
-def _summary(repo: Repo, file: FileSide) -> Summary:
-    found = repo.facts(file.side, file.path, Summary)
-    return found.value[0] if isinstance(found, Found) and found.value else Summary()
-
-
 def _is_foreign(repo: Repo, file: FileSide, name: str) -> bool:
     """Another language's name has a rule of its own."""
     found = repo.facts(file.side, file.path, ForeignIdiom)
@@ -124,7 +119,7 @@ def _is_foreign(repo: Repo, file: FileSide, name: str) -> bool:
 
 
 def _may_be_in_python(repo: Repo, file: FileSide, free: FreeName) -> bool | Unknown:
-    summary, name = _summary(repo, file), free.name
+    summary, name = summary_at(repo, file.side, file.path), free.name
     is_open = "" in summary.open_scopes
     if is_open or file.side is Side.BASE:
         return is_open

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from detectors.constructs.cases import TestCase
 from detectors.facts.functions import Function
+from detectors.files.paths import name_of
 from detectors.files.text import quote
-from detectors.model import Found, Side, Span, Status
+from detectors.model import Side, Span, Status, value_or
 from detectors.phrases.terms import names_in
 from detectors.repo import Examination, Repo, memo
 from detectors.rules.tests.successors import Test, short_name, tests_of, without_successor
 from detectors.rules.tests.survivors import is_switched_off
-from detectors.symbols.index.tree import name_of
 
 SHADOWED = "it takes the name of a later test, which replaces it"
 #: Their runners find tests by the name of the file.
@@ -97,8 +97,7 @@ def _holder(repo: Repo, test: Test) -> Function | None:
 
 @memo
 def _functions_by_line(repo: Repo, file: Examination) -> dict[int, Function]:
-    found = repo.facts(Side.HEAD, file.path, Function)
-    every = found.value if isinstance(found, Found) else ()
+    every = value_or(repo.facts(Side.HEAD, file.path, Function), ())
     named = (each for each in every if each.name and each.parent is None)
     return {n: each for each in named for n in range(each.span.line, each.span.end_line + 1)}
 

@@ -5,15 +5,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from detectors.constructs.cases import TestCase
-from detectors.files.paths import folder_of
-from detectors.model import Found, Role, Side, Status
+from detectors.files.paths import folder_of, name_of
+from detectors.model import Role, Side, Status
 from detectors.names import Definition, Kind
 from detectors.packages.homes import package_of
 from detectors.phrases.terms import names_in, terms_of
 from detectors.repo import Examination, Repo, memo
 from detectors.rules.tests.successors import Test
-from detectors.symbols.index.tree import name_of
-from detectors.symbols.summary import Summary
+from detectors.symbols.summary import summary_at
 
 _GENERAL_NAMES = ("index", "mod", "main", "utils", "__init__")
 #: A file of this name goes by the name of its package.
@@ -170,9 +169,7 @@ def _functions(repo: Repo, side: Side, path: str) -> list[Definition]:
 
 
 def _definitions(repo: Repo, side: Side, path: str) -> list[Definition]:
-    found = repo.facts(side, path, Summary)
-    summaries = found.value if isinstance(found, Found) else ()
-    return [definition for each in summaries for definition in each.definitions]
+    return list(summary_at(repo, side, path).definitions)
 
 
 def called_as(function: Definition) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from detectors.constructs.cases import TestCase
 from detectors.fact_kind import Observation, fact_kind
-from detectors.files.paths import PathKind, is_kind, join, role_of
+from detectors.files.paths import PathKind, is_kind, join, name_of, role_of
 from detectors.files.text import count, quote
 from detectors.languages import Language, language_of
 from detectors.model import (
     ChangeKind,
-    Found,
     Gap,
     Plural,
     ReviewEffort,
@@ -19,13 +18,13 @@ from detectors.model import (
     Side,
     Unknown,
     Vector,
+    value_or,
 )
 from detectors.packages.homes import package_of
 from detectors.packages.kinds import kind_of
 from detectors.phrases.terms import terms_of
 from detectors.repo import Repo, memo
 from detectors.rule import Example
-from detectors.symbols.index.tree import name_of
 
 _MEDIUM_FROM = 100
 #: Code that a package's tests are not expected to run.
@@ -119,7 +118,7 @@ def _has_tests(repo: Repo, package: str, path: str) -> bool:
 def _tested(repo: Repo) -> set[tuple[str, str]]:
     """Each package that has tests, with their platform. .NET keeps those of `A` in `A.Tests`."""
     listing, found = repo.folders(), set()
-    folders = listing.value if isinstance(listing, Found) else {}
+    folders = value_or(listing, {})
     changed = {package_of(repo, path) or "" for path in repo.program_changes()}
     by_name = {name_of(package): package for package in sorted(changed)}
     for paths in folders.values():

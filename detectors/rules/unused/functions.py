@@ -8,8 +8,8 @@ from detectors.model import Category, Gap, Side, Span, Tier
 from detectors.names import Definition
 from detectors.repo import Repo
 from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.unused.readers import places_of, summary_of, text_of, unread_additions
-from detectors.symbols.summary import Summary
+from detectors.rules.unused.readers import places_of, unread_additions
+from detectors.symbols.summary import Summary, summary_at
 
 #: A function that more files than this mention is taken for part of an interface.
 _MOST_USERS = 20
@@ -48,7 +48,7 @@ def unused_function(repo: Repo) -> Iterator[Hit | Gap]:
             yield found
             continue
         path, unread, holders = found
-        if not holders and not _is_put_together(unread.word, text_of(repo, path)):
+        if not holders and not _is_put_together(unread.word, repo.text_or_empty(Side.HEAD, path)):
             message = f"{quote(unread.name)} is new, and nothing calls it."
             yield Hit(Span(unread.span.line, unread.span.line), message, key=unread.name, path=path)
 
@@ -111,13 +111,13 @@ def _is_bound(repo: Repo, function: Definition, path: str, holders: list[str]) -
     """Whether other code fixes a function's parameters: by a namesake, or by passing it on."""
     if len(holders) > _MOST_USERS or function.name.startswith("__"):
         return True
-    summaries = {each: summary_of(repo, Side.HEAD, each) for each in (path, *holders)}
+    summaries = {each: summary_at(repo, Side.HEAD, each) for each in (path, *holders)}
     definitions = (each for summary in summaries.values() for each in summary.definitions)
     if sum(each.name == function.name for each in definitions) > 1:
         return True
     calls = 0
     for each, summary in summaries.items():
-        text = text_of(repo, each)
+        text = repo.text_or_empty(Side.HEAD, each)
         listings = [i.statement for i in summary.imports] + [
             e.span for e in summary.exports.values()
         ]

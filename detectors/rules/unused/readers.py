@@ -7,14 +7,14 @@ from detectors.constructs.unread import Form, Unread, is_constructor
 from detectors.files.paths import role_of
 from detectors.files.text import quote
 from detectors.languages import language_of, languages
-from detectors.model import Found, Gap, Role, Side, Status, Unknown
+from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.names import Visibility
 from detectors.needs import Search
 from detectors.repo import Examination, Repo, memo
 from detectors.rules.unused.hooks import is_hook
 from detectors.symbols.index.ancestry import has_unseen_base
 from detectors.symbols.index.search import texts_mentioning
-from detectors.symbols.summary import Summary
+from detectors.symbols.summary import Summary, summary_at
 
 #: Views call into the program too.
 _TEMPLATES = (
@@ -47,7 +47,7 @@ def places_of(word: str, text: str) -> Iterator[re.Match[str]]:
 
 def is_read_in(repo: Repo, path: str, unread: Unread) -> bool:
     """A file of data only sets a key, and `name=` in a call only passes an argument."""
-    text = text_of(repo, path)
+    text = repo.text_or_empty(Side.HEAD, path)
     is_data = language_of(path).kind == "data" and unread.form is not Form.FUNCTION
     for match in places_of(unread.word, text) if unread.word in text else ():
         after = text[match.end() : match.end() + 4].lstrip("\"' ")
@@ -68,16 +68,6 @@ def _is_constant(unread: Unread) -> bool:
 
 def is_test(path: str) -> bool:
     return role_of(path, language_of(path)) is Role.TEST
-
-
-def text_of(repo: Repo, path: str) -> str:
-    text = repo.text(Side.HEAD, path)
-    return text.value if isinstance(text, Found) else ""
-
-
-def summary_of(repo: Repo, side: Side, path: str) -> Summary:
-    answer = repo.facts(side, path, Summary)
-    return answer.value[0] if isinstance(answer, Found) and answer.value else Summary()
 
 
 def _sought(unread: Unread) -> str:
@@ -125,7 +115,7 @@ def _is_new(repo: Repo, file: Examination, unread: Unread) -> bool:
     # A new public function often takes what its callers' convention says.
     is_free = unread.is_optional or definition.visibility is Visibility.PRIVATE
     was_there = file.change.status is not Status.ADDED and (
-        definition.qualified_name in summary_of(repo, Side.BASE, file.change.base_path).by_name
+        definition.qualified_name in summary_at(repo, Side.BASE, file.change.base_path).by_name
     )
     return is_free or was_there
 

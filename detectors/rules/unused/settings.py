@@ -15,7 +15,6 @@ from detectors.rules.unused.readers import (
     is_read_in,
     is_test,
     places_of,
-    text_of,
     unread_additions,
 )
 from detectors.symbols.summary import Summary
@@ -82,7 +81,8 @@ def unused_setting(repo: Repo) -> Iterator[Hit | Gap]:
 
 
 def _is_read_whole(repo: Repo, path: str, unread: Unread) -> bool:
-    text, line = text_of(repo, path), repo.lines(Side.HEAD, path)[unread.span.line - 1]
+    text = repo.text_or_empty(Side.HEAD, path)
+    line = repo.lines(Side.HEAD, path)[unread.span.line - 1]
     if any(each in text for each in _WHOLE_READS) or _SENT.search(line):
         return True
     owner = re.escape(unread.definition.parent if unread.definition else "")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from detectors.files import ignores
-from detectors.files.paths import folder_of, folders_above, join
+from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.model import Side
-from detectors.symbols.index.tree import Tree, ask_early, name_of, together, tree_memo, tree_of
+from detectors.symbols.index.tree import Tree, ask_early, together, tree_memo, tree_of
 
 #: A word in a path that speaks of a generator.
 _GENERATOR_WORDS = frozenset(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from detectors.files.paths import PathKind, folder_of, is_kind, join
+from detectors.files.paths import PathKind, folder_of, is_kind, join, name_of
 from detectors.model import Side
 from detectors.packages.records import Manifest
 from detectors.repo import Repo
@@ -19,7 +19,7 @@ from detectors.symbols.index.finders.python_roots import (
     packages_above,
 )
 from detectors.symbols.index.scopes import scope_in
-from detectors.symbols.index.tree import Tree, name_of, together, tree_of
+from detectors.symbols.index.tree import Tree, together, tree_of
 from detectors.symbols.index.verdicts import Step
 
 _INTERNAL_FOLDERS = ("internal", "internals", "impl", "private", "scripts", "bin", "experimental")

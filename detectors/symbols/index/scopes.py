@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from detectors.files.paths import name_of
 from detectors.model import Span
 from detectors.names import EVERYTHING, Definition, Import, Kind, Visibility, dotted
-from detectors.symbols.index.tree import Tree, name_of, together, tree_memo
+from detectors.symbols.index.tree import Tree, together, tree_memo
 from detectors.symbols.index.verdicts import Module
 from detectors.symbols.summary import Summary
 

@@ -156,7 +156,3 @@ def inside(folder: str, relative: str) -> str | None:
         if part not in ("", "."):
             path = folder_of(path) if part == ".." else join(path, part)
     return path
-
-
-def name_of(path: str) -> str:
-    return path.rpartition("/")[2]

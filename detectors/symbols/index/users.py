@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from detectors.files.paths import folder_of
+from detectors.files.paths import folder_of, name_of
 from detectors.model import Found, Gap, Side, Status, Unknown
 from detectors.names import EVERYTHING
 from detectors.needs import Search
@@ -13,7 +13,6 @@ from detectors.symbols.index import Missing, Resolved, resolve
 from detectors.symbols.index.changes import NameChange, removals
 from detectors.symbols.index.finders import FINDERS
 from detectors.symbols.index.search import suffixes_of, texts_mentioning, words_in
-from detectors.symbols.index.tree import name_of
 from detectors.symbols.index.uses import Use, runs_in_place, uses_in
 from detectors.symbols.index.verdicts import Step
 

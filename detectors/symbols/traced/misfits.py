@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from detectors.files.paths import folder_of
+from detectors.files.paths import folder_of, name_of
 from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.needs import Search
 from detectors.repo import FileSide, Repo, memo
 from detectors.symbols.index.search import suffixes_of, texts_mentioning, words_in
-from detectors.symbols.index.tree import Tree, answered, name_of, tree_of
+from detectors.symbols.index.tree import Tree, answered, tree_of
 from detectors.symbols.index.uses import runs_in_place
 from detectors.symbols.misfits import Ground, Misfit, Mismatch
 from detectors.symbols.near_names import nearest

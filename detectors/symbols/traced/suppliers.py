@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from detectors.symbols.index.tree import name_of
+from detectors.files.paths import name_of
 
 #: With the owner's name: the ways to extend it from afar.
 _FROM_AFAR = (

@@ -8,7 +8,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from detectors.facts import Facts
-from detectors.files.paths import folder_of, folders_above, join
+from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.files.text import decode, without_mark
 from detectors.names import dotted
 from detectors.symbols.binder import Binder, binder_of
@@ -151,7 +151,7 @@ class Project:
 def stem_of(path: str) -> str:
     """A module's path without its extension; a package's folder."""
     stem = path.rpartition(".")[0]
-    return folder_of(stem) if stem.rpartition("/")[2] == "__init__" else stem
+    return folder_of(stem) if name_of(stem) == "__init__" else stem
 
 
 def reachable(starts: Iterable[str], next_to: Callable[[str], Iterable[str]]) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from detectors.files.paths import PathKind, is_kind
+from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.model import Side
 from detectors.needs import Need
 from detectors.symbols.misfits import Ground, Misfit
@@ -14,7 +14,7 @@ SUFFIXES = (".py", ".pyi")
 
 def is_run(path: str) -> bool:
     """`tests/data/` holds fixtures, and often the tests of a package called `data`."""
-    is_test = path.rpartition("/")[2].startswith("test_")
+    is_test = name_of(path).startswith("test_")
     idle = PathKind.TEMPLATE | PathKind.BACKUP
     return path.endswith(".py") and not is_kind(path, idle if is_test else idle | PathKind.FIXTURE)
 

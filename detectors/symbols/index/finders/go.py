@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.languages.go.dialect import STANDARD_ROOTS, usual_name
 from detectors.names import Import
 from detectors.symbols.index.finder import Finder, Start
 from detectors.symbols.index.generated import is_ignored, may_appear
-from detectors.symbols.index.tree import Tree, inside, name_of, together, tree_memo
+from detectors.symbols.index.tree import Tree, inside, together, tree_memo
 from detectors.symbols.index.verdicts import Missing, Module, Origin, Verdict
 
 #: Sources from which a tool writes Go beside them.

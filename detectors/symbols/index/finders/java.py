@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import takewhile
 
-from detectors.files.paths import PathKind, folder_of, is_kind, join
+from detectors.files.paths import PathKind, folder_of, is_kind, join, name_of
 from detectors.names import Import, Kind, dotted
 from detectors.needs import Search
 from detectors.symbols.index.finder import Finder, Start, names_asked
 from detectors.symbols.index.generated import may_appear
-from detectors.symbols.index.tree import Tree, by_stem, name_of, tree_memo
+from detectors.symbols.index.tree import Tree, by_stem, tree_memo
 from detectors.symbols.index.verdicts import Missing, Module, Origin, Resolved, Verdict
 
 _STANDARD = ("java.", "jdk.", "sun.", "com.sun.", "org.w3c.dom", "org.xml.sax")

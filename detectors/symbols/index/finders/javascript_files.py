@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.symbols.index.generated import may_appear
-from detectors.symbols.index.tree import Tree, by_stem, name_of, together, tree_memo
+from detectors.symbols.index.tree import Tree, by_stem, together, tree_memo
 from detectors.symbols.index.verdicts import Missing
 
 CODE_ENDINGS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")

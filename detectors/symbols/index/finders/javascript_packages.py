@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.packages.records import Manifest, Supply
-from detectors.symbols.index.tree import Tree, inside, name_of, tree_memo
+from detectors.symbols.index.tree import Tree, inside, tree_memo
 
 
 def split_package(specifier: str) -> tuple[str, str]:

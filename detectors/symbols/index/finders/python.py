@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.model import Side, Status
 from detectors.names import Import
 from detectors.needs import Search
@@ -24,7 +24,6 @@ from detectors.symbols.index.tree import (
     ask_early,
     by_stem,
     inside,
-    name_of,
     together,
     tree_memo,
     tree_of,

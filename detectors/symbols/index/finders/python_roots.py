@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from detectors.files.paths import folder_of, folders_above, join
+from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.needs import Ecosystem
 from detectors.packages.kinds import kind_of
 from detectors.packages.known import modules_in, popular
 from detectors.packages.names import canonical
-from detectors.symbols.index.tree import Tree, name_of, tree_memo
+from detectors.symbols.index.tree import Tree, tree_memo
 
 _MODULE_ENDINGS = (".py", ".pyi", ".pyx", ".so", ".pyd")
 PROJECT_FILES = ("pyproject.toml", "setup.cfg", "setup.py")

@@ -1,6 +1,6 @@
 """The forgotten relative dot: inside a package, a sibling has no bare name."""
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.model import Side
 from detectors.names import EVERYTHING, Import
 from detectors.needs import Ecosystem
@@ -17,7 +17,7 @@ from detectors.symbols.index.finders.python_roots import (
 )
 from detectors.symbols.index.finders.python_stdlib import is_standard
 from detectors.symbols.index.scopes import scope_in
-from detectors.symbols.index.tree import Tree, by_stem, name_of, together, tree_of
+from detectors.symbols.index.tree import Tree, by_stem, together, tree_of
 
 
 def spelling_in_package(tree: Tree, path: str, imported: Import, holder: str) -> str | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.packages.records import Manifest
-from detectors.symbols.index.tree import Tree, inside, name_of, tree_memo
+from detectors.symbols.index.tree import Tree, inside, tree_memo
 
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 #: A helper that more test programs than this may share is not worth reading them all for.

@@ -2,11 +2,11 @@
 
 import re
 
-from detectors.files.paths import folder_of, join
+from detectors.files.paths import folder_of, join, name_of
 from detectors.names import Import, dotted
 from detectors.symbols.index.finders import rust_crates as crates
 from detectors.symbols.index.scopes import scope_in
-from detectors.symbols.index.tree import Tree, name_of, tree_memo
+from detectors.symbols.index.tree import Tree, tree_memo
 from detectors.symbols.index.verdicts import Origin
 
 _STANDARD = frozenset(

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from detectors.facts import Facts, fact
-from detectors.files.paths import folder_of, folders_above, join
+from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.model import Unknown
 from detectors.symbols.index.finders.javascript_packages import (
     folders_named,
@@ -13,15 +13,7 @@ from detectors.symbols.index.finders.javascript_packages import (
     split_package,
     strings_in,
 )
-from detectors.symbols.index.tree import (
-    Tree,
-    Unanswered,
-    inside,
-    name_of,
-    together,
-    tree_memo,
-    value_of,
-)
+from detectors.symbols.index.tree import Tree, Unanswered, inside, together, tree_memo, value_of
 
 _LONGEST_EXTENDS = 8
 
