@@ -54,11 +54,11 @@ def _parser() -> _Parser:
     commands.add_parser("worker", help="run jobs only").set_defaults(run=_work)
     commands.add_parser("doctor", help="check the server's set-up").set_defaults(run=_doctor)
 
-    rules = commands.add_parser("rules", help="list the rules")
+    rules = commands.add_parser("rules", help="list the rules and the kinds of fact")
     rules.add_argument("--format", choices=("text", "json", "markdown"), default="text")
     rules.set_defaults(run=_rules)
     explain = commands.add_parser("explain", help="show one rule's reason and examples")
-    explain.add_argument("rule", metavar="RULE")
+    explain.add_argument("rule", metavar="RULE", help="the id of a rule or of a kind of fact")
     explain.set_defaults(run=_explain)
     for command in (rules, explain):
         command.add_argument(
@@ -68,32 +68,50 @@ def _parser() -> _Parser:
     config = commands.add_parser("config", help="work with .github/hunkwise.yml")
     actions = config.add_subparsers(required=True, metavar="ACTION")
     check = actions.add_parser("check", help="name what is wrong with a configuration file")
-    check.add_argument("file", nargs="?", type=Path, default=Path(), metavar="FILE")
+    check.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="FILE",
+        help="default: .github/hunkwise.yml",
+    )
     check.set_defaults(run=_check_config)
     actions.add_parser("schema", help="print its JSON Schema").set_defaults(run=_config_schema)
     return parser
 
 
 def _add_scan_options(scan: argparse.ArgumentParser) -> None:
-    scan.description = "With no option, scan all work since the default branch, uncommitted too."
+    scan.description = "By default, scan all work since the default branch, committed or not."
     scan.set_defaults(run=_scan)
-    scan.add_argument("repo", nargs="?", type=Path, default=Path(), metavar="REPO")
+    scan.add_argument(
+        "repo",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="REPO",
+        help="default: the current folder",
+    )
     what = scan.add_mutually_exclusive_group()
-    what.add_argument("--base", metavar="REV", help="what --head changed since it left REV")
+    what.add_argument("--base", metavar="REV", help="what --head changed since it forked from REV")
     what.add_argument("--staged", action="store_true", help="what is staged for the next commit")
     what.add_argument("--patch", metavar="FILE", help="a unified diff; - is standard input")
     what.add_argument("--all", action="store_true", help="every line of --head, or of the folder")
     scan.add_argument("--head", metavar="REV", help="the commit to scan (default: HEAD)")
     scan.add_argument("--title", metavar="TEXT", help="the pull request's title")
     scan.add_argument("--description-file", metavar="FILE", help="its description; - is stdin")
-    scan.add_argument("--format", type=str.lower, choices=FORMATS, default="text")
+    scan.add_argument(
+        "--format", type=str.lower, choices=FORMATS, default="text", help="default: text"
+    )
     scan.add_argument("--output", type=Path, metavar="FILE", help="write the report there")
-    scan.add_argument("--config", metavar="FILE", help="in place of the base's own configuration")
+    scan.add_argument("--config", metavar="FILE", help="use it in place of .github/hunkwise.yml")
     scan.add_argument(
         "--fail-on", type=str.lower, choices=_THRESHOLDS, help="exit 1 if a prompt is this severe"
     )
     network = scan.add_mutually_exclusive_group()
-    network.add_argument("--lookups", action="store_true", help="ask if new packages exist")
+    network.add_argument(
+        "--lookups", action="store_true", help="ask a registry if new packages exist"
+    )
     network.add_argument("--offline", action="store_true", help="use no network at all")
 
 

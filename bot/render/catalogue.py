@@ -94,7 +94,7 @@ def _support_table(rules: Sequence[Rule]) -> Iterator[str]:
     columns = [each for each in languages().values() if each.grammar and each.kind == "code"]
     partial = [rule for rule in rules if not all(map(rule.runs_on, columns))]
     yield (
-        "A rule runs wherever the facts that it needs can be read. The rules missing from this "
+        "A rule runs in each language where it can see what it needs. Rules missing from this "
         "table run on all of these languages. Each rule's entry also covers other kinds of file."
     )
     yield header("Rule", *(language.label for language in columns)) + "\n".join(

@@ -39,7 +39,7 @@ _DEMO_CUES = frozenset(b"example examples sample demo usage how test try".split(
     fault="comment",
     requires=(Passage,),
     where=lambda language: language.kind == "code",
-    summary="A comment that draws a rule across the file.",
+    summary="A comment that draws a separator line across the file.",
     question="Would these sections be clearer as functions or files of their own?",
     why="Banners stand in for structure that the language could express, and they drift from it.",
     flags=[Example("a.py", "run()\n\n# ==========\n# Helpers\n# ==========\nLIMIT = 3\n", [3])],
@@ -66,9 +66,9 @@ def banner_comment(file: Facts) -> Iterator[Hit]:
     requires=(Passage,),
     where=lambda language: language.kind == "code",
     roles=_NOT_FOR_TEACHING,
-    summary='Three or more comments close together that open with "Step 1:" or a shouted label.',
+    summary='Three or more nearby comments that open with "Step 1:" or a label in capitals.',
     question="Would named functions show these steps better than labels do?",
-    why="Numbers go wrong at the next insertion, and where all is important nothing stands out.",
+    why="Numbers go wrong at the next insertion, and with many labels none stands out.",
     flags=[
         Example("a.py", "# Step 1: open\na()\n# Step 2: read\nb()\n# Step 3: close\nc()\n", [1])
     ],

@@ -95,7 +95,7 @@ def self_describing_comment(file: Facts) -> Iterator[Hit]:
     requires=(Mention,),
     where=_is_not_prose,
     roles=_NOT_FOR_TEACHING,
-    summary='A comment that takes a run-up: "The following code block is used to…".',
+    summary='A comment with a long lead-in: "The following code block is used to…".',
     question="Could this be said in fewer words, or left to the code?",
     why="The reader has to get through the lead-in to learn whether there is a point.",
     flags=[Example("a.py", "# The following line is used to start it.\nstart()\n", [1])],

@@ -95,7 +95,7 @@ def _stands_alone(mention: Mention) -> bool:
     summary="Code that its own comment calls a stand-in for the real thing.",
     exceptions=[
         "“for now” on a function that does real work",
-        "mocks, base classes, a migration's way back, and features that are switched off",
+        "mocks, base classes, a migration's rollback, and features that are switched off",
     ],
     doubts=[_PLANNED, _EXPLAINED],
     question="Is the real behaviour still to come, and what relies on this in the meantime?",

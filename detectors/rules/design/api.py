@@ -41,14 +41,14 @@ def _example(parameters: str, lines: Sequence[int] = ()) -> Example:
     weight=4,
     requires=(Summary,),
     requires_base=(Summary,),
-    summary="A library's public signature changes, or a method goes, so that callers could break.",
+    summary="A library's public signature changes, or a method is removed, so callers could break.",
     why="Those callers are not in this repository, so no test here fails for them.",
     plural=Plural(
         "{count} public signatures change: {subjects}.",
         "How will outside callers of {first} and the others learn what to change?",
     ),
     exceptions=[
-        "a new optional last parameter, a new overload, or a parameter that takes more than before",
+        "a new optional last parameter, a new overload, or a parameter that accepts more values",
         "a removed method that moves, or that a base class or an annotation may still supply",
         "private, internal and test code, overrides, and packages that are private or programs",
         "type hints in Python, and types in TypeScript other than `string`, `number` and the like",

@@ -31,7 +31,7 @@ _DEFAULT = (
     tier=Tier.PROMPT,
     summary="A handler takes any error, does nothing with it, and gives no reason.",
     question="Which failure is expected here, and who would learn of any other?",
-    why="The code goes on as if the work had succeeded, and a typo is hidden as well as an outage.",
+    why="The code goes on as if the work were done, and a typo is hidden as well as an outage.",
     exceptions=[
         "a narrow, expected error",
         "a reason in the handler, or a comment about failure just above or in the guarded code",

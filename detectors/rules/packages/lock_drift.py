@@ -44,7 +44,7 @@ _SIX = _ASKING.format("^6.3.0")
     category=Category.LOCK_DRIFT,
     tier=Tier.PROMPT,
     summary="A manifest and its committed lock file that no longer agree.",
-    question="Should the lock file be made again?",
+    question="Should the lock file be regenerated?",
     why="A frozen install fails or takes what the manifest no longer asks for, and any other "
     "install rewrites the lock with versions that nobody reviewed.",
     doubts=(_OTHER_LOCK, _NEGLECTED),

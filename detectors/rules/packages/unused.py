@@ -39,7 +39,7 @@ _PAD, _EMPTY = '{"dependencies": {"left-pad": "^1.3.0"}}\n', '{"dependencies": {
     exceptions=(
         "a package that any code, script or setting names",
         "a plug-in, a driver, a command, a peer of another package, or types",
-        "one that is only capped, or that the lock held: its entry may be there to set a version",
+        "an entry that may only set a version: an upper bound, or a package already in the lock",
         "extras, development packages, and a new manifest",
     ),
     requires=(Summary,),

@@ -49,7 +49,7 @@ _HOUSEKEEPING = Doubt(
     tier=Tier.PROMPT,
     summary="A title that says docs, over a change to what the program does.",
     exceptions=[
-        "a title that also owns up to other work, such as `fix(docs):` or `docs: explain and fix`",
+        "a title that also names other work, such as `fix(docs):` or `docs: explain and fix`",
         "changes to the wording of messages",
         "scripts, build files, benchmarks and the code of a documentation site",
     ],

@@ -39,7 +39,7 @@ _CHECK = "sha256sum -c kit.sha256\n"
     summary="A check of a signature or a checksum is removed, and what it guarded stays.",
     exceptions=[
         "a change whose new lines verify in another place or way",
-        "a check that goes with its function, or with its download",
+        "a check that is removed with its function or its download",
         "tests and examples",
     ],
     question="What now shows that this input is genuine?",

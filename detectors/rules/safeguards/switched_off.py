@@ -43,7 +43,7 @@ _GET = "import requests\n\n\ndef latest(url):\n    return requests.get(url{}).js
     summary="A check of a TLS certificate, a signature or a checksum is switched off.",
     exceptions=["tests, examples and benchmarks"],
     doubts=[_ON_REQUEST, _LOOPBACK, _OWN_CHECK],
-    question="What stops somebody in between from answering instead?",
+    question="What stops an attacker from impersonating the other end, or altering the data?",
     why="Everything goes on working, for an impostor too.",
     flags=[Example("rates.py", _GET.format(", verify=False"), [5], base=_GET.format(""))],
     allows=[Example("rates.py", _GET.format(", verify=CA_BUNDLE"), base=_GET.format(""))],

@@ -47,7 +47,7 @@ def shadowed_definition(repo: Repo, file: FileSide) -> Iterator[Hit]:
     tier=Tier.PROMPT,
     requires=(Repeat,),
     crowd=5,
-    summary="A key or a `case` that stands twice in one literal, settings file or `switch`.",
+    summary="A key or a `case` that appears twice in one literal, settings file or `switch`.",
     question="Which of the two is meant?",
     why="Only one of them has any effect, and whoever edits the other will wonder why.",
     exceptions=[

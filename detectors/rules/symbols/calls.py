@@ -12,7 +12,7 @@ from detectors.symbols.summary import Summary
 
 _BROKEN = (Mismatch.ARGUMENTS, Mismatch.RESULTS, Mismatch.ABSTRACT)
 _EXCEPTIONS = [
-    "a callee that a decorator, a metaclass, a subclass or a mixin's host could change",
+    "a callee that a decorator, a metaclass, a subclass or a class using the mixin could change",
     "code that expects the error, or whose checks the repository had already switched off",
 ]
 _QUOTE = "def quote(weight):\n    return 4 + weight\n"
@@ -28,7 +28,7 @@ _FLUSH = "async def flush():\n    print('sent')\n\n\nasync def close():\n"
     requires_base=(Summary,),
     where=has_misfits,
     affected=users_left_behind,
-    summary="A call whose arguments or results do not fit, or that makes an abstract class.",
+    summary="A call whose arguments or results do not fit, or a call of an abstract class.",
     question="Which is right, the call or the definition, and does a test reach this call?",
     why="The call fails whenever it runs, and it is often in a file that the diff does not show.",
     exceptions=["a callee outside the repository, or one that takes `**kwargs`", *_EXCEPTIONS],

@@ -17,7 +17,7 @@ from detectors.symbols.misfits import Misfit, Mismatch
 from detectors.symbols.summary import Summary
 
 _EXCEPTIONS = [
-    "a member that a subclass, a mixin's host or a base outside the repository could supply",
+    "a member that a subclass, a class using the mixin or a third-party base could supply",
     "a member that any file assigns from outside, or a class that makes members at run time",
     "code that tests for the member, or whose checks the repository had already switched off",
 ]

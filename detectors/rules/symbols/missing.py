@@ -82,7 +82,10 @@ def missing_module(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
     where=is_indexed,
     reads_comments=True,
     doubts=[_CHECKER_TOLD, _IN_COMMENT],
-    exceptions=[*_EXCEPTIONS, "modules that make names at run time, or pass on a package's"],
+    exceptions=[
+        *_EXCEPTIONS,
+        "modules that make names at run time, or re-export a third-party package's",
+    ],
     fault="import",
     summary="A name that its first-party or standard-library module does not have.",
     question="Where is this meant to be defined?",

@@ -29,7 +29,7 @@ LINTER_IGNORES = Doubt("linter-ignores", "The project's lint settings switch tha
     exceptions=(
         "a name that is exported, or that another changed file takes from this one",
         "a name used in a type comment, a quoted annotation, a documentation link or a template",
-        "an import that a comment explains, or that is only tried",
+        "an import that a comment explains, or that only probes for a package",
         "a module known to work by being imported, and a test's fixtures",
         "what may be a Rust trait, a Kotlin operator or a Scala implicit",
     ),

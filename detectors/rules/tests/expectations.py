@@ -63,7 +63,7 @@ class _Shift(NamedTuple):
     requires=(TestCase,),
     requires_base=(TestCase,),
     summary="An existing assertion expects something else.",
-    why="It records a change of behaviour, or it was bent to fit a fault.",
+    why="Either the behaviour changed on purpose, or the test was changed to fit a bug.",
     plural=Plural(
         "{count} assertions expect something else: {subjects}.",
         "Is {first} intended, with the rest, or only what the code now gives?",

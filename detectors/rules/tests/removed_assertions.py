@@ -48,7 +48,7 @@ _CHECKED_TWICE = (
     fault="test",
     summary="Assertions removed, commented out or loosened in a test that stays.",
     exceptions=[
-        "assertions that moved, that went with their feature, or that could not fail",
+        "assertions that moved, that were removed with their feature, or that could not fail",
         "a test that gains another check, or a comment that says why",
     ],
     doubts=[_ADAPTED, _REWORK, _SAID_LITTLE],

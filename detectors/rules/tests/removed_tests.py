@@ -89,8 +89,8 @@ def _fate(departure: Departure) -> str:
     summary="A test is deleted, or renamed so that it no longer runs, while its subject changes.",
     exceptions=[
         "a test that is moved, renamed, rewritten, merged into another or parametrised",
-        "a test that goes with the feature that it tested",
-        "a test that another of its name replaces, which is a Shadowed Definition",
+        "a test that is removed with the feature that it tested",
+        "a test that a second of the same name replaces, which `shadowed-definition` reports",
         "a test whose subject does not change, which is the fact `test-removed`",
     ],
     doubts=[_INDIRECT, _REPLACED, _REWORK, _MANY],

@@ -35,7 +35,7 @@ _DESCRIPTION = (
     summary="A test switched off with no reason and no condition.",
     exceptions=[
         "a reason in the mark, in the test's title or in a comment at the mark",
-        "an inherited test that an override declines",
+        "an override that skips an inherited test",
     ],
     question="Why is this test switched off, and what would let it run again?",
     why="Without a reason, nobody can tell when to switch it on again.",
@@ -73,7 +73,7 @@ def unexplained_skip(file: Facts) -> Iterator[Hit]:
     tier=Tier.PROMPT,
     requires=(TestCase,),
     where=lambda language: language.family in ("javascript", "ruby"),
-    summary="A focus mark, which skips all the other tests.",
+    summary="A focus mark such as `it.only`, which skips all the other tests.",
     question="Was this left in from a local run?",
     why="The run stays green while the tests around this one do not run.",
     flags=[Example("pay.test.js", "it.only('pays', () => {\n  expect(pay()).toBe(3);\n});\n", [1])],

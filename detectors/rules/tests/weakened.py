@@ -41,7 +41,7 @@ _ONLY_REPORTS = (
     exceptions=[
         "a test whose name, comment or message says that the code only has to run",
         "a value compared with itself in a test of equality or caching",
-        "the passing branch beside one that fails outright, and skipped tests",
+        "`assert True` in one branch where the other fails the test, and skipped tests",
     ],
     doubts=[_MARKS_A_PATH],
     question="What should this test check, and would it fail if that broke?",

@@ -29,7 +29,7 @@ _LABEL = "def label(day{}):\n    return day.strftime('%d %B')\n\n\nprint({})\n"
     summary="A new private function that nothing calls.",
     exceptions=[
         "an exported or decorated function, and one that the language itself calls",
-        "one whose name stands anywhere else in code or configuration, or is put together there",
+        "one whose name appears elsewhere in code or configuration, or may be built from strings",
         "a method of a class that extends code from outside the repository",
         "tests and examples",
     ],
