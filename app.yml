@@ -10,7 +10,7 @@ default_permissions:
   issues: read # GitHub sends comments on pull requests only with this.
   merge_queues: read # The merge_group event.
   metadata: read # Whether a commenter has write permission.
-  pull_requests: write # The reaction to a command, the answer to help, opt-in suggestions.
+  pull_requests: write # Reactions, the answer to help, and opt-in suggestions and labels.
 
 # The installation events arrive without being asked for.
 default_events:

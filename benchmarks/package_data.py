@@ -1,6 +1,6 @@
 """Rebuild the lists in detectors/packages/data from their unpacked sources.
 
-usage: python -m benchmarks.package_data FOLDER    (docs/supply-chain.md says what goes in it)
+usage: python -m benchmarks.package_data FOLDER    (docs/new-packages.md says what goes in it)
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The Risk Payload v1. docs/outputs.md describes each field."""
+"""The Risk Payload v1. docs/payload.md describes each field."""
 
 from collections import Counter
 from collections.abc import Iterable

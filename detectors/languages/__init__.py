@@ -15,7 +15,7 @@ _SHEBANG_LENGTH = 200
 
 @dataclass(frozen=True, eq=False)
 class Kinds:
-    """What a family's grammars call things. docs/languages.md explains each key."""
+    """What a family's grammars call things. See docs/adding-a-language.md."""
 
     #: Node kinds by `StatementKind`.
     statements: Mapping[str, list[str]] = field(default_factory=dict)

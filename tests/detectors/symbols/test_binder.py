@@ -110,7 +110,7 @@ def test_qualified_names(path, before, expression, name):
 def test_a_query_compiles_and_its_captures_are_documented(name):
     language, page = (
         languages()[name],
-        (Path(__file__).parents[3] / "docs/languages.md").read_text("utf-8"),
+        (Path(__file__).parents[3] / "docs/adding-a-language.md").read_text("utf-8"),
     )
     query = Query(grammar_of(language), names_query(language))
     for capture in map(query.capture_name, range(query.capture_count)):
