@@ -7,7 +7,7 @@ from bot.render.markdown import code, header, link, prose, row
 from bot.render.sections import Section, folded
 from bot.scan.report import Report
 from detectors.files.paths import name_of
-from detectors.files.text import count
+from detectors.files.text import count, some
 from detectors.model import ChangeKind, Severity, Stop
 from scoring.brief import State, VectorBrief
 
@@ -95,15 +95,15 @@ def where_to_read(report: Report, blob_url: str | None) -> Iterator[Section]:
         for number, stop in enumerate(analysis.reading_order[:most], 1)
     ]
     rest = [links.to(stop.path) for stop in analysis.reading_order[most:]]
-    closing = f"\n\nThen {wording.some(rest, _NAMED)}." if rest else ""
+    closing = f"\n\nThen {some(rest, _NAMED)}." if rest else ""
     yield Section("where to read", stops, "### Where to read\n\n", closing)
     notes = [
-        f"- **Skim.** {why}: {wording.some([code(path) for path in paths], _NAMED)}."
+        f"- **Skim.** {why}: {some([code(path) for path in paths], _NAMED)}."
         for why, paths in wording.skimmable(analysis.files).items()
     ]
     if owners := wording.owners(analysis.files):
         named = [f"{code(owner)} ({count(files, 'file')})" for owner, files in owners]
-        notes.append(f"- **Code owners.** {wording.some(named, _NAMED)}.")
+        notes.append(f"- **Code owners.** {some(named, _NAMED)}.")
     yield Section("where to read", notes)
 
 
@@ -111,5 +111,5 @@ def _stop(stop: Stop, links: _Links) -> str:
     # In bold also because a line that opens with "[" could be read as a link's definition.
     text = f"**{links.to(stop.path, stop.line)}**"
     if stop.functions:
-        text += f", in {wording.some([code(name) for name in stop.functions], _NAMED)}"
+        text += f", in {some([code(name) for name in stop.functions], _NAMED)}"
     return f"{text}: {prose(stop.reason)}"

@@ -8,9 +8,10 @@ from bot.render import fact_catalogue
 from bot.render.examples import WIDTH, example_markdown, example_text, list_text
 from bot.render.markdown import code, header, prose, row
 from bot.render.plain import json_text
-from bot.render.wording import VECTOR_LABELS, sentence, some
+from bot.render.wording import VECTOR_LABELS, sentence
 from detectors.engine.doubts import doubts_of
 from detectors.fact_kind import FactKind
+from detectors.files.text import some
 from detectors.languages import Language, languages
 from detectors.model import Role
 from detectors.rule import Example, Rule

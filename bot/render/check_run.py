@@ -9,6 +9,7 @@ from bot.render.markdown import code, prose
 from bot.render.plain import clip, printable, well_formed
 from bot.render.summary import RETRY, summary
 from bot.scan.report import Report
+from detectors.files.text import some
 from detectors.model import Finding, Severity, Tier
 from scoring.verdict import Group
 
@@ -88,7 +89,7 @@ def _annotation(group: Group, report: Report) -> dict[str, Any]:
     first = group[0]
     dismissal = f"{first.rule} · to dismiss: /hunkwise dismiss {first.id} <reason>"
     if others := [f"{finding.id} (line {finding.line})" for finding in group[1:]]:
-        dismissal += f"\nThe others: {wording.some(others, 20)}"
+        dismissal += f"\nThe others: {some(others, 20)}"
     return {
         "path": well_formed(first.path),
         # GitHub draws an annotation below its last line, and only if the diff shows that line.

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from bot.render.markdown import fenced, prose
-from bot.render.wording import some
+from detectors.files.text import some
 from detectors.languages import language_of
 from detectors.rule import Example
 

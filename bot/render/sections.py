@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.render.wording import some
+from detectors.files.text import some
 
 
 @dataclass(frozen=True, slots=True)

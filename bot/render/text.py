@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.render import wording
 from bot.render.plain import clip, log_line, printable
 from bot.scan.report import Report
-from detectors.files.text import count
+from detectors.files.text import count, some
 from detectors.model import Finding, GapKind, Severity, Tier
 from scoring.brief import State
 from scoring.verdict import Group
@@ -75,7 +75,7 @@ class _Page:
         if places:
             yield self.paint("Signals", _BOLD) + " (weak hints; --format html shows each)"
         for label, found in sorted(places.items(), key=lambda item: -len(item[1])):
-            yield f"  {label}: {self.paint(wording.some(found, _NAMED), _DIM)}"
+            yield f"  {label}: {self.paint(some(found, _NAMED), _DIM)}"
 
     def where_to_read(self) -> Iterator[str]:
         stops = self.analysis.reading_order
@@ -83,15 +83,15 @@ class _Page:
             return
         yield self.paint("Where to read", _BOLD)
         for number, stop in enumerate(stops[:_STOPS], 1):
-            names = f", in {wording.some(stop.functions, _NAMED)}" if stop.functions else ""
+            names = f", in {some(stop.functions, _NAMED)}" if stop.functions else ""
             yield f"  {number}. {self.paint(wording.place(stop.path, stop.line) + names)}"
             yield f"     {self.paint(stop.reason, _DIM)}"
         if rest := [stop.path for stop in stops[_STOPS:]]:
-            yield f"  Then {self.paint(wording.some(rest, _NAMED))}."
+            yield f"  Then {self.paint(some(rest, _NAMED))}."
         for why, paths in wording.skimmable(self.analysis.files).items():
-            yield f"  Skim. {why}: {self.paint(wording.some(paths, _NAMED), _DIM)}"
+            yield f"  Skim. {why}: {self.paint(some(paths, _NAMED), _DIM)}"
         if owners := [owner for owner, _ in wording.owners(self.analysis.files)]:
-            yield f"  Code owners: {self.paint(wording.some(owners, _NAMED))}"
+            yield f"  Code owners: {self.paint(some(owners, _NAMED))}"
 
     def gaps(self) -> Iterator[str]:
         for kind, label in wording.GAP_LABELS.items():
@@ -102,7 +102,7 @@ class _Page:
             if paths:
                 yield self.paint(label, _YELLOW if kind is GapKind.LOST else _BOLD)
             for reason, named in paths.items():
-                listed = wording.some(named, len(named) if kind is GapKind.LOST else _NAMED)
+                listed = some(named, len(named) if kind is GapKind.LOST else _NAMED)
                 yield "  " + self.paint(f"{listed}: {reason}" if named else reason)
 
     def notes(self) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.scan.report import Report, Since
-from detectors.files.text import count
+from detectors.files.text import count, some
 from detectors.model import (
     Analysis,
     ChangeKind,
@@ -151,13 +151,6 @@ def directory(name: str) -> str:
 
 def place(path: str, line: int) -> str:
     return f"{path}:{line}" if line else path
-
-
-def some(items: Sequence[str], most: int) -> str:
-    """Such as "a, b and 3 more"."""
-    if len(items) > most:
-        items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def seen(group: Group) -> list[str]:

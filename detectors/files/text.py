@@ -1,6 +1,8 @@
 """Bytes as people save them, turned into one form of text."""
 
 import logging
+import re
+from collections.abc import Iterator, Sequence
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
@@ -59,6 +61,12 @@ def squash(text: str) -> str:
     return "".join(text.split())
 
 
+def places_of(word: str, text: str) -> Iterator[re.Match[str]]:
+    """Where a word stands other than within a longer name."""
+    spelled = re.escape(word)
+    return re.finditer(rf"{spelled}(?![\w$])(?<![\w$]{spelled})", text if word else "")
+
+
 def quote(text: str, width: int = 80) -> str:
     """A piece of the change as a message shows it: on one line, short, between backticks."""
     flat = " ".join(text[: width * 20].replace("`", "'").split())
@@ -68,3 +76,16 @@ def quote(text: str, width: int = 80) -> str:
 def count(number: int, noun: str) -> str:
     """Such as "1 file" or "3 files"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def some(items: Sequence[str], most: int) -> str:
+    """Such as "a, b and 3 more"."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    """As `some`, but a list that is shown whole has no "and"."""
+    more = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more

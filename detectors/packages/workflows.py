@@ -43,17 +43,12 @@ def _workflows(file: Facts) -> Iterator[Workflow]:
 
 
 def _actions(document: Value) -> Iterator[Action]:
-    waiting, seen = [document], set()
-    for value in waiting:
-        # Aliases share their anchor's data, which is therefore visited once.
-        if not isinstance(value.data, dict | list) or id(value.data) in seen:
-            continue
-        seen.add(id(value.data))
+    for value in document.walk(_without_inputs):
         uses = value.get("uses")
         name, _, reference = (uses.text or "").strip().partition("@")
         if reference and "/" in name and not name.startswith((".", "docker:")):
             yield Action(uses.line, uses.written, name, reference)
-        if isinstance(value.data, list):
-            waiting += value.data
-        else:
-            waiting += (inner for key, inner in value.data.items() if key not in ("with", "env"))
+
+
+def _without_inputs(value: Value) -> Iterator[Value]:
+    return (inner for key, inner in value.table.items() if key not in ("with", "env"))

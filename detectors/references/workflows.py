@@ -22,8 +22,8 @@ def in_workflow(path: str, document: Value, lines: Sequence[str]) -> Iterator[Me
             if watched := literal_part(pattern.text or ""):
                 yield Mention(pattern.line, watched, TOP, Claim.INPUT)
     # A workflow that only others call may check out their repository.
-    is_shared = [*_table(document.get("on")), *document.get("on").texts()] == ["workflow_call"]
-    for job in _table(document.get("jobs")).values():
+    is_shared = [*document.get("on").table, *document.get("on").texts()] == ["workflow_call"]
+    for job in document.get("jobs").table.values():
         script = Script(path)
         folders = (each.get("defaults", "run", "working-directory") for each in (job, document))
         default = next((each for each in folders if each.text), Value(None, 0))
@@ -53,7 +53,7 @@ def _read_step(
     script: Script, step: Value, workspace: Start, default: Value, lines: Sequence[str]
 ) -> None:
     _note_local_action(script, step.get("uses"), workspace)
-    for key, value in _table(step.get("with")).items():
+    for key, value in step.get("with").table.items():
         if re.search(r"^path$|out|dest|dir", key):
             for made in (value.text or "").split():
                 script.makes(made)
@@ -78,18 +78,11 @@ def _note_local_action(script: Script, uses: Value, workspace: Start) -> None:
 def in_pipeline(path: str, document: Value, lines: Sequence[str]) -> Iterator[Mention]:
     """For any other CI, an action or a hook, whose commands stand under a few usual keys."""
     script = Script(path)
-    waiting, seen = [document], set()
-    for value in waiting:
-        # Aliases share their anchor's data, which is therefore visited once.
-        if not isinstance(value.data, dict | list) or id(value.data) in seen:
-            continue
-        seen.add(id(value.data))
-        table = _table(value)
-        start = ELSEWHERE if any(key in table for key in _FOLDER_KEYS) else around(path)
+    for value in document.walk(lambda each: each.table.values()):
+        start = ELSEWHERE if any(key in value.table for key in _FOLDER_KEYS) else around(path)
         for key in _COMMAND_KEYS:
             for command in value.get(key).alternatives():
                 read_commands(script, command, start, lines)
-        waiting += table.values() if table else value.data
     return script.mentions()
 
 
@@ -104,7 +97,3 @@ def read_commands(script: Script, value: Value, start: Start, lines: Sequence[st
 def _for_shell(expression: re.Match[str]) -> str:
     is_workspace = expression[0].strip("${} ") == "github.workspace"
     return "${GITHUB_WORKSPACE}" if is_workspace else FILLED_IN
-
-
-def _table(value: Value) -> dict[str, Value]:
-    return value.data if isinstance(value.data, dict) else {}

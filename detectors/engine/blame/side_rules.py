@@ -20,7 +20,7 @@ from detectors.engine.doubts import HABIT
 from detectors.engine.findings import Draft, draft, rule_failure, snippet_at
 from detectors.files.diff import Lines
 from detectors.files.renames import is_conversion
-from detectors.files.text import quote, squash
+from detectors.files.text import first_few, quote, squash
 from detectors.model import Gap, Side, Span, Status
 from detectors.repo import FileSide, Repo, memo
 from detectors.rule import Hit, Rule
@@ -196,6 +196,5 @@ def _naming(hits: Sequence[Hit], line: int) -> Hit:
     """One hit for all that an edit broke. It is in doubt only if each of them is."""
     hits = sorted(hits, key=lambda hit: (bool(hit.doubts), hit.path, hit.span.line))
     places = list(dict.fromkeys(quote(f"{hit.path}:{hit.span.line}", 200) for hit in hits))
-    more = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
-    message = f"{hits[0].message} This edit breaks {', '.join(places[:_MOST_NAMED])}{more}."
+    message = f"{hits[0].message} This edit breaks {first_few(places, _MOST_NAMED)}."
     return hits[0]._replace(span=Span(line, line), message=message, fix=None)

@@ -1,11 +1,11 @@
 """The head's hits less the base's, and the edit at which each of the rest is reported."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from detectors.files.diff import Lines
+from detectors.files.text import places_of
 from detectors.model import Context, Span
 from detectors.rule import Cause, Hit, Rule
 
@@ -82,7 +82,7 @@ def edit_behind(cause: Cause, hit: Hit, lines: Lines, base_lines: Sequence[str])
         return cause.line
     if not cause.word:
         return lines.nearest_edit(hit.span.line)
-    word = re.compile(rf"(?<![\w$]){re.escape(cause.word)}(?![\w$])")
     removed = (n for edit in reversed(lines.edits) for n in reversed(edit.old))
-    line = next((n for n in removed if n <= len(base_lines) and word.search(base_lines[n - 1])), 0)
+    shown = (n for n in removed if n <= len(base_lines))
+    line = next((n for n in shown if any(places_of(cause.word, base_lines[n - 1]))), 0)
     return lines.to_head(line) if line else None

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -51,9 +51,28 @@ class Value(NamedTuple):
         """A string, or the strings of a list."""
         return [value.text for value in self.alternatives() if value.text]
 
+    def walk(self, follow: Callable[["Value"], Iterable["Value"]]) -> Iterator["Value"]:
+        """This value and those below it. `follow` gives the values to visit within a table.
+
+        Aliases share their anchor's table or list, which is therefore visited once.
+        """
+        waiting, seen = [self], set()
+        for value in waiting:
+            if isinstance(value.data, dict | list):
+                if id(value.data) in seen:
+                    continue
+                seen.add(id(value.data))
+                waiting += value.data if isinstance(value.data, list) else follow(value)
+            yield value
+
     def only(self, *keys: str) -> dict[str, Any]:
         """Some of a table's entries, as plain data."""
         return {key: _plain(value) for key, value in self.entries().items() if key in keys}
+
+    @property
+    def table(self) -> Mapping[str, "Value"]:
+        """Its entries; none where it is no table, which `entries` refuses."""
+        return self.data if isinstance(self.data, dict) else {}
 
     @property
     def text(self) -> str | None:

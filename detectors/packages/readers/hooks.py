@@ -21,7 +21,7 @@ _REACHING_OUT_BARE = ("check_call", "check_output", "Popen", "urlopen", "urlretr
 
 def script_hooks(scripts: Value, names: Sequence[str]) -> tuple[Hook, ...]:
     """Those of a table of scripts that have one of these names."""
-    table = scripts.data if isinstance(scripts.data, dict) else {}
+    table = scripts.table
     hooks = []
     for name in (name for name in names if scripts.get(name).texts()):
         reached, commands = [name], []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from detectors.fact_kind import FactKind, Observation
-from detectors.files.text import quote
+from detectors.files.text import quote, some
 from detectors.model import ChangedFunction, Plural, Severity, Vector
 
 _NAMED = 3
@@ -31,10 +31,10 @@ def overlap_with(
     number: int, functions: Sequence[ChangedFunction], issues: Sequence[str]
 ) -> Observation:
     """`issues` are as GitHub writes them: `#12`, or `owner/name#12`."""
-    said = [f"closes {_listed(issues)}"] if issues else []
+    said = [f"closes {some(issues, _NAMED)}"] if issues else []
     if functions:
         names = dict.fromkeys(quote(function.name) for function in functions)
-        said.append(f"changes {_listed(list(names))}")
+        said.append(f"changes {some(list(names), _NAMED)}")
     question = (
         f"Is this a duplicate of #{number}?"
         if issues
@@ -43,9 +43,3 @@ def overlap_with(
     path, line = (functions[0].path, functions[0].line) if functions else ("", 0)
     message = f"Open pull request #{number} also {', and '.join(said)}."
     return Observation(message, question, path, line, subject=f"#{number}")
-
-
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > _NAMED:
-        names = [*names[:_NAMED], f"{len(names) - _NAMED:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.paths import name_of
-from detectors.files.text import count, quote
+from detectors.files.text import count, first_few, quote
 from detectors.model import Gap, Plural, Severity, Vector, value_or
 from detectors.needs import PackageRecord
 from detectors.packages.ranges import is_stable, range_of, release_of
@@ -118,9 +118,8 @@ def _from_registry(repo: Repo, newcomer: Newcomer, record: PackageRecord) -> str
     if details.licences:
         parts.append("licensed " + ", ".join(map(quote, details.licences[:_SHOWN])))
     if version and details.advisories:
-        shown = ", ".join(map(quote, details.advisories[:_SHOWN]))
-        more = len(details.advisories) - _SHOWN
-        parts.append(f"advisories for {quote(version)}: {shown}" + f" and {more} more" * (more > 0))
+        shown = first_few([quote(each) for each in details.advisories], _SHOWN)
+        parts.append(f"advisories for {quote(version)}: {shown}")
     elif version:
         state = "no answer on advisories" if details.advisories is None else "no advisories"
         parts.append(f"{state} for {quote(version)}")

@@ -104,28 +104,26 @@ def _commands(file: Facts) -> Iterator[tuple[int, str]]:
 
 
 def _in_yaml(document: Value) -> Iterator[tuple[int, str]]:
-    waiting, seen = [document], set()
-    for value in waiting:
+    for value in document.walk(_run_by):
         if value.text:
             lines = value.text.split("\n")
             first = value.line + (len(lines) > 1)
             yield from ((first + numbers[0] - 1, text) for numbers, text in commands_in(lines))
-        elif id(value.data) not in seen and isinstance(value.data, list):
-            waiting += value.data
-        elif id(value.data) not in seen and isinstance(value.data, dict) and not _is_off(value):
-            waiting += (each for key, each in value.data.items() if key not in _NOT_RUN)
-            # An action may be told what to run, and a workflow that is used runs anything.
-            waiting += (value.get("with", key) for key in ("run", "command", "script", "args"))
-            if ".y" in (uses := value.get("uses").text or ""):
-                yield value.line, f"task {uses.partition('@')[0]}"
-        # Aliases share their anchor's data, which is therefore visited once.
-        seen.add(id(value.data))
+        elif ".y" in (uses := value.get("uses").text or "") and not _is_off(value):
+            # A workflow that is used may run anything.
+            yield value.line, f"task {uses.partition('@')[0]}"
+
+
+def _run_by(step: Value) -> Iterator[Value]:
+    if not _is_off(step):
+        yield from (each for key, each in step.table.items() if key not in _NOT_RUN)
+        # An action may be told what to run.
+        yield from (step.get("with", key) for key in ("run", "command", "script", "args"))
 
 
 def _is_off(step: Value) -> bool:
     """What only a person starts checks no change either."""
     on = step.get("on")
-    triggers = list(on.data) if isinstance(on.data, dict) else [on.text]
-    if triggers == ["workflow_dispatch"]:
+    if list(on.table) == ["workflow_dispatch"] or on.text == "workflow_dispatch":
         return True
     return any(step.get(key).text in _NEVER for key in ("if", "when", "condition"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from detectors.files.text import quote
+from detectors.files.text import first_few, quote
 from detectors.model import Span
 
 _MOST_NAMED = 5
@@ -19,6 +19,5 @@ def quote_all(items: Sequence[str]) -> str:
 def also_on(first: Span, uses: Sequence[Span]) -> str:
     """A sentence for the other lines that have the same fault, if there are any."""
     lines = [str(line) for line in sorted({use.line for use in uses} - {first.line})]
-    more = f" and {len(lines) - _MOST_NAMED} more" if len(lines) > _MOST_NAMED else ""
     noun = "line" if len(lines) == 1 else "lines"
-    return f" See also {noun} {', '.join(lines[:_MOST_NAMED])}{more}." if lines else ""
+    return f" See also {noun} {first_few(lines, _MOST_NAMED)}." if lines else ""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from detectors.constructs.unread import Form, Unread, is_constructor
-from detectors.files.text import quote
+from detectors.files.text import places_of, quote
 from detectors.model import Category, Gap, Side, Span, Tier
 from detectors.names import Definition
 from detectors.repo import Repo
 from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.unused.readers import places_of, unread_additions
+from detectors.rules.unused.readers import unread_additions
 from detectors.symbols.summary import Summary, summary_at
 
 #: A function that more files than this mention is taken for part of an interface.

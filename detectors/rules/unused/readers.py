@@ -1,11 +1,10 @@
 """Who else could read what its own file does not. "Nobody" takes a complete search."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from detectors.constructs.unread import Form, Unread, is_constructor
 from detectors.files.paths import role_of
-from detectors.files.text import quote
+from detectors.files.text import places_of, quote
 from detectors.languages import language_of, languages
 from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.names import Visibility
@@ -38,11 +37,6 @@ def unread_additions(repo: Repo, *forms: Form) -> Iterator[tuple[str, Unread, li
             yield path, unread, holders
         elif not holders:
             yield Gap(path, f"uses of {quote(word)} were not verified: {failure.reason}")
-
-
-def places_of(word: str, text: str) -> Iterator[re.Match[str]]:
-    spelled = re.escape(word)
-    return re.finditer(rf"{spelled}(?![\w$])(?<![\w$]{spelled})", text if word else "")
 
 
 def is_read_in(repo: Repo, path: str, unread: Unread) -> bool:

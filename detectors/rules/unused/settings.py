@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from detectors.constructs.unread import Form, Unread
-from detectors.files.text import quote
+from detectors.files.text import places_of, quote
 from detectors.model import Category, Gap, Role, Side, Span, Tier
 from detectors.names import Definition, Parameter, Visibility
 from detectors.repo import Examination, Repo, memo
@@ -14,7 +14,6 @@ from detectors.rules.unused.readers import (
     is_loaded_with_its_class,
     is_read_in,
     is_test,
-    places_of,
     unread_additions,
 )
 from detectors.symbols.summary import Summary

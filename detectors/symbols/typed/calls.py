@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from detectors.files.text import quote
+from detectors.files.text import first_few, quote
 from detectors.languages.nodes import child_of_type, field_text, lineage, parts_of, span_of, text_of
 from detectors.model import Role
 from detectors.symbols.misfits import Ground, Misfit, Mismatch
@@ -32,6 +32,7 @@ _KNOWN_BASES = {"pydantic.BaseModel", "typing.NamedTuple"}
 #: With one of these, a model may take keywords that are not its fields, or fill fields in.
 _REWORKS_INPUT = r"root_validator|mode=.(?:before|wrap)|alias|extra ?= ?\S{0,6}allow|: .allow"
 _WIDEST_SIGNATURE = 200
+_MOST_NAMED = 8
 
 
 class Callee(NamedTuple):
@@ -81,7 +82,8 @@ class Calls:
         if sites.expects(call, "TypeError") or self._project.holding("__abstractmethods__"):
             return None
         names = re.findall(r"`\w+`", diagnostic.message.partition("\n")[0])[1:]
-        detail = f"cannot be instantiated: it leaves {_listed(names) or 'methods'} abstract"
+        left = first_few(names, _MOST_NAMED) or "methods"
+        detail = f"cannot be instantiated: it leaves {left} abstract"
         grounds = tuple(each.ground for each in kin.classes)
         return Misfit(Mismatch.ABSTRACT, span_of(call), owner.name, detail, "", grounds)
 
@@ -252,9 +254,7 @@ def _described(complaints: Sequence[Diagnostic]) -> str:
         about = re.split(r" of | does not | is discarded", each.message)[0]
         names.setdefault(each.code, []).extend(re.findall(r"`\w+`", about))
     return " and ".join(
-        phrase.format(_listed(names[code])) for code, phrase in COMPLAINTS.items() if code in names
+        phrase.format(first_few(names[code], _MOST_NAMED))
+        for code, phrase in COMPLAINTS.items()
+        if code in names
     )
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
