@@ -40,6 +40,16 @@ class TooLarge(Unknown):
     blob: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Failed(Unknown):
+    """The work on an answer crashed or was stopped. What is refused for its size has not failed."""
+
+
+@dataclass(frozen=True, slots=True)
+class OutOfTime(Failed):
+    reason: str = f"the scan reached its limit of {limits.SECONDS_PER_SCAN:.0f} s"
+
+
 class Entry(NamedTuple):
     size: int
     #: A symbolic link or a submodule: anything may lie behind it.

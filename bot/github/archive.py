@@ -13,13 +13,18 @@ from bot.github.errors import Refused, Unavailable
 from bot.github.models import RepositoryName
 from bot.github.trees import Tree
 from detectors import limits
+from detectors.model import Unknown
+from detectors.needs import Failed
 
 #: With its headers and padding, a tar file is larger than the files in it.
 _UNPACKED_BYTES = 2 * limits.SEARCH_BYTES
+_NOT_DOWNLOADED = Failed("the repository could not be downloaded")
 
 
-async def download(gh: Client, repository: RepositoryName, commit: str, into: IO[bytes]) -> bool:
-    """False where there is no tarball to be had: the files can still be read one by one."""
+async def download(
+    gh: Client, repository: RepositoryName, commit: str, into: IO[bytes]
+) -> Unknown | None:
+    """Why there is no tarball to be had, if so: the files can still be read one by one."""
 
     async def fetch() -> bool:
         into.seek(0)
@@ -28,9 +33,9 @@ async def download(gh: Client, repository: RepositoryName, commit: str, into: IO
         return await gh.download(url, into.write, limits.SEARCH_BYTES)
 
     try:
-        return await persist(fetch)
+        return None if await persist(fetch) else Unknown(limits.SEARCH_TOO_LARGE)
     except (Refused, Unavailable):
-        return False
+        return _NOT_DOWNLOADED
 
 
 def unpack(tarball: IO[bytes], tree: Tree, into: Blobs) -> None:

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from detectors import limits
-from detectors.model import Unknown
+from detectors.needs import Failed
 
 _LENGTH_BYTES = 8
 #: To the parent, once this process serves.
@@ -72,11 +72,11 @@ def _answer(request: bytes) -> bytes:
     try:
         return pickle.dumps(function(*arguments), pickle.HIGHEST_PROTOCOL)
     except MemoryError:
-        return pickle.dumps(Unknown("it needs more memory than one file may use"))
+        return pickle.dumps(Failed("it needs more memory than one file may use"))
     except RecursionError:
-        return pickle.dumps(Unknown("it is nested too deeply"))
+        return pickle.dumps(Failed("it is nested too deeply"))
     except Exception as error:
-        return pickle.dumps(Unknown(f"its analysis crashed ({type(error).__name__})"))
+        return pickle.dumps(Failed(f"its analysis crashed ({type(error).__name__})"))
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 

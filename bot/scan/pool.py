@@ -18,6 +18,7 @@ from bot.scan.stopwatch import Stopwatch
 from detectors import limits
 from detectors.engine.across import Timer
 from detectors.model import Answer, Found, Unknown
+from detectors.needs import Failed, OutOfTime
 
 T = TypeVar("T")
 
@@ -26,7 +27,7 @@ _BYTES_PER_PROCESS = 1_000_000
 _SPARE_SECONDS = 60
 _FAILURES_PER_GROUP = 10
 _GIVEN_UP = Unknown(f"it had already failed on {_FAILURES_PER_GROUP} files")
-OUT_OF_TIME = Unknown(f"the scan reached its limit of {limits.SECONDS_PER_SCAN:.0f} s")
+OUT_OF_TIME = OutOfTime()
 
 
 class Task(NamedTuple):
@@ -179,7 +180,7 @@ class Pool:
             except Stopped as stopped:
                 if self._closed:
                     raise RuntimeError("the parser pool was closed during a scan") from stopped
-                return Unknown(str(stopped))
+                return Failed(str(stopped))
             finally:
                 self._idle.put(process)
             if cache and (not task.is_lasting or task.is_lasting(pickle.loads(result))):

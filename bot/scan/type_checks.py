@@ -11,7 +11,7 @@ from bot.sources import Source
 from detectors import limits
 from detectors.files.paths import PathKind, is_kind
 from detectors.model import Answer, Change, Found, Side, Status, Unknown
-from detectors.needs import File, Listing, Search, Snapshot, TooLarge
+from detectors.needs import Failed, File, Listing, Search, Snapshot, TooLarge
 from detectors.symbols.index.finders.python_roots import installed_roots
 from detectors.symbols.typed.records import SUFFIXES, Checked, CheckerError, TypeCheck
 
@@ -34,6 +34,8 @@ class TypeChecks:
 
     def answer(self, need: TypeCheck) -> Answer[Checked]:
         files = self._head if need.side is Side.HEAD else self._base()
+        if isinstance(files, Failed):
+            return Found(Checked({}, files.reason, has_failed=True))
         if isinstance(files, Unknown):
             return files
         listing = self._snapshot[Listing(Side.HEAD)]

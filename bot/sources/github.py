@@ -41,6 +41,7 @@ class GitHubSource:
         self._to_undo: dict[str, str] = {}
         self._answers: dict[File, Answer[bytes]] = {}
         self._tried_tarball = False
+        self._why_no_tarball: Unknown | None = None
         self._abandoned = threading.Event()
         self._waiting_for: Future[Any] | None = None
         #: GitHub's own patch for each path. Only lines within one can take a suggestion.
@@ -83,7 +84,7 @@ class GitHubSource:
         if not self._tried_tarball and len(self._unread(files)) > _WORTH_A_TARBALL:
             self._fetch_tarball(tree)
         if len(unread := self._unread(files)) > limits.CONTEXT_FILES:
-            return Unknown(limits.SEARCH_TOO_LARGE)
+            return self._why_no_tarball or Unknown(limits.SEARCH_TOO_LARGE)
         # Whatever the tarball lacks is asked for together; the rest is held one file at a time.
         self._read(unread)
         return found_in(search, ((file.path, self._held(file) or Absent()) for file in files))
@@ -166,7 +167,9 @@ class GitHubSource:
             return
         with tempfile.TemporaryFile() as tarball:
             span = self._span
-            if self._wait(archive.download(self._gh, span.repository, span.head, tarball)):
+            downloading = archive.download(self._gh, span.repository, span.head, tarball)
+            self._why_no_tarball = self._wait(downloading)
+            if self._why_no_tarball is None:
                 archive.unpack(tarball, tree, self._kept)
 
 

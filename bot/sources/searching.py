@@ -7,7 +7,7 @@ from detectors import limits
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Answer, Found, Unknown
-from detectors.needs import Entry, Search, TooLarge
+from detectors.needs import Entry, Failed, Search, TooLarge
 
 
 def paths_to_search(search: Search, entries: Mapping[str, Entry]) -> list[str] | Unknown:
@@ -26,7 +26,7 @@ def found_in(search: Search, files: Iterable[tuple[str, Answer[bytes]]]) -> Answ
     deadline = time.thread_time() + limits.SECONDS_PER_SEARCH
     for path, answer in files:
         if time.thread_time() > deadline:
-            return Unknown(f"the search ran past the limit of {limits.SECONDS_PER_SEARCH:g} s")
+            return Failed(f"the search ran past the limit of {limits.SECONDS_PER_SEARCH:g} s")
         if isinstance(answer, Found) and finds(answer.value):
             found.append(path)
         elif isinstance(answer, Unknown) and not _holds_no_words(path, answer):

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from detectors.engine.suppressions import Suppression, comment_lines
 from detectors.fact_kind import FactKind, Observation
 from detectors.files.paths import PathKind, is_kind
+from detectors.files.skips import GENERATED
 from detectors.model import ChangeFact, ChangeKind, Finding, Gap, GapKind, Hidden, Role, Vector
+from detectors.packages.privileges import is_workflow
 from detectors.repo import Repo
 from detectors.rules.suppressions.added import suppression_added
 
@@ -45,7 +47,7 @@ def unverified_vectors(
     """The first gap of each vector. `concerns` holds the vectors of the check that gave a gap."""
     first: dict[Vector, Gap] = {}
     lost_first = sorted(gaps, key=lambda gap: gap.kind is not GapKind.LOST)
-    for gap in (*lost_first, *_without_grammar(repo)):
+    for gap in (*lost_first, *_generated_workflows(lost_first), *_without_grammar(repo)):
         for vector in concerns.get(gap, _concerned(gap)):
             first.setdefault(vector, gap)
     return first
@@ -56,6 +58,13 @@ def _concerned(gap: Gap) -> Iterable[Vector]:
         return ()
     # The size is known from the edits alone, unless whole files are missing from the change.
     return Vector if gap.kind is GapKind.LOST and not gap.path else _NEED_THE_CODE
+
+
+def _generated_workflows(gaps: Iterable[Gap]) -> Iterator[Gap]:
+    """A header keeps one from being read, and not from running."""
+    for gap in gaps:
+        if gap.reason == GENERATED.reason and is_workflow(gap.path):
+            yield Gap(gap.path, "a workflow that is marked as generated was not read")
 
 
 def _without_grammar(repo: Repo) -> Iterator[Gap]:

@@ -1,12 +1,12 @@
 """From a changed file's bytes to its two sides and their edits, or the reason not to read it."""
 
 from detectors import limits
+from detectors.engine.losses import must_be_read
 from detectors.facts import ChangedFile, Facts
 from detectors.facts.bounds import refusal
 from detectors.files.diff import Lines, settle
 from detectors.files.skips import BINARY, Skip, skip_by_content
 from detectors.files.text import decode
-from detectors.languages import language_of
 from detectors.model import Absent, Answer, Change, Found, Gap, Unknown
 from detectors.needs import TooLarge
 
@@ -44,8 +44,8 @@ def judge_oversized(change: Change, base: Answer[bytes], head: Answer[bytes]) ->
         return skip
     if isinstance(head, TooLarge) and head.blob and head == base:
         return _unchanged(head.reason)
-    is_program = language_of(change.path, after or "").kind == "code"
-    return None if is_program else Skip(limits.TOO_LARGE, generated=False)
+    is_needed = must_be_read(change.path, after or "")
+    return None if is_needed else Skip(limits.TOO_LARGE, generated=False)
 
 
 def unparsed(file: ChangedFile) -> list[Gap]:

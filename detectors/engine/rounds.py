@@ -18,6 +18,7 @@ from detectors.engine.doubts import doubted, once_per_sweep
 from detectors.engine.examine import Examined
 from detectors.engine.excerpts import with_excerpts
 from detectors.engine.findings import Draft, identified, one_per_fault
+from detectors.engine.losses import failures, must_be_read
 from detectors.engine.masking import masked
 from detectors.engine.opening import judge_oversized
 from detectors.engine.saved import as_saved
@@ -107,7 +108,7 @@ class Engine:
         assert self._triaged is not None and self._examined is not None
         repo = self._repo
         findings, hidden = self._findings(self._examined, dismissed)
-        gaps = [*gaps, *(item for item in self._seen if isinstance(item, Gap))]
+        gaps = [*gaps, *failures(repo), *(item for item in self._seen if isinstance(item, Gap))]
         gaps += (_gap(change, why) for change, why in self._triaged.items() if why is not None)
         gaps = sorted(set(gaps), key=_gap_order)
         analysis = Analysis(
@@ -222,9 +223,8 @@ def _weighed(each: Draft, config: Config) -> Draft:
 
 
 def _gap(change: Change, why: Skip | Unknown) -> Gap:
-    """Losing a program's source makes a scan incomplete; an oversized data file does not."""
-    is_source = language_of(change.path).kind == "code" and change.status is not Status.DELETED
-    lost = isinstance(why, Unknown) and is_source
+    is_unread = isinstance(why, Unknown) and change.status is not Status.DELETED
+    lost = is_unread and must_be_read(change.path)
     return Gap(change.path, why.reason, GapKind.LOST if lost else GapKind.SKIPPED)
 
 

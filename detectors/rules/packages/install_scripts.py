@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.files.text import quote, squash
-from detectors.model import Found, Gap, Plural, Severity, Side, Status, Vector
+from detectors.model import Found, Gap, Plural, Severity, Side, Status, Unknown, Vector
 from detectors.needs import Ecosystem
 from detectors.packages.additions import additions
 from detectors.packages.addresses import beside
@@ -96,14 +96,18 @@ def _hooks(repo: Repo) -> Iterator[Observation]:
             )
 
 
-def _script(repo: Repo, file: Examination) -> Iterator[Observation]:
+def _script(repo: Repo, file: Examination) -> Iterator[Observation | Gap]:
     """A file that a package manager finds by name, or that an install script runs."""
     name, is_new = name_of(file.path), file.change.status is Status.ADDED
+    is_run: bool | Unknown
     if name in _BY_NAME:
-        is_run = isinstance(repo.read(Side.HEAD, join(folder_of(file.path), _BY_NAME[name])), Found)
+        manifest = repo.read(Side.HEAD, join(folder_of(file.path), _BY_NAME[name]))
+        is_run = manifest if isinstance(manifest, Unknown) else isinstance(manifest, Found)
     else:
         is_run = name == "extconf.rb" or (name.endswith(_RUNNABLE) and _is_hooked(repo, file.path))
-    if is_run:
+    if isinstance(is_run, Unknown):
+        yield Gap("", f"which scripts run on install is not known: {is_run.reason}")
+    elif is_run:
         when = "the package is built" if name == "build.rs" else "the package is installed"
         yield Observation(
             f"{quote(name)} is {'new' if is_new else 'changed'}, and runs when {when}.",
@@ -113,13 +117,18 @@ def _script(repo: Repo, file: Examination) -> Iterator[Observation]:
         )
 
 
-def _is_hooked(repo: Repo, path: str) -> bool:
+def _is_hooked(repo: Repo, path: str) -> bool | Unknown:
     listing = repo.paths(Side.HEAD)
+    if isinstance(listing, Unknown):
+        return listing
     names = ("package.json", "composer.json")
     above = (join(folder, name) for folder in folders_above(path) for name in names)
     present = [each for each in above if isinstance(listing, Found) and each in listing.value]
     run = [_files_run(repo, each) for each in present]
-    return any(path in each or path.removesuffix(".js") in each for each in run)
+    if any(path in each or path.removesuffix(".js") in each for each in run):
+        return True
+    contents = (repo.read(Side.HEAD, each) for each in present)
+    return next((each for each in contents if isinstance(each, Unknown)), False)
 
 
 @memo

@@ -48,6 +48,7 @@ _PAD, _EMPTY = '{"dependencies": {"left-pad": "^1.3.0"}}\n', '{"dependencies": {
     allows=[Example("package.json", _PAD, (), _EMPTY, {"a.js": 'require("left-pad");\n'})],
 )
 def unused_dependency(repo: Repo) -> Iterator[Hit | Gap]:
+    yield from (each for each in newcomers(repo) if isinstance(each, Gap))
     if not any(isinstance(each, Newcomer) and _is_plain(repo, each) for each in newcomers(repo)):
         return
     users = users_of_newcomers(repo)

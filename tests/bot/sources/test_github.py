@@ -14,7 +14,7 @@ from bot.sources import git
 from bot.sources.github import GitHubSource
 from detectors import limits
 from detectors.model import Absent, Category, Config, Found, GapKind, Side, Status, Unknown
-from detectors.needs import File, Listing, Search, TooLarge
+from detectors.needs import Failed, File, Listing, Search, TooLarge
 from tests.end_to_end.harness import swallow
 from tests.fake_github import Fault, Submodule, Symlink
 from tests.support import InProcess
@@ -225,6 +225,17 @@ async def test_a_search_sees_what_the_tarball_leaves_out(github, source_for, tar
     answers = await asyncio.to_thread(source.read, files)
     assert [answer.value.decode() for answer in answers.values()] == ["N = 7\n", base["stamp.py"]]
     assert count(github, "/graphql") == (1 if tarball == 200 else 3)
+
+
+async def test_a_search_fails_where_only_the_lost_tarball_would_serve(
+    github, source_for, monkeypatch
+):
+    monkeypatch.setattr("detectors.limits.CONTEXT_FILES", 100)
+    base = {f"src/{n:03}.py": f"N = {n}\n" for n in range(250)}
+    source = source_for(github.pull({"a.py": "A = 1\n"}, base))
+    github.faults = [Fault("/tarball/", 404)]
+    answer = await ask(source, source.search, Search(("needle",), (".py",)))
+    assert answer == Failed("the repository could not be downloaded")
 
 
 async def test_a_later_push_downloads_only_what_it_changed(github, source_for):

@@ -7,7 +7,8 @@ import pytest
 
 from bot.scan.pool import OUT_OF_TIME, Pool, Task
 from detectors import limits
-from detectors.model import Config, Found, GapKind, Severity, Unknown
+from detectors.model import Config, Found, GapKind, Severity
+from detectors.needs import Failed
 from scoring.verdict import Conclusion
 from tests.support import prompts, scan_change, swallow
 
@@ -29,10 +30,10 @@ def test_the_pool_outlives_a_crash_a_hang_and_a_greedy_task(one_shot):
     with Pool(1, one_shot=one_shot) as pool:
         assert pool.map(tasks) == [
             Found(1),
-            Unknown("its parser crashed"),
-            Unknown("it ran past the limit of 0.2 s"),
-            Unknown("it ran past the limit of 0.05 s"),
-            Unknown("it needs more memory than one file may use"),
+            Failed("its parser crashed"),
+            Failed("it ran past the limit of 0.2 s"),
+            Failed("it ran past the limit of 0.05 s"),
+            Failed("it needs more memory than one file may use"),
             Found(2),
         ]
 
