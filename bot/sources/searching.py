@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from detectors import limits
 from detectors.files.paths import PathKind, is_kind
-from detectors.files.text import quote
+from detectors.files.text import quote, without_mark
 from detectors.model import Answer, Found, Unknown
 from detectors.needs import Entry, Failed, Search, TooLarge
 
@@ -27,7 +27,7 @@ def found_in(search: Search, files: Iterable[tuple[str, Answer[bytes]]]) -> Answ
     for path, answer in files:
         if time.thread_time() > deadline:
             return Failed(f"the search ran past the limit of {limits.SECONDS_PER_SEARCH:g} s")
-        if isinstance(answer, Found) and finds(answer.value):
+        if isinstance(answer, Found) and finds(without_mark(answer.value)):
             found.append(path)
         elif isinstance(answer, Unknown) and not _holds_no_words(path, answer):
             return Unknown(f"{quote(path)} could not be searched: {answer.reason}")

@@ -21,7 +21,7 @@ def decode(data: bytes) -> str | None:
 
 
 def without_mark(data: bytes) -> bytes:
-    """For a patch, whose parts are decoded one by one: UTF-8 if it had a byte-order mark."""
+    """For bytes that are searched, or decoded in parts: UTF-8 if they had a byte-order mark."""
     rest, encoding = EncodingDetector.strip_byte_order_mark(data)
     return rest if encoding in (None, "utf-8") else (decode(data) or "").encode()
 
