@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 from detectors.engine.secrets import MASK, mask, secrets_in
@@ -18,7 +19,9 @@ _ABOVE, _BELOW = 3, 20
 _KEY_LINES = 60
 _MOST_KNOWN = 200
 _SHORTEST = 3
-_QUOTATION = re.compile(r"(?<=`)[^`…]{3,}+(?=(?P<cut>…?)`)")
+_QUOTATION = re.compile(r"(?<=[`…])[^`…]{3,}+(?=(?P<cut>…?)`)")
+_QUOTED = re.compile(r"`([^`]++)`")
+_AFTER_A_CUT = re.compile(r"(?<=`…)[^`]++")
 _CUT = re.compile(r"(?<=\n)|(?=…)")
 
 
@@ -45,6 +48,8 @@ class FileSecrets:
 
     def mask_prose(self, text: str, line: int) -> str:
         """A message, a question or a reason about what stands at `line`."""
+        if not self._is_code:  # What it quotes may stand far from `line`, or on the other side.
+            text = _QUOTED.sub(lambda quoted: f"`{mask(quoted[1], False)}`", text)
         return self._without_known(mask(text), line)
 
     def mask_lines(self, text: str, line: int) -> str:
@@ -69,6 +74,7 @@ class FileSecrets:
             if not (secret.isalpha() and secret.islower() and len(secret) < 12):
                 pieces = _CUT.split(text.replace(secret, MASK))
                 text = "".join(_without_start_of(secret, piece) for piece in pieces)
+            text = _AFTER_A_CUT.sub(partial(_without_end_of, secret), text)
         return text
 
 
@@ -90,6 +96,14 @@ def _without_start_of(secret: str, piece: str) -> str:
     while start >= 0 and (not secret.startswith(body[start:]) or body[:start][-1:].isalnum()):
         start = body.find(secret[:_SHORTEST], start + 1)
     return piece if start < 0 else body[:start] + MASK + piece[len(body) :]
+
+
+def _without_end_of(secret: str, after_cut: re.Match[str]) -> str:
+    """Mask the start of a quotation that begins inside the secret."""
+    text = after_cut[0]
+    lengths = range(min(len(text), len(secret)), _SHORTEST - 1, -1)
+    length = next((each for each in lengths if secret.endswith(text[:each])), 0)
+    return MASK + text[length:] if length else text
 
 
 def masked(analysis: Analysis, repo: Repo) -> Analysis:

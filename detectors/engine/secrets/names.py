@@ -68,7 +68,7 @@ def _rest_of_line(text: str, name: re.Match[str], found: re.Match[str]) -> re.Ma
 
 
 def _is_named(name: str) -> bool:
-    return _SECRET_NAME.search(name[-30:]) is not None or name.lower() in ("pwd", "pass")
+    return _SECRET_NAME.search(name[-30:]) is not None or name.lower() in ("pwd", "pass", "_auth")
 
 
 def _is_secret_value(before: str, name: str, found: re.Match[str], is_code: bool) -> bool:

@@ -2,12 +2,14 @@ import json
 from dataclasses import replace
 from types import SimpleNamespace
 
+import pytest
+
 from bot.render.payload import payload
 from detectors.engine import rounds
 from detectors.engine.masking import masked
 from detectors.model import Analysis, Config, CustomRule, Fix, Gap
 from tests.bot.render.samples import finding
-from tests.support import scan_change
+from tests.support import facts, scan_change
 
 SECRET = "hunter2Prod99"
 HEAD = {
@@ -55,3 +57,29 @@ def test_a_fix_that_would_show_or_alter_a_secret_is_dropped():
     found = tuple(replace(finding(line=1), fix=fix) for fix in fixes)
     kept = [each.fix for each in masked(Analysis(found), holding(lines)).findings]
     assert kept == [Fix(1, 1), None, None, None]
+
+
+@pytest.mark.parametrize("after", [" x", " and then a few more words, to the number "])
+def test_a_quotation_that_begins_inside_a_secret_is_masked(after):
+    token = "ghp_" + "a8Kd93LmZq7Xw2Vb5Nc1Rt6Yu4Io0PpAsDfG"
+    test = f'def test_a():\n    assert head() == "Bearer, at some length, {token}%s{after}"\n'
+    report = scan_change({"tests/test_a.py": test % " 2"}, {"tests/test_a.py": test % " 1"})
+    [fact] = facts(report, "expectation-changed")
+    assert "…[masked] 2" in fact.message and "…[masked] 1" in fact.message
+    assert token[-6:] not in json.dumps(payload(report))
+
+
+def test_a_removed_setting_is_masked_however_far_down_it_stood():
+    jobs = "on: push\njobs:\n  a:\n    steps:\n      - run: make\n"
+    others = "  # A note.\n" * 30
+    base = f"env:\n  NAME: word\n{others}  db_password: correcthorse\n{jobs}"
+    path = ".github/workflows/ci.yml"
+    report = scan_change({path: f"env:\n  NAME: word\n{jobs}"}, {path: base})
+    [fact] = facts(report, "review-controls")
+    assert "`db_password: [masked]`" in fact.message
+
+
+def test_the_login_beside_a_new_registry_is_masked():
+    report = scan_change({".npmrc": "registry=https://npm.example.com\n_auth=YmFsbDpiYWxs\n"})
+    [fact] = facts(report, "dependency-source")
+    assert fact.excerpt[-1].text == "_auth=[masked]"
