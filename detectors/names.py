@@ -134,18 +134,6 @@ class Definition(NamedTuple):
         return dotted(self.parent.removesuffix(".self").rpartition(".")[2], self.name)
 
 
-class Origin(StrEnum):
-    """What the first name of a reference is bound to."""
-
-    IMPORT = "import"
-    #: A definition at the top of the file.
-    MODULE = "module"
-    #: `self`, `cls` or `this`.
-    RECEIVER = "receiver"
-    #: Nothing in the file: a built-in, a global, a name from a wildcard, or a mistake.
-    FREE = "free"
-
-
 class Reference(NamedTuple):
     """One distinct dotted name that a file reads, unless it starts from a local variable."""
 
@@ -153,11 +141,9 @@ class Reference(NamedTuple):
     span: Span
     #: `("os", "path", "join")`.
     names: tuple[str, ...]
-    origin: Origin
     #: The import that it starts from, if that is unambiguous. In Rust, where a path needs none,
     #: an import of the path's first name.
     source: Import | None = None
-    called: bool = False
     #: It reaches into a module, so that another file can show whether the member exists, and the
     #: code neither tests for that member, nor supplies it, nor expects it to be missing.
     is_member: bool = False

@@ -9,7 +9,7 @@ from bot.pages import links
 from bot.pages.responses import html, not_found, notice
 from bot.render.html import page
 from bot.store import Store
-from bot.store.scans import Origin
+from bot.store.scans import ScanSubject
 
 
 class Reports:
@@ -35,7 +35,7 @@ class Reports:
             "Comment /rescan on the pull request for a new one.",
         )
 
-    def _described(self, origin: Origin) -> dict[str, object]:
+    def _described(self, origin: ScanSubject) -> dict[str, object]:
         url = origin.url or f"{self._site_url}/{origin.repository}"
         return {
             "repository": origin.repository,

@@ -34,7 +34,7 @@ def scan_id(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
-class Origin(NamedTuple):
+class ScanSubject(NamedTuple):
     """What a scan was of. The repository has its present name, so that links outlive a rename."""
 
     repository: str
@@ -89,7 +89,7 @@ class Scans:
             row = connection.execute(query).first()
         return None if row is None else decode(*row)
 
-    def origin(self, public_id: str) -> Origin | None:
+    def origin(self, public_id: str) -> ScanSubject | None:
         own = scans.c["number", "at", "title", "author", "opened_at"]
         query = (
             select(repositories.c.name, repositories.c.url, *own)
@@ -98,7 +98,7 @@ class Scans:
         )
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return None if row is None else Origin(*row)
+        return None if row is None else ScanSubject(*row)
 
     def since(self, pull: Pull, key: str, report: Report) -> Since | None:
         """How `report` differs from the pull request's last scan. None if this is the first."""

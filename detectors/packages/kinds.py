@@ -6,7 +6,7 @@ from detectors.needs import Ecosystem
 from detectors.packages.names import words_of
 
 
-class Kind(NamedTuple):
+class ManifestKind(NamedTuple):
     ecosystem: Ecosystem
     #: "module:function" in `detectors.packages.readers`, which is imported at first use.
     reader: str
@@ -19,26 +19,26 @@ class Kind(NamedTuple):
         return self is _PLATFORM
 
 
-REQUIREMENTS = Kind(Ecosystem.PYPI, "requirements:read", is_loose=True)
-SCRIPT = Kind(Ecosystem.PYPI, "pyproject:read_script")
-_PLATFORM = Kind(Ecosystem.PYPI, "platforms:read")
-_CONDA = Kind(Ecosystem.PYPI, "conda:read", is_loose=True)
-_PIP = Kind(Ecosystem.PYPI, "settings:read_pip", is_loose=True)
-_NPMRC = Kind(Ecosystem.NPM, "settings:read_npmrc", is_loose=True)
-_CARGO = Kind(Ecosystem.CARGO, "settings:read_cargo", is_loose=True)
-_GRADLE = Kind(Ecosystem.MAVEN, "gradle:read")
-_MSBUILD = Kind(Ecosystem.NUGET, "nuget:read")
-_BUNDLER = Kind(Ecosystem.RUBYGEMS, "bundler:read")
+REQUIREMENTS = ManifestKind(Ecosystem.PYPI, "requirements:read", is_loose=True)
+SCRIPT = ManifestKind(Ecosystem.PYPI, "pyproject:read_script")
+_PLATFORM = ManifestKind(Ecosystem.PYPI, "platforms:read")
+_CONDA = ManifestKind(Ecosystem.PYPI, "conda:read", is_loose=True)
+_PIP = ManifestKind(Ecosystem.PYPI, "settings:read_pip", is_loose=True)
+_NPMRC = ManifestKind(Ecosystem.NPM, "settings:read_npmrc", is_loose=True)
+_CARGO = ManifestKind(Ecosystem.CARGO, "settings:read_cargo", is_loose=True)
+_GRADLE = ManifestKind(Ecosystem.MAVEN, "gradle:read")
+_MSBUILD = ManifestKind(Ecosystem.NUGET, "nuget:read")
+_BUNDLER = ManifestKind(Ecosystem.RUBYGEMS, "bundler:read")
 
 _BY_NAME = {
-    "pyproject.toml": Kind(Ecosystem.PYPI, "pyproject:read"),
-    "pipfile": Kind(Ecosystem.PYPI, "pyproject:read_pipfile"),
-    "pixi.toml": Kind(Ecosystem.PYPI, "conda:read_pixi"),
-    "setup.py": Kind(Ecosystem.PYPI, "setup_script:read"),
-    "setup.cfg": Kind(Ecosystem.PYPI, "ini:read_setup"),
-    "tox.ini": Kind(Ecosystem.PYPI, "ini:read_tox"),
-    "uv.toml": Kind(Ecosystem.PYPI, "pyproject:read_uv", is_loose=True),
-    "pdm.toml": Kind(Ecosystem.PYPI, "settings:read_pdm"),
+    "pyproject.toml": ManifestKind(Ecosystem.PYPI, "pyproject:read"),
+    "pipfile": ManifestKind(Ecosystem.PYPI, "pyproject:read_pipfile"),
+    "pixi.toml": ManifestKind(Ecosystem.PYPI, "conda:read_pixi"),
+    "setup.py": ManifestKind(Ecosystem.PYPI, "setup_script:read"),
+    "setup.cfg": ManifestKind(Ecosystem.PYPI, "ini:read_setup"),
+    "tox.ini": ManifestKind(Ecosystem.PYPI, "ini:read_tox"),
+    "uv.toml": ManifestKind(Ecosystem.PYPI, "pyproject:read_uv", is_loose=True),
+    "pdm.toml": ManifestKind(Ecosystem.PYPI, "settings:read_pdm"),
     "pip.conf": _PIP,
     "pip.ini": _PIP,
     "manifest.json": _PLATFORM,
@@ -48,20 +48,20 @@ _BY_NAME = {
     "pyscript.toml": _PLATFORM,
     "pyscript.json": _PLATFORM,
     "__manifest__.py": _PLATFORM,
-    "package.json": Kind(Ecosystem.NPM, "npm:read"),
-    "pnpm-workspace.yaml": Kind(Ecosystem.NPM, "npm:read_pnpm_workspace"),
-    "deno.json": Kind(Ecosystem.NPM, "npm:read_deno"),
-    "deno.jsonc": Kind(Ecosystem.NPM, "npm:read_deno"),
+    "package.json": ManifestKind(Ecosystem.NPM, "npm:read"),
+    "pnpm-workspace.yaml": ManifestKind(Ecosystem.NPM, "npm:read_pnpm_workspace"),
+    "deno.json": ManifestKind(Ecosystem.NPM, "npm:read_deno"),
+    "deno.jsonc": ManifestKind(Ecosystem.NPM, "npm:read_deno"),
     ".yarnrc": _NPMRC,
-    ".yarnrc.yml": Kind(Ecosystem.NPM, "settings:read_yarnrc", is_loose=True),
-    "bunfig.toml": Kind(Ecosystem.NPM, "settings:read_bunfig"),
-    "go.mod": Kind(Ecosystem.GO, "go:read"),
-    "go.work": Kind(Ecosystem.GO, "go:read"),
-    "cargo.toml": Kind(Ecosystem.CARGO, "cargo:read"),
-    "pom.xml": Kind(Ecosystem.MAVEN, "maven:read"),
+    ".yarnrc.yml": ManifestKind(Ecosystem.NPM, "settings:read_yarnrc", is_loose=True),
+    "bunfig.toml": ManifestKind(Ecosystem.NPM, "settings:read_bunfig"),
+    "go.mod": ManifestKind(Ecosystem.GO, "go:read"),
+    "go.work": ManifestKind(Ecosystem.GO, "go:read"),
+    "cargo.toml": ManifestKind(Ecosystem.CARGO, "cargo:read"),
+    "pom.xml": ManifestKind(Ecosystem.MAVEN, "maven:read"),
     "packages.config": _MSBUILD,
     "nuget.config": _MSBUILD,
-    "composer.json": Kind(Ecosystem.COMPOSER, "composer:read"),
+    "composer.json": ManifestKind(Ecosystem.COMPOSER, "composer:read"),
     "gemfile": _BUNDLER,
     "gems.rb": _BUNDLER,
 }
@@ -71,20 +71,20 @@ _BY_ENDING = {
     "/.cargo/config.toml": _CARGO,
     ".gradle": _GRADLE,
     ".gradle.kts": _GRADLE,
-    ".versions.toml": Kind(Ecosystem.MAVEN, "gradle:read_catalog"),
-    "/.mvn/maven.config": Kind(Ecosystem.MAVEN, "settings:read_maven_options"),
+    ".versions.toml": ManifestKind(Ecosystem.MAVEN, "gradle:read_catalog"),
+    "/.mvn/maven.config": ManifestKind(Ecosystem.MAVEN, "settings:read_maven_options"),
     ".gemspec": _BUNDLER,
     ".gemfile": _BUNDLER,
-    "/.bundle/config": Kind(Ecosystem.RUBYGEMS, "settings:read_bundler", is_loose=True),
+    "/.bundle/config": ManifestKind(Ecosystem.RUBYGEMS, "settings:read_bundler", is_loose=True),
     **dict.fromkeys((".csproj", ".fsproj", ".vbproj", ".props", ".targets"), _MSBUILD),
 }
 _ENDINGS = tuple(_BY_ENDING)
-_MAVEN_SETTINGS = Kind(Ecosystem.MAVEN, "settings:read_maven")
+_MAVEN_SETTINGS = ManifestKind(Ecosystem.MAVEN, "settings:read_maven")
 _REQUIREMENT_WORDS = {"requirement", "requirements", "reqs", "constraints"}
 _CONDA_WORDS = {"environment", "conda", "env"}
 
 
-def kind_of(path: str) -> Kind | None:
+def kind_of(path: str) -> ManifestKind | None:
     path = f"/{path.lower()}"
     folder, _, name = path.rpartition("/")
     if name in _BY_NAME:

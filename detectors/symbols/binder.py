@@ -11,7 +11,6 @@ from detectors.facts import Facts, fact
 from detectors.languages import Language
 from detectors.languages.dialect import NAME, Space, dialect_of, has_dialect, names_query
 from detectors.languages.nodes import text_of
-from detectors.model import Span
 from detectors.names import Import
 from detectors.symbols.scopes import SCOPE_KINDS, Binding, Scope, ScopeTree
 from detectors.syntax.parse import Syntax, grammar_of
@@ -68,9 +67,6 @@ class Binder:
         A name that nothing binds stands for itself. None for what the file defines, or no name.
         """
         return self._qualified(*node.byte_range, _ALIASES)
-
-    def qualified_at(self, span: Span) -> str | None:
-        return self._qualified(span.start, span.end, _ALIASES)
 
     def _qualified(self, start: int, end: int, steps: int) -> str | None:
         written = self.chain.fullmatch(self.source, start, end)

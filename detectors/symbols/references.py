@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from detectors.facts import Facts
 from detectors.languages.nodes import text_of
 from detectors.model import Span
-from detectors.names import Import, Origin, Reference
+from detectors.names import Import, Reference
 from detectors.symbols.binder import Binder, binder_of, names_in
 from detectors.symbols.scopes import Scope
 
@@ -16,7 +16,7 @@ def references_of(file: Facts) -> list[Reference]:
     supplied = {(written.partition(".")[0], written.rpartition(".")[2]) for written in assigned}
     found = list(binder.dialect.implied_references())
     for name, offsets in binder.references.items():
-        for origin, imported, group in _meanings(binder, name, offsets):
+        for imported, group in _meanings(binder, name, offsets):
             for written, uses in _chains(binder, group).items():
                 names, size = tuple(names_in(written)), len(written)
                 start, source = uses[0], None
@@ -24,11 +24,8 @@ def references_of(file: Facts) -> list[Reference]:
                     start, source = _first_member(binder, names, imported, uses)
                 line = file.line_at(start)
                 span = Span(line, line + written.count(b"\n"), start, start + size)
-                called = b"(" in [binder.source[at + size : at + size + 1] for at in uses]
                 lines = tuple(dict.fromkeys(map(file.line_at, uses)))
-                found.append(
-                    Reference(span, names, origin, source or imported, called, bool(source), lines)
-                )
+                found.append(Reference(span, names, source or imported, bool(source), lines))
     return sorted(found, key=lambda each: each.span.start)
 
 
@@ -44,10 +41,10 @@ def _chains(binder: Binder, offsets: list[int]) -> dict[bytes, list[int]]:
 
 def _meanings(
     binder: Binder, name: str, offsets: list[int]
-) -> Iterator[tuple[Origin, Import | None, list[int]]]:
+) -> Iterator[tuple[Import | None, list[int]]]:
     """The offsets of a name by what it is bound to, less those of local variables."""
     if name in binder.dialect.receivers:
-        yield Origin.RECEIVER, None, offsets
+        yield None, offsets
         return
     root = binder.scopes.root
     for scope, group in _by_scope(binder, name, offsets).items():
@@ -55,9 +52,9 @@ def _meanings(
         if imports := [binder.dialect.meaning(each.imported) for each in bindings if each.imported]:
             is_clear = len(imports) == len(bindings)
             is_clear &= len({(each.module, each.name) for each in imports}) == 1
-            yield Origin.IMPORT, imports[0] if is_clear else None, group
+            yield imports[0] if is_clear else None, group
         elif scope is None or scope is root:
-            yield Origin.MODULE if scope else Origin.FREE, None, group
+            yield None, group
 
 
 def _by_scope(binder: Binder, name: str, offsets: list[int]) -> dict[Scope | None, list[int]]:

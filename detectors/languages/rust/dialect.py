@@ -10,7 +10,7 @@ from detectors.languages.dialect import Dialect, Space
 from detectors.languages.nodes import child_of_type, field_text, lineage, parent_type, text_of
 from detectors.languages.rust import macros
 from detectors.languages.rust.imports import attributes_of, imports_in, placed
-from detectors.names import Definition, Import, Kind, Origin, Reference, Visibility
+from detectors.names import Definition, Import, Kind, Reference, Visibility
 
 _PATHS = ("scoped_identifier", "scoped_type_identifier")
 _TYPES = ("trait_item", "struct_item", "union_item", "enum_item", "type_item")
@@ -95,7 +95,7 @@ class Rust(Dialect):
             if self.body_of(item) is None and not (source := placed(item)).conditional:
                 span, names = source.span, ("self", *self.declared_names(item))
                 source = source._replace(module="self")
-                yield Reference(span, names, Origin.MODULE, source, False, True, (span.line,))
+                yield Reference(span, names, source, is_member=True, lines=(span.line,))
 
     def mentions(self, name: str, token: Node, offset: int) -> bool:
         follows = self.source[max(offset - 7, 0) : offset].endswith

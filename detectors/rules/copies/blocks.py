@@ -10,8 +10,9 @@ from typing import NamedTuple
 from detectors.files.diff import Lines
 from detectors.files.text import squash
 from detectors.model import Span
-from detectors.rules.copies.likeness import CONTROL, KEYWORDS, MANY_NAMES, Place, keywords_of
-from detectors.rules.copies.sources import Probe, kind_of_file, probe
+from detectors.rules.copies.candidates import Probe, kind_of_file, probe
+from detectors.rules.copies.likeness import MANY_NAMES, Place
+from detectors.rules.copies.tokens import CONTROL, KEYWORDS, keywords_of
 
 SHORTEST_BLOCK = 12
 #: Lines of brackets alone count towards a block's length, but it needs this many different others.

@@ -10,7 +10,7 @@ from detectors.files.text import count, quote
 from detectors.model import Category, Context, Found, Side, Tier, value_or
 from detectors.repo import FileSide, Repo, memo
 from detectors.rule import Example, Hit, side_rule
-from detectors.rules.copies.sources import kind_of_file, records_in
+from detectors.rules.copies.candidates import kind_of_file, records_in
 
 _FILES_FOR_A_DOC = 3
 _MOST_NEIGHBOURS = 300

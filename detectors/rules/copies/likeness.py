@@ -1,32 +1,13 @@
 """How alike two bodies are, and whether a maintainer would want them to be one."""
 
 import re
-from collections import Counter
-from functools import cache
 from typing import NamedTuple
 
-from detectors.facts.bodies import INCIDENTAL, SHORTEST_BODY, Body
+from detectors.facts.bodies import SHORTEST_BODY, Body
 from detectors.files.paths import PathKind, folder_of, is_kind
 from detectors.rule import Doubt
+from detectors.rules.copies.tokens import CONTROL, Tokens, length_of, rows_of
 
-_TOKEN = r'("_*"|\d[\w.]*)|(?:(\.|->|::)\s*+)?([^\W\d]\w*)(\s?\(|!(?!=)|)|([^\s,;]|\n)'
-_ANNOTATION = r"(?m)^([ \t]*+(?:(?:let|const|var|val|mut) )*+[\w.]++)(: [^=\n]++)(?==)"
-CONTROL = frozenset({
-    "if", "for", "while", "switch", "match", "case", "when", "try", "foreach", "loop", "unless",
-    "guard",
-})  # fmt: skip
-KEYWORDS = CONTROL | {
-    "and", "as", "async", "await", "break", "catch", "continue", "def", "defer", "del", "do",
-    "elif", "else", "end", "except", "false", "finally", "in", "is", "new", "nil", "not", "null",
-    "or", "raise", "range", "return", "self", "then", "this", "throw", "true", "with", "yield",
-}  # fmt: skip
-#: Keywords of a few kinds of file, which others use as the names of variables.
-_RESERVED_IN = {
-    "end": "rb rake lua", "then": "rb rake lua sh bash scala", "unless": "rb rake",
-    "match": "rs scala php", "when": "rb rake kt kts cs", "loop": "rs rb rake", "guard": "swift",
-    "range": "go", "defer": "go swift", "def": "py rb rake scala", "del": "py",
-}  # fmt: skip
-_PRIMITIVES = frozenset({"int", "long", "short", "float", "double", "decimal", "bool", "boolean"})
 _FEWEST_TOKENS = 32
 _MOST_VALUES = 3
 #: With more of them changed, the text is what the function is for.
@@ -77,19 +58,6 @@ DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _TYPES, _INTERFACE, _WRAPPERS
 BLOCK_DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _INTERFACE)
 
 
-class Reading(NamedTuple):
-    """A body's tokens, with each variable replaced by the order of its first use."""
-
-    outline: tuple[str | int, ...]
-    #: The functions, members and types that it uses, in order.
-    names: tuple[str, ...]
-    literals: tuple[bytes, ...]
-    #: The words of its parameter list that are no variables of the body.
-    types: frozenset[str]
-    #: Its lines of more than brackets, with all variables alike, and all literals.
-    lines: Counter[str]
-
-
 class _Difference(NamedTuple):
     in_steps: bool
     in_types: bool
@@ -105,71 +73,16 @@ class Place(NamedTuple):
     home: str = ""
 
 
-def keywords_of(path: str) -> frozenset[str]:
-    return _keywords(path.rpartition(".")[2])
-
-
-@cache
-def _keywords(suffix: str) -> frozenset[str]:
-    free = {word for word, kinds in _RESERVED_IN.items() if suffix not in kinds.split()}
-    return KEYWORDS - free - ({"new", "case"} if suffix == "py" else set())
-
-
-def read(body: Body, keywords: frozenset[str]) -> Reading:
-    outline: list[str | int] = []
-    names, literals = [], []
-    variables: dict[str, int] = {}
-    parameters = set(re.findall(r"\w+", body.parameters)) - {body.name}
-    passed = set(re.findall(r"[(,]\s*+(\w++)(?= ?[,):=])", body.parameters))
-    # A word that only ever stands before a dot, as `json` does, is a module or a field.
-    local = parameters.union(re.findall(r"\b\w++(?!\.)", body.code))
-    code = re.sub(_ANNOTATION, lambda match: match[1] + " " * len(match[2]), body.code)
-    plain: list[str] = []
-    local -= _PRIMITIVES
-    for token in re.finditer(_TOKEN, code):
-        literal, access, word, call, mark = token.groups()
-        if literal:
-            literals.append(body.source[token.start() : token.end()].replace(b"'", b'"'))
-            outline.append('"')
-            plain.append('"')
-        elif mark or word in keywords:
-            outline += [] if mark == "\n" else [mark or word]
-            plain.append(mark or word)
-        elif access or (call and word not in passed) or word[0].isupper() or word not in local:
-            names.append(word)
-            outline.append(f"{access}name{call.strip()}")
-            plain.append(word)
-        else:
-            outline.append(variables.setdefault(word, len(variables)))
-            plain.append("_")
-    types = frozenset(parameters - variables.keys() - keywords)
-    lines = Counter(line for line in "".join(plain).split("\n") if line.strip("{}()[]"))
-    return Reading(tuple(outline), tuple(names), tuple(literals), types, lines)
-
-
-def length_of(body: Body) -> int:
-    """Its lines of code, without the braces around it."""
-    inner = body.code.strip().removeprefix("{").removesuffix("}")
-    return sum(1 for line in inner.split("\n") if line.strip())
-
-
-def rows_of(body: Body) -> Counter[bytes]:
-    """The brackets and operators of each line that has any."""
-    return Counter(body.code.encode("latin-1").translate(None, INCIDENTAL).split())
-
-
-def is_substantial(place: Place, reading: Reading) -> bool:
+def is_substantial(place: Place, tokens: Tokens) -> bool:
     """Whether a body is logic: long enough, and no table whose rows all look alike."""
-    if len(reading.outline) < _FEWEST_TOKENS or length_of(place.body) < SHORTEST_BODY:
+    if len(tokens.outline) < _FEWEST_TOKENS or length_of(place.body) < SHORTEST_BODY:
         return False
     commonest = max((n for row, n in rows_of(place.body).items() if row.strip(b"{}")), default=0)
     is_table = commonest > _TABLE_SHARE * length_of(place.body)
     return not is_table and not is_kind(place.path, _SELF_CONTAINED)
 
 
-def doubts_about(
-    copy: Place, original: Place, ours: Reading, theirs: Reading
-) -> list[Doubt] | None:
+def doubts_about(copy: Place, original: Place, ours: Tokens, theirs: Tokens) -> list[Doubt] | None:
     """Why one body's repeating another may be meant. None if it is no repeat worth reporting."""
     if copy.path != original.path:
         ours, theirs = (_unnamed(each, copy.body, original.body) for each in (ours, theirs))
@@ -214,7 +127,7 @@ def doubts_about_block(
     return [doubt for doubt, holds in applies.items() if holds]
 
 
-def _difference(ours: Reading, theirs: Reading) -> _Difference | None:
+def _difference(ours: Tokens, theirs: Tokens) -> _Difference | None:
     """None for bodies that are not even near copies."""
     if ours.outline == theirs.outline:
         names = {pair for pair in zip(ours.names, theirs.names, strict=True) if pair[0] != pair[1]}
@@ -285,7 +198,7 @@ def _is_meant(copy: Place, original: Place) -> bool:
     return _are_variants(copy, original) or re.search(_ACKNOWLEDGED, body.source) is not None
 
 
-def _unnamed(reading: Reading, body: Body, other: Body) -> Reading:
+def _unnamed(tokens: Tokens, body: Body, other: Body) -> Tokens:
     """Without what was renamed with the function: its calls to itself, or `User` in `loadUser`."""
     own = {word.removesuffix("s") for word in _words(body.name) ^ _words(other.name)}
 
@@ -293,21 +206,21 @@ def _unnamed(reading: Reading, body: Body, other: Body) -> Reading:
         is_own = name in (body.name, other.name) or (name[0].isupper() and name.lower() in own)
         return "" if is_own else name
 
-    names, types = map(unnamed, reading.names), map(unnamed, reading.types)
-    return reading._replace(names=tuple(names), types=frozenset(types))
+    names, types = map(unnamed, tokens.names), map(unnamed, tokens.types)
+    return tokens._replace(names=tuple(names), types=frozenset(types))
 
 
 def _words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", name)}
 
 
-def _is_mostly_shared(ours: Reading, theirs: Reading) -> bool:
+def _is_mostly_shared(ours: Tokens, theirs: Tokens) -> bool:
     """Whether one only adds a step to the other, or they share enough to outweigh a changed one."""
     shared = ours.lines & theirs.lines
     return len(shared) >= SHORTEST_BODY + (-1 if _only_adds(ours, theirs) else 1)
 
 
-def _only_adds(ours: Reading, theirs: Reading) -> bool:
+def _only_adds(ours: Tokens, theirs: Tokens) -> bool:
     return ours.lines < theirs.lines or theirs.lines < ours.lines
 
 

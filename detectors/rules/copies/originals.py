@@ -17,23 +17,15 @@ from detectors.rules.copies.blocks import (
     run_of,
     split_by_age,
 )
-from detectors.rules.copies.likeness import (
-    Place,
-    Reading,
-    doubts_about,
-    doubts_about_block,
-    is_substantial,
-    keywords_of,
-    read,
-    rows_of,
-)
-from detectors.rules.copies.sources import (
+from detectors.rules.copies.candidates import (
     home_of,
     kind_of_file,
     likely_originals,
     probe,
     records_in,
 )
+from detectors.rules.copies.likeness import Place, doubts_about, doubts_about_block, is_substantial
+from detectors.rules.copies.tokens import Tokens, keywords_of, read, rows_of
 
 #: A body is compared with this many of the same shape, so that a crowd of them stays linear.
 _COMPARISONS = 20
@@ -132,11 +124,11 @@ def _first_arrivals(repo: Repo, earlier: list[Place]) -> int:
 
 
 def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
-    if not earlier or not is_substantial(place, ours := _reading(repo, place)):
+    if not earlier or not is_substantial(place, ours := _tokens(repo, place)):
         return None
     weaker = None
     for original in earlier[:_COMPARISONS]:
-        doubts = doubts_about(place, original, ours, _reading(repo, original))
+        doubts = doubts_about(place, original, ours, _tokens(repo, original))
         if doubts == []:
             return Copy(place, original, doubts)
         weaker = weaker or (Copy(place, original, doubts) if doubts else None)
@@ -144,7 +136,7 @@ def _best_copy(repo: Repo, place: Place, earlier: list[Place]) -> Copy | None:
 
 
 @memo
-def _reading(repo: Repo, place: Place) -> Reading:
+def _tokens(repo: Repo, place: Place) -> Tokens:
     return read(place.body, keywords_of(place.path))
 
 
@@ -203,8 +195,8 @@ def _changed_runs(repo: Repo) -> tuple[list[Run], list[Run]]:
 def _search(repo: Repo) -> tuple[list[str], str]:
     sought = []
     for place in () if repo.whole_tree else _changed_bodies(repo)[0]:
-        if is_substantial(place, reading := _reading(repo, place)):
-            sought.append((place.path, probe(reading.names, len(place.body.code), _OWN_NAMES)))
+        if is_substantial(place, tokens := _tokens(repo, place)):
+            sought.append((place.path, probe(tokens.names, len(place.body.code), _OWN_NAMES)))
     sought += ((run.place.path, each) for run in _changed_runs(repo)[0] for each in probes_for(run))
     return likely_originals(repo, sought)
 

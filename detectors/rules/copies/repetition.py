@@ -7,8 +7,9 @@ from detectors.files.text import quote
 from detectors.model import Category, Gap, Span, Tier
 from detectors.repo import Repo
 from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.copies.likeness import BLOCK_DOUBTS, DOUBTS, length_of
+from detectors.rules.copies.likeness import BLOCK_DOUBTS, DOUBTS
 from detectors.rules.copies.originals import copied_blocks, copies, unsearched
+from detectors.rules.copies.tokens import length_of
 
 _PARSER = """\
 def parse_users(text):

@@ -10,7 +10,7 @@ from detectors.rule import Cause, Doubt, Example, Hit, side_rule
 from detectors.rules.symbols.lint_settings import ignores_unused_imports
 from detectors.rules.symbols.needed_imports import may_be_needed
 from detectors.symbols.index.uses import runs_in_place
-from detectors.symbols.unused import UnusedImport
+from detectors.symbols.unused_imports import UnusedImport
 
 SUBMODULE = Doubt("submodule", "A package's submodule is often loaded only for what it registers.")
 LINTER_IGNORES = Doubt("linter-ignores", "The project's lint settings switch that check off.")

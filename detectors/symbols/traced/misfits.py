@@ -18,7 +18,7 @@ from detectors.symbols.traced import suppliers
 from detectors.symbols.traced.alterations import alteration_behind, alterations
 from detectors.symbols.traced.values import (
     SUFFIXES,
-    Value,
+    Traced,
     family_of,
     members_of,
     objects_in,
@@ -39,7 +39,7 @@ class _Suspect(NamedTuple):
 
     misfit: Misfit
     #: What lacks the member. For a call, None unless the callee is known only by its name.
-    owner: Value | None = None
+    owner: Traced | None = None
     is_proved: bool = False
     #: The use is of an instance, whose class gives it no data and never had the member.
     is_stateless: bool = False

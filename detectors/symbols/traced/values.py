@@ -27,7 +27,7 @@ prependOnceListener listeners rawListeners listenerCount eventNames setMaxListen
 _events _eventsCount _maxListeners domain defaultMaxListeners"""
 
 
-class Value(NamedTuple):
+class Traced(NamedTuple):
     path: str
     #: Of its thing, in that file.
     key: int
@@ -39,7 +39,7 @@ class Value(NamedTuple):
 
 class Family(NamedTuple):
     #: A value, and then its bases.
-    values: list[Value]
+    values: list[Traced]
     #: The names that a base outside the repository adds. None where there may be any.
     inherited: frozenset[str] | None
 
@@ -48,31 +48,31 @@ def objects_in(tree: Tree, path: str) -> Objects | None:
     return tree.summary(path).objects if path.endswith(SUFFIXES) else None
 
 
-def thing_of(tree: Tree, value: Value) -> Thing:
+def thing_of(tree: Tree, value: Traced) -> Thing:
     objects = objects_in(tree, value.path)
     assert objects is not None
     return objects.things[value.key]
 
 
-def members_of(tree: Tree, value: Value) -> dict[str, Member]:
+def members_of(tree: Tree, value: Traced) -> dict[str, Member]:
     thing = thing_of(tree, value)
     return thing.of_instances if value.is_instance else thing.own
 
 
-def value_of(tree: Tree, path: str, term: Term | None, depth: int = 0) -> Value | None:
+def value_of(tree: Tree, path: str, term: Term | None, depth: int = 0) -> Traced | None:
     return _value_of(tree, path, term, depth + 1) if term and depth < _FURTHEST else None
 
 
 @tree_memo
-def _value_of(tree: Tree, path: str, term: Term, depth: int) -> Value | None:
+def _value_of(tree: Tree, path: str, term: Term, depth: int) -> Traced | None:
     root = term.root
-    value = Value(path, root) if isinstance(root, int) else _imported(tree, path, root, depth)
+    value = Traced(path, root) if isinstance(root, int) else _imported(tree, path, root, depth)
     for step in term.steps:
         value = _after(tree, value, step, depth) if value else None
     return value
 
 
-def _imported(tree: Tree, path: str, imported: Import, depth: int) -> Value | None:
+def _imported(tree: Tree, path: str, imported: Import, depth: int) -> Traced | None:
     found = resolve(tree.repo, tree.side, path, imported._replace(name=None))
     if isinstance(found, Unknown):
         raise Unanswered(found)
@@ -88,7 +88,7 @@ def _imported(tree: Tree, path: str, imported: Import, depth: int) -> Value | No
     return _after(tree, module, imported.name, depth)
 
 
-def _after(tree: Tree, value: Value, step: str, depth: int) -> Value | None:
+def _after(tree: Tree, value: Traced, step: str, depth: int) -> Traced | None:
     thing = thing_of(tree, value)
     if step == AWAIT:
         return value._replace(is_promised=False)
@@ -108,7 +108,7 @@ def _after(tree: Tree, value: Value, step: str, depth: int) -> Value | None:
 
 
 @tree_memo
-def family_of(tree: Tree, value: Value, depth: int) -> Family:
+def family_of(tree: Tree, value: Traced, depth: int) -> Family:
     values = [value]
     inherited: frozenset[str] | None = frozenset()
     for each in values:  # The list grows.
@@ -122,7 +122,7 @@ def family_of(tree: Tree, value: Value, depth: int) -> Family:
     return Family(values, inherited)
 
 
-def _bases(tree: Tree, value: Value, depth: int) -> Iterator[tuple[Term, Value | None]]:
+def _bases(tree: Tree, value: Traced, depth: int) -> Iterator[tuple[Term, Traced | None]]:
     for term in thing_of(tree, value).bases:
         base = value_of(tree, value.path, term, depth)
         yield term, base._replace(is_instance=value.is_instance) if base else None

@@ -15,7 +15,7 @@ from bot.scan.report import EarlierPrompt, Since
 from bot.store import Store, migrations, tables
 from bot.store.database import database_url
 from bot.store.payloads import encode
-from bot.store.scans import VECTOR_COLUMNS, Origin, scan_id
+from bot.store.scans import VECTOR_COLUMNS, ScanSubject, scan_id
 from tests.bot.history import PULL
 from tests.bot.render.samples import finding, report
 
@@ -55,7 +55,7 @@ def test_stored_scans_keep_their_repository_and_count_to_their_rules(empty):
     stored_by_the_release(empty, "earlier", report(one, two))
     empty.migrate()
     origin = empty.scans.origin(scan_id("earlier"))
-    assert origin == Origin("acme/renamed", "", PULL.number, 1e9, None, None, None)
+    assert origin == ScanSubject("acme/renamed", "", PULL.number, 1e9, None, None, None)
     while empty.scans.count_stored():
         pass
     (rule,) = empty.outcomes.by_rule()

@@ -103,7 +103,8 @@ def test_scoping(path, text, unbound):
 )
 def test_qualified_names(path, before, expression, name):
     file = Facts(path, before + expression)
-    assert binder_of(file).qualified_at(file.span_at(len(before), len(file.source))) == name
+    node = file.syntax.root.descendant_for_byte_range(len(before), len(file.source))
+    assert binder_of(file).qualified_name(node) == name
 
 
 @pytest.mark.parametrize("name", [name for name, each in languages().items() if has_dialect(each)])

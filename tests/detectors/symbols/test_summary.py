@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from detectors.facts import Facts
-from detectors.names import Origin, Passing
+from detectors.names import Passing
 from detectors.symbols.summary import Summary
 
 MARKS = {Passing.REST: "*", Passing.NAMED_REST: "**", Passing.BLOCK: "&", Passing.NAME: ":"}
@@ -267,11 +267,11 @@ def test_a_fingerprint_follows_the_body_and_not_its_layout():
 def test_references_leave_out_locals():
     text = "import os.path\ndef f(self, x):\n    os.sep, x.y, self.a()\n    return f(len), os.sep\n"
     found = summary_of("a.py", text).references
-    assert [(r.names, r.origin, r.called, r.lines) for r in found] == [
-        (("os", "sep"), Origin.IMPORT, False, (3, 4)),
-        (("self", "a"), Origin.RECEIVER, True, (3,)),
-        (("f",), Origin.MODULE, True, (4,)),
-        (("len",), Origin.FREE, False, (4,)),
+    assert [(r.names, r.lines) for r in found] == [
+        (("os", "sep"), (3, 4)),
+        (("self", "a"), (3,)),
+        (("f",), (4,)),
+        (("len",), (4,)),
     ]
     assert found[0].source.module == "os"
 

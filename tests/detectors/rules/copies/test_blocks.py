@@ -1,7 +1,7 @@
 import pytest
 
 from detectors.model import Tier
-from detectors.rules.copies import sources
+from detectors.rules.copies import candidates
 from tests.support import scan_change, unverified
 
 STEPS = """\
@@ -91,7 +91,7 @@ def test_tests_may_repeat():
 
 
 def test_a_search_past_its_limit_says_so(monkeypatch):
-    monkeypatch.setattr(sources, "_MOST_FILES", 0)
+    monkeypatch.setattr(candidates, "_MOST_FILES", 0)
     [gap] = unverified(scan_change(amend(), BASE))
     assert "1 similar file went unread" in gap.reason
 
