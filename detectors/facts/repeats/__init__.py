@@ -12,7 +12,7 @@ from detectors.facts.repeats.records import Repeat, Repeated, forms
 from detectors.facts.repeats.settings import READERS
 from detectors.languages import Language
 
-__all__ = ["PREPROCESSED", "Repeat", "Repeated"]
+__all__ = ["PREPROCESSED", "Repeat", "Repeated", "can_shadow"]
 
 _MOST = 200
 #: A line that makes a template keep or drop other lines.
@@ -25,6 +25,12 @@ def _can_repeat(language: Language) -> bool:
     if language.grammar is None:
         return language.name in READERS
     return language.family in forms() and not language.cells
+
+
+def can_shadow(language: Language) -> bool:
+    """Whether a second definition silently replaces the first."""
+    table = forms().get(language.family)
+    return table is not None and bool(table.definitions) and language.name not in table.compiled
 
 
 @fact(Repeat, where=_can_repeat)

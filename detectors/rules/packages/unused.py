@@ -12,6 +12,7 @@ from detectors.packages.kinds import kind_of
 from detectors.packages.known import conventions, modules_in, popular
 from detectors.packages.locks import lock_at, locked, locks_above
 from detectors.packages.locks.formats import format_of
+from detectors.packages.providers import ECOSYSTEM_OF_FAMILY
 from detectors.packages.ranges import range_of
 from detectors.packages.records import Purpose, Supply
 from detectors.repo import Repo
@@ -43,6 +44,7 @@ _PAD, _EMPTY = '{"dependencies": {"left-pad": "^1.3.0"}}\n', '{"dependencies": {
         "extras, development packages, and a new manifest",
     ),
     requires=(Summary,),
+    where=lambda language: language.family in ECOSYSTEM_OF_FAMILY,
     crowd=4,
     flags=[Example("package.json", _PAD, [1], _EMPTY, {"a.js": "run();\n"})],
     allows=[Example("package.json", _PAD, (), _EMPTY, {"a.js": 'require("left-pad");\n'})],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from detectors.facts.repeats import Repeat, Repeated
+from detectors.facts.repeats import Repeat, Repeated, can_shadow
 from detectors.files.paths import is_specimen
 from detectors.files.text import quote
 from detectors.model import Category, Found, Role, Tier
@@ -22,7 +22,7 @@ _TOTAL = "def test_total():\n    assert total([2]) == 2\n"
     category=Category.SHADOWED_DEFINITION,
     tier=Tier.PROMPT,
     requires=(Repeat,),
-    where=lambda language: language.kind == "code",
+    where=lambda language: language.kind == "code" and can_shadow(language),
     summary="A second function, method, class or test that silently replaces the first.",
     question="Which of the two is meant, or does one need another name?",
     why="The language keeps only the last. The other is dead code, or a test that never runs.",

@@ -26,7 +26,7 @@ _FLUSH = "async def flush():\n    print('sent')\n\n\nasync def close():\n"
     tier=Tier.PROMPT,
     requires=(Summary,),
     requires_base=(Summary,),
-    where=has_misfits,
+    where=lambda language: language.name == "python",
     affected=users_left_behind,
     summary="A call whose arguments or results do not fit, or a call of an abstract class.",
     question="Which is right, the call or the definition, and does a test reach this call?",
