@@ -441,6 +441,8 @@ class Analysis:
     facts: tuple[ChangeFact, ...] = ()
     #: The vectors whose silence does not mean clean, each with its first gap.
     unverified: Mapping[Vector, Gap] = field(default_factory=dict)
+    #: The ids of the rules that look across files, and could not settle something.
+    unsettled: frozenset[str] = frozenset()
     reading_minutes: float = 0
     #: By which the App finds other pull requests that do the same work.
     changed_functions: tuple[ChangedFunction, ...] = ()

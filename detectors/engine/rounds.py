@@ -86,6 +86,7 @@ class Engine:
         self._seen: list[Draft | ChangeFact | Gap] = []
         #: The vectors of the checks that gave each gap.
         self._concerns: dict[Gap, list[Vector]] = defaultdict(list)
+        self._unsettled: set[str] = set()
         #: The file rules' drafts, until it is known which of them only moved.
         self._moves: Moves | None = None
         self._unmoved: list[Draft] = []
@@ -119,6 +120,7 @@ class Engine:
             suppressions_added=sum(s.is_new for each in self._examined for s in each.suppressions),
             untested=not repo.whole_tree and _is_untested(repo),
             whole_tree=repo.whole_tree,
+            unsettled=frozenset(self._unsettled),
         )
         if not repo.whole_tree:
             analysis = replace(
@@ -182,6 +184,7 @@ class Engine:
             self._seen += seen
             for gap in (item for item in seen if isinstance(item, Gap)):
                 self._concerns[gap] += check.vectors if isinstance(check, Rule) else [check.vector]
+                self._unsettled.update([check.id] if isinstance(check, Rule) else ())
         return is_final
 
     def _facts(

@@ -159,6 +159,7 @@ def young_package(repo: Repo) -> Iterator[Hit | Gap]:
     earlier = additions(repo).earlier
     publishers = {(ecosystem, publisher_of(ecosystem, name)) for ecosystem, name in earlier}
     modules = {split_major(name)[0] for ecosystem, name in earlier if ecosystem is Ecosystem.GO}
+    yield from unanswered(candidates(repo))
     for candidate in candidates(repo):
         addition, record = candidate.addition, candidate.record
         ecosystem, name = addition.ecosystem, addition.name

@@ -5,8 +5,11 @@ import pytest
 from bot.render.payload import payload
 from bot.scan.report import EarlierPrompt
 from bot.store.since import compare
+from detectors import limits
 from detectors.model import Category, Config, Gap, GapKind, Hidden, Tier
+from detectors.rules import rules
 from tests.bot.render.samples import finding, report, signal
+from tests.support import prompts, scan_change, scan_example
 
 HANDLER = finding()
 PACKAGE = finding("requirements.txt", 2, Category.UNKNOWN_PACKAGE)
@@ -41,14 +44,20 @@ def test_a_prompt_that_was_not_looked_for_is_not_called_fixed(after):
     assert not (result.fixed or result.new or result.still_open)
 
 
-@pytest.mark.parametrize("path", ["", PACKAGE.path])
-def test_a_registry_outage_fixes_no_package_but_hides_no_other_fix(path):
-    result = since([HANDLER, PACKAGE], report(gaps=(Gap(path, "the registry timed out"),)))
+@pytest.mark.parametrize("name", ["unknown-package", "young-package"])
+def test_a_registry_outage_fixes_no_package_but_hides_no_other_fix(name):
+    example = rules()[name].flags[0]
+    before = [*prompts(scan_example(example)), HANDLER]
+    assert name in [each.rule for each in before]
+    result = since(before, scan_example(example._replace(registry={})))
     assert [prompt.id for prompt in result.fixed] == [HANDLER.id]
 
 
-@pytest.mark.parametrize("category", [Category.CUSTOM, Category.UNEXPLAINED_CHANGE])
-def test_a_pattern_that_was_stopped_fixes_nothing(category):
-    before = [finding(category=category)]
-    assert since(before, report()).fixed
-    assert not since(before, report(gaps=(Gap("", "the pattern was stopped"),))).fixed
+def test_a_call_that_was_not_checked_is_not_called_fixed(monkeypatch):
+    base = {"a.py": "def f(x):\n    return x\n"}
+    head = {"b.py": "from a import f\n\nf(1, 2)\n"}
+    before = prompts(scan_change(head, base))
+    mended = scan_change({"b.py": "from a import f\n\nf(1)\n"}, base)
+    assert [prompt.rule for prompt in since(before, mended).fixed] == ["broken-call"]
+    monkeypatch.setattr(limits, "TYPE_CHECK_BYTES", 1)
+    assert not since(before, scan_change(head, base)).fixed
