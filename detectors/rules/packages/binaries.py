@@ -6,9 +6,21 @@ from collections.abc import Iterator
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.ignores import matcher
 from detectors.files.paths import PathKind, is_kind, name_of
+from detectors.files.skips import BINARY
 from detectors.files.text import quote
 from detectors.languages import language_of
-from detectors.model import Change, Found, Gap, Plural, Severity, Side, Status, Unknown, Vector
+from detectors.model import (
+    Absent,
+    Change,
+    Found,
+    Gap,
+    Plural,
+    Severity,
+    Side,
+    Status,
+    Unknown,
+    Vector,
+)
 from detectors.needs import TooLarge
 from detectors.repo import Repo
 from detectors.rule import Example
@@ -57,7 +69,8 @@ def binary_added(repo: Repo) -> Iterator[Observation | Gap]:
         change
         for change in repo.changes
         if change.status is not Status.DELETED
-        and not (change.path in repo.files or change.opaque or is_excluded(change.path))
+        and change.opaque in (None, BINARY.reason)
+        and not (change.path in repo.files or is_excluded(change.path))
     ]
     unnamed = [change for change in unread if _is_unnamed(change.path)]
     opened = {change: _by_opening(repo, change) for change in unnamed[:_MOST_OPENED]}
@@ -93,6 +106,8 @@ def _is_unnamed(path: str) -> bool:
 
 def _by_opening(repo: Repo, change: Change) -> str | Unknown | None:
     answer = repo.read(Side.HEAD, change.path)
+    if change.opaque and isinstance(answer, Absent):
+        answer = Unknown("the patch does not show it")
     if isinstance(answer, TooLarge) and answer.opening:
         opening = answer.opening
     elif isinstance(answer, Found):
@@ -108,7 +123,7 @@ def _by_opening(repo: Repo, change: Change) -> str | Unknown | None:
 
 def _is_same(repo: Repo, change: Change) -> bool:
     """Whether only its mode or its path changed."""
-    if change.status is Status.ADDED:
+    if change.status is Status.ADDED or change.opaque:  # A patch says so only if it differs.
         return False
     base, head = repo.read(Side.BASE, change.base_path), repo.read(Side.HEAD, change.path)
     if change.status is Status.RENAMED and not (

@@ -1,6 +1,10 @@
 import pytest
 
-from tests.support import facts, scan_change
+from bot.scan.pipeline import scan
+from bot.scan.pool import InProcess
+from bot.sources.patch import from_patch
+from detectors.model import Config
+from tests.support import facts, scan_change, unverified
 
 ELF, ZIP = b"\x7fELF\2\1\0\0", b"PK\3\4\0\0"
 
@@ -36,3 +40,14 @@ def test_a_move_is_told_only_where_the_bytes_change():
         "`b.jar`, a compiled library, is replaced."
     ]
     assert binaries({}, base, delete=["a.jar"]) == []
+
+
+def test_a_patch_tells_of_its_binaries(tmp_path):
+    patch = "".join(
+        f"diff --git a/{path} b/{path}\nnew file mode 100644\nindex 0000000..1234567\n"
+        f"Binary files /dev/null and b/{path} differ\n"
+        for path in ("kit.jar", "logo.png", "tool")
+    )
+    report = scan(from_patch(patch.encode(), tmp_path), InProcess(), Config())
+    assert [fact.path for fact in facts(report, "binary-added")] == ["kit.jar"]
+    assert "tool" in [gap.path for gap in unverified(report)]
