@@ -97,6 +97,12 @@ def _locked_parts(repo: Repo, side: Side, path: str) -> object:
 
 def _drift(repo: Repo, path: str, form: Format) -> Iterator[Hit | Gap]:
     change = changed_locks(repo).get(path)
+    marker = _conflict_line(repo, Side.HEAD, path) if change else 0
+    if change and marker and not _conflict_line(repo, Side.BASE, change.base_path):
+        message = f"{quote(path)} still holds both sides of a merge conflict."
+        question = f"Should it be made again, with {quote(form.command)}?"
+        yield Hit(Span(marker, marker), message, question=question, key=path, path=path)
+        return
     head = _disagreements(repo, Side.HEAD, path, form)
     base: Answer[list[Disagreement]] = Absent()
     if isinstance(head, Found) and head.value:
@@ -114,6 +120,12 @@ def _drift(repo: Repo, path: str, form: Format) -> Iterator[Hit | Gap]:
     found = value_or(head, [])
     if new := [each for each in found if old.isdisjoint({each.key, (each.key[0], "")})]:
         yield _hit(repo, path, form, new)._replace(doubts=list(_doubts(repo, path, before)))
+
+
+def _conflict_line(repo: Repo, side: Side, path: str) -> int:
+    text = repo.text_or_empty(side, path)
+    at = f"\n{text}".find("\n<<<<<<< ")
+    return text.count("\n", 0, at) + 1 if at >= 0 else 0
 
 
 @memo

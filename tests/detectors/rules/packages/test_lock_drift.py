@@ -5,7 +5,7 @@ import pytest
 from detectors import limits
 from detectors.packages.readers import read
 from tests.detectors.packages.lock_files import lock, manifest
-from tests.support import commit, scan_change, scan_payload, unverified
+from tests.support import commit, places, scan_change, scan_payload, unverified
 
 TOOLS = ["npm", "npm 1", "pnpm", "yarn", "berry", "bun", "uv", "poetry", "cargo", "bundler"]
 ONE, NEWER = {"kit": "1.2.3"}, {"kit": "2.0.0"}
@@ -151,3 +151,15 @@ def test_what_only_a_sibling_declares_is_undeclared(asker, doubts):
     }
     (found,) = scan_change({"packages/ui/a.js": 'import "kit";\n'}, base).analysis.findings
     assert (found.rule, list(found.doubts)) == ("undeclared-dependency", doubts)
+
+
+def test_a_conflict_that_the_change_leaves_in_a_lock_is_asked_about():
+    lock = '{\n"lockfileVersion": 3,\n%s"packages": {}\n}\n'
+    conflict = lock % '<<<<<<< HEAD\n"name": "a",\n=======\n"name": "b",\n>>>>>>> main\n'
+    base = {"package.json": "{}\n", "package-lock.json": lock % ""}
+    report = scan_change({"package-lock.json": conflict}, base)
+    assert places(report, "lock-drift") == ["package-lock.json:3"]
+    later = scan_change(
+        {"package-lock.json": f"{conflict}\n"}, base | {"package-lock.json": conflict}
+    )
+    assert places(later, "lock-drift") == []
