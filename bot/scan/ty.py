@@ -24,6 +24,8 @@ _VERSION = "3.14"
 #: What ty must not read. A script's metadata can name folders outside the tree, and whether a
 #: suppression counts is for the rules to say.
 _UNHEEDED = re.compile(rb"#(?: ///|[ \t]*+ty(?=[ \t]*+:))")
+#: In a path: a control character, or a byte that is not UTF-8.
+_UNFIT = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 @contextmanager
@@ -66,7 +68,7 @@ def _limit() -> None:
 
 def _place(tree: Path, path: str) -> bool:
     """ty finds modules by their files. A path that is not a plain, relative one gets none."""
-    if not path.isprintable() or not {"", ".", ".."}.isdisjoint(path.split("/")):
+    if _UNFIT.search(path) or not {"", ".", ".."}.isdisjoint(path.split("/")):
         return False
     try:
         (tree / path).parent.mkdir(parents=True, exist_ok=True)
@@ -82,7 +84,7 @@ def _configure(folder: Path, roots: Sequence[Path], codes: Collection[str]) -> P
     packages.mkdir(parents=True)
     if (pydantic := find_spec("pydantic")) and pydantic.origin:
         (packages / "pydantic").symlink_to(Path(pydantic.origin).parent)
-    present = [str(root) for root in roots if str(root).isprintable() and root.is_dir()]
+    present = [str(root) for root in roots if not _UNFIT.search(str(root)) and root.is_dir()]
     lines = [
         f"environment.python = {json.dumps(str(folder / 'environment'), ensure_ascii=False)}",
         f"environment.root = {json.dumps(present, ensure_ascii=False)}",

@@ -201,3 +201,11 @@ def test_an_inserted_fault_needs_no_base_though_an_old_line_has_it_too(starts):
     base = {"shipping.py": ZONED, "checkout.py": CHECKOUT}
     assert places(scanned({"checkout.py": f"{CHECKOUT}quote(3)\n"}, base)) == ["checkout.py:4"]
     assert len(starts) == 1
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000", "\u200d"])
+def test_a_name_with_an_unusual_space_is_checked(space):
+    path = f"my{space}checkout.py"
+    report = scanned({path: CHECKOUT}, {"shipping.py": ZONED})
+    assert not report.analysis.gaps
+    assert [finding.path for finding in report.analysis.findings] == [path]
