@@ -3,10 +3,10 @@
 import json
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from bot.scan.pipeline import scan
-from bot.scan.pool import InProcess
 from bot.sources import Comparison
 from bot.sources.local import LocalSource, whole_tree
 from detectors.engine.doubts import doubts_of
@@ -23,6 +23,19 @@ SNIPPETS = Config(
 
 def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
+
+
+class InProcess:
+    """A pool that runs tasks in the caller, with no limits and no cache."""
+
+    def timer(self):
+        return nullcontext
+
+    def host(self, function, kept, *arguments):
+        return function(self, *kept, *arguments)
+
+    def map(self, tasks, deadline, done):
+        return [task.function(*task.arguments, *task.scratch) for task in tasks]
 
 
 class MemoryTree:

@@ -7,7 +7,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from queue import LifoQueue
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +15,6 @@ from bot.scan.process import Process, Stopped
 from bot.scan.results import Results, key_of
 from bot.scan.stopwatch import Stopwatch
 from detectors import limits
-from detectors.engine.across import Timer
 from detectors.model import Answer, Found, Unknown
 from detectors.needs import Failed, OutOfTime
 
@@ -211,21 +209,6 @@ class Pool:
     def _end(self, process: Process) -> None:
         process.end()
         self._live.discard(process)
-
-
-class InProcess:
-    """Runs tasks in the caller, with no limits and no cache. For trusted input: tests, timings."""
-
-    def timer(self) -> Timer:
-        return nullcontext
-
-    def host(self, function: Callable[..., T], kept: Sequence[object], *arguments: object) -> T:
-        return function(self, *kept, *arguments)
-
-    def map(
-        self, tasks: Sequence[Task], deadline: float, done: Callable[[], None]
-    ) -> list[Answer[Any]]:
-        return [task.function(*task.arguments, *task.scratch) for task in tasks]
 
 
 def _pop(shared: list[T]) -> T | None:

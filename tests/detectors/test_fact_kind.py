@@ -5,7 +5,6 @@ import pytest
 
 from bot import config as configuration
 from bot.commands import reference
-from bot.scan.pool import InProcess
 from detectors.engine import rounds
 from detectors.fact_kind import Observation
 from detectors.files.text import squash
@@ -13,7 +12,7 @@ from detectors.model import Config, Gap, GapKind, Severity, Vector
 from detectors.rules import fact_kinds
 from scoring.brief import State
 from scoring.verdict import Conclusion
-from tests.support import facts, places, scan_change, scan_example, scan_tree
+from tests.support import InProcess, facts, places, scan_change, scan_example, scan_tree
 
 EXAMPLES = [
     pytest.param(kind, example, id=f"{kind.id}-{verb}-{number}-{example.path}")

@@ -1,7 +1,7 @@
-from bot.scan.pool import InProcess, Pool
+from bot.scan.pool import Pool
 from detectors.engine.examine import extract
 from detectors.symbols.summary import Summary
-from tests.support import places, scan_change
+from tests.support import InProcess, places, scan_change
 
 LIBRARY = "def run(): ...\n"
 PROJECT = {"pyproject.toml": '[project]\nname = "app"\n', "app/__init__.py": "VERSION = 1\n"}

@@ -9,12 +9,12 @@ import pytest
 
 from bot.scan import ty
 from bot.scan.pipeline import scan
-from bot.scan.pool import InProcess, Pool
+from bot.scan.pool import Pool
 from detectors import limits
 from detectors.model import GapKind
 from detectors.symbols.typed.check import CODES
 from tests.detectors.rules.symbols.test_python_misfits import CHECKOUT, ONLY, QUOTE, ZONED
-from tests.support import commit, git, places, scan_payload, source_of, write
+from tests.support import InProcess, commit, git, places, scan_payload, source_of, write
 
 BREAKING = ({"shipping.py": ZONED}, {"shipping.py": QUOTE, "checkout.py": CHECKOUT})
 

@@ -4,14 +4,13 @@ import pytest
 
 from bot.scan.fetch import Fetcher
 from bot.scan.pipeline import scan
-from bot.scan.pool import InProcess
 from detectors import limits
 from detectors.engine.examine import extract
 from detectors.model import Config, Severity, Unknown, Vector
 from detectors.needs import Failed
 from scoring.brief import State
 from scoring.verdict import Conclusion
-from tests.support import scan_change, source_of
+from tests.support import InProcess, scan_change, source_of
 
 GATED = Config(fail_on=Severity.MEDIUM)
 WORKFLOW = ".github/workflows/ci.yml"

@@ -1,10 +1,9 @@
 import pytest
 
 from bot.scan.pipeline import scan
-from bot.scan.pool import InProcess
 from bot.sources.patch import from_patch
 from detectors.model import Config, Severity, Vector
-from tests.support import facts, scan_change, swallow
+from tests.support import InProcess, facts, scan_change, swallow
 
 
 def statements(number, name="a"):

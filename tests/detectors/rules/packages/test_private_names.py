@@ -3,7 +3,7 @@
 import pytest
 
 from detectors.needs import Ecosystem
-from tests.detectors.rules.packages.test_new_dependencies import scan
+from tests.detectors.rules.packages.scans import scan
 from tests.support import unverified
 
 URL = "https://index.example.com/x"

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.detectors.rules.packages.scans import unpinned
 from tests.support import places, scan_change, unverified
 
 OUTSIDE = "dependency-outside-repository"
@@ -76,3 +77,58 @@ def test_a_malformed_workflow_is_not_verified():
 )
 def test_another_source_in_an_old_ones_place_is_new(path, text):
     assert len(places(scan_change({path: text.format("other")}, {path: text.format("acme")}))) == 1
+
+
+@pytest.mark.parametrize(
+    ("reference", "moves"),
+    [(each, True) for each in ("", "@main", "@feature/2fa", "@fix-123", "@1.x", "@refs/heads/v1")]
+    + [(each, False) for each in ("@v1", "@1.2.0", "@core_r0.12.0", "@9d1e7c3", "@${REF}")],
+)
+def test_git_references(reference, moves):
+    line = f"kit @ git+https://example.com/kit.git{reference}"
+    assert bool(unpinned({"requirements.txt": line})) is moves
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("requirements.txt", "#\nkit @ https://github.com/acme/kit/archive/{}.zip"),
+        (
+            "package.json",
+            '{{"dependencies":\n{{"kit": "https://github.com/acme/kit/tarball/{}"}}}}',
+        ),
+        (".pre-commit-config.yaml", "- repo: https://example.com/kit\n  rev: {}"),
+        ("main.tf", 'module "kit" {{\n  source = "git::https://example.com/kit.git?ref={}"\n}}'),
+        ("CMakeLists.txt", "Declare(kit GIT_REPOSITORY https://example.com/kit\n  GIT_TAG {})"),
+        (".github/workflows/ci.yml", "steps:\n  - {{ uses: acme/kit@{}, name: kit }}"),
+    ],
+)
+def test_other_ways_to_follow_a_branch(path, text):
+    assert unpinned({path: text.format("main")}) == [f"{path}:2"]
+    assert unpinned({path: text.format("v1.2.0")}) == []
+
+
+def test_a_swift_package_on_a_branch():
+    text = 'let all = [\n.package(url: "https://example.com/kit", {}),\n]'
+    assert unpinned({"Package.swift": text.format('branch: "v2"')}) == ["Package.swift:2"]
+    assert unpinned({"Package.swift": text.format('from: "2.0.0"')}) == []
+
+
+def test_a_branch_is_reported_on_the_line_that_brought_it():
+    table = '[dependencies.kit]\ngit = "https://example.com/kit"\n'
+    head, base = table + 'branch = "main"\n', table + 'tag = "v1"\n'
+    assert unpinned({"Cargo.toml": head}, {"Cargo.toml": base}) == ["Cargo.toml:3"]
+
+
+def test_actions():
+    steps = (
+        "a/b@main",
+        "a/b@main",
+        "a/old@master",
+        "actions/cache@main",
+        "./x",
+        "a/c@" + "0f" * 20,
+    )
+    path = ".github/workflows/ci.yml"
+    head = "".join(f"- uses: {step}\n" for step in steps) + "# - uses: a/d@main\n"
+    assert unpinned({path: head}, {path: "- uses: a/old@master\n"}) == [f"{path}:1"]

@@ -1,7 +1,7 @@
 import pytest
 
 from detectors.needs import Ecosystem, Package
-from tests.detectors.rules.packages.test_new_dependencies import ABSENT, record, scan
+from tests.detectors.rules.packages.scans import ABSENT, record, scan
 from tests.support import prompts, unverified
 
 KIT = "github.com/acme/kit"

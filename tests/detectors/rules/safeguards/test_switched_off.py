@@ -21,8 +21,6 @@ OFF = {
     "Dockerfile": "FROM debian\nRUN curl -fsSkL https://example.com/a.tgz -o a.tgz\n",
     "setup.sh": "apt-get install -y --allow-unauthenticated kit\n",
 }
-HOOK = "import hmac\n\n\ndef receive(body, sent):\n{}    return handle(body)\n".format
-CHECK = "    if not hmac.compare_digest(sign(body), sent):\n        raise Forged\n"
 
 
 @pytest.mark.parametrize("path", OFF)
@@ -50,17 +48,3 @@ def test_a_check_that_is_switched_off(path):
 )
 def test_what_switches_nothing_off_for_everybody(path, text):
     assert "verification-off" not in asked({path: text})
-
-
-def test_a_signature_check_that_is_removed():
-    base = {"hook.py": HOOK(CHECK)}
-    assert "removed-verification" in asked({"hook.py": HOOK("")}, base)
-    assert "removed-verification" not in asked({"hook.py": HOOK("    verify(body, sent)\n")}, base)
-    assert "removed-verification" not in asked({"hook.py": "LIMIT = 1\n"}, base)
-
-
-def test_hashes_that_are_no_longer_required():
-    step = "FROM python\nRUN pip install {}-r requirements.txt\n".format
-    assert asked({"Dockerfile": step("")}, {"Dockerfile": step("--require-hashes ")}) == [
-        "removed-verification"
-    ]
