@@ -23,6 +23,10 @@ from detectors.model import (
 from detectors.needs import Package, PackageRecord
 from detectors.repo import FileSide, Repo
 
+#: The usual choices for a rule's `roles`.
+SOURCE_ONLY = frozenset({Role.SOURCE})
+SOURCE_AND_TESTS = frozenset({Role.SOURCE, Role.TEST})
+
 
 class Doubt(NamedTuple):
     """A named reason to think that a hit is meant. It turns a prompt into a signal."""

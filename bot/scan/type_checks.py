@@ -10,7 +10,7 @@ from bot.scan.pool import Task
 from bot.sources import Source
 from detectors import limits
 from detectors.files.paths import PathKind, is_kind
-from detectors.model import Answer, Change, Found, Side, Status, Unknown
+from detectors.model import Answer, Change, Found, Side, Status, Unknown, value_or
 from detectors.needs import Failed, File, Listing, Search, Snapshot, TooLarge
 from detectors.symbols.index.finders.python_roots import installed_roots
 from detectors.symbols.typed.records import SUFFIXES, Checked, CheckerError, TypeCheck
@@ -39,7 +39,7 @@ class TypeChecks:
         if isinstance(files, Unknown):
             return files
         listing = self._snapshot[Listing(Side.HEAD)]
-        roots = installed_roots(listing.value if isinstance(listing, Found) else ())
+        roots = installed_roots(value_or(listing, ()))
         # Made here, the folder goes even if the worker is killed.
         with TemporaryDirectory(prefix="hunkwise-", ignore_cleanup_errors=True) as folder:
             task = Task(

@@ -6,7 +6,7 @@ from detectors.facts import ChangedFile, Facts
 from detectors.facts.bounds import refusal
 from detectors.files.diff import Lines, settle
 from detectors.files.skips import BINARY, Skip, skip_by_content
-from detectors.files.text import decode
+from detectors.files.text import decode, first_few
 from detectors.model import Absent, Answer, Change, Found, Gap, Unknown
 from detectors.needs import TooLarge
 
@@ -59,9 +59,8 @@ def unparsed(file: ChangedFile) -> list[Gap]:
     edited = list(dict.fromkeys(each.lines for each in errors if file.lines.first_added(each.span)))
     if not edited:
         return []
-    places = ", ".join(edited[:_MOST_LISTED])
-    more = f" and {len(edited) - _MOST_LISTED} more" if len(edited) > _MOST_LISTED else ""
-    return [Gap(head.path, f"{places}{more} could not be parsed, so checks may miss faults there")]
+    places = first_few(edited, _MOST_LISTED)
+    return [Gap(head.path, f"{places} could not be parsed, so checks may miss faults there")]
 
 
 def _skip(change: Change, before: str | None, after: str | None, is_deleted: bool) -> Skip | None:

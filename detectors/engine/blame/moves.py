@@ -8,7 +8,7 @@ from detectors.engine.findings import Draft, Passage
 from detectors.files.diff import Lines
 from detectors.files.renames import is_conversion
 from detectors.files.text import squash
-from detectors.model import CustomRule, Found, Span
+from detectors.model import CustomRule, Span, value_or
 from detectors.needs import Need
 from detectors.repo import Repo
 
@@ -62,7 +62,7 @@ class Moves:
         old = {}
         for path, ids in asked.items():
             answer = repo.get(BaseHits(path, tuple(custom.get(id, id) for id in sorted(ids))))
-            old[path] = answer.value if isinstance(answer, Found) else frozenset()
+            old[path] = value_or(answer, frozenset())
         return [
             each
             for each, origins in self._drafts

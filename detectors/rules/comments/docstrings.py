@@ -7,10 +7,10 @@ from functools import cache
 from detectors.facts import Facts
 from detectors.facts.comments import Passage
 from detectors.facts.functions import symbol_at
-from detectors.model import Category, Context, Role, Tier
+from detectors.model import Category, Context, Tier
 from detectors.phrases.tables import word_list
 from detectors.phrases.terms import stem, terms_of, words_of
-from detectors.rule import Example, Hit, rule
+from detectors.rule import SOURCE_AND_TESTS, Example, Hit, rule
 
 _CUES = frozenset([b"param", b"args", b"arguments", b"parameters"])
 _SECTIONS = "Args Arguments Parameters Return Returns Yields Raises Throws Errors"
@@ -39,7 +39,7 @@ _FEWEST_ENTRIES = 2
     fault="comment",
     requires=(Passage,),
     where=lambda language: language.kind == "code",
-    roles=frozenset({Role.SOURCE, Role.TEST}),
+    roles=SOURCE_AND_TESTS,
     summary="A doc comment whose parameter and return sections only repeat the signature.",
     question="What should a caller know that the signature does not say: units, limits, failures?",
     why="It looks like documentation and tells nothing, yet it must change with every signature.",

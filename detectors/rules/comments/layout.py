@@ -8,10 +8,9 @@ from detectors.facts import Facts
 from detectors.facts.comments import Passage
 from detectors.facts.functions import symbol_at
 from detectors.files.text import quote
-from detectors.model import Category, Context, Role, Span, Tier
-from detectors.rule import Example, Hit, rule
+from detectors.model import Category, Context, Span, Tier
+from detectors.rule import SOURCE_AND_TESTS, SOURCE_ONLY, Example, Hit, rule
 
-_NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _RULE = r"[-=*#~_/+─━═]"
 _BANNER = rf"{_RULE}{{10,}}|{_RULE}{{3,}}+ [^|]{{1,80}} {_RULE}{{3,}}"
 _LONGEST_BANNER = 4
@@ -65,7 +64,7 @@ def banner_comment(file: Facts) -> Iterator[Hit]:
     tier=Tier.SIGNAL,
     requires=(Passage,),
     where=lambda language: language.kind == "code",
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary='Three or more nearby comments that open with "Step 1:" or a label in capitals.',
     question="Would named functions show these steps better than labels do?",
     why="Numbers go wrong at the next insertion, and with many labels none stands out.",
@@ -95,7 +94,7 @@ def labelled_steps(file: Facts) -> Iterator[Hit]:
     fault="comment",
     requires=(Passage,),
     where=lambda language: language.kind == "code",
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     summary='An "Example usage" section after the code of a library file.',
     question="Would this example serve better as a test, or in the documentation?",
     why="Commented out, nothing keeps it right. Left live, it may run whenever the file is loaded.",

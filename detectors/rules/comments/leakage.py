@@ -11,7 +11,7 @@ from detectors.files.text import quote
 from detectors.model import Category, Context, Fix, Role, Tier
 from detectors.phrases.phrasebook import Kind
 from detectors.phrases.terms import has_word, words_of
-from detectors.rule import Doubt, Example, Hit, rule
+from detectors.rule import SOURCE_AND_TESTS, Doubt, Example, Hit, rule
 
 #: Files that tell a model how to chat, or that speak in person.
 _MAY_CHAT = PathKind.AGENT_INSTRUCTIONS | PathKind.TEMPLATE | PathKind.CHANGELOG
@@ -169,7 +169,7 @@ def note_to_requester(file: Facts) -> Iterator[Hit]:
     fault="comment",
     requires=(Mention,),
     where=lambda language: language.kind != "prose",
-    roles=frozenset({Role.SOURCE, Role.TEST}),
+    roles=SOURCE_AND_TESTS,
     summary='A comment that leaves the reader to finish the job: "adjust this to your needs".',
     exceptions=["examples", "plain instructions in documentation and settings files"],
     doubts=[_FOR_USERS, _TO_NOBODY],

@@ -10,10 +10,9 @@ from detectors.facts.functions import functions_around
 from detectors.facts.narration import Echo, Narration, narrated_statement
 from detectors.facts.statements import Statement, StatementKind
 from detectors.files.text import indent_of, quote
-from detectors.model import Category, Context, Role, Span, Tier
-from detectors.rule import Example, Hit, rule
+from detectors.model import Category, Context, Span, Tier
+from detectors.rule import SOURCE_AND_TESTS, Example, Hit, rule
 
-_NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _SHORTEST_NARRATION = 4
 _MOST_LINES_BETWEEN = 3
 _SHORTEST_DISABLED_CODE = 5
@@ -32,7 +31,7 @@ _SHOWS_CODE = r"(?i)```|>>>|\b(?:example|usage|e\.g|like|equivalent|uncomment)\b
     tier=Tier.SIGNAL,
     fault="comment",
     requires=(Narration,),
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary="A comment whose words are all in the one statement below it.",
     exceptions=[
         "a label for several statements, or for a step of a test",
@@ -94,7 +93,7 @@ def _documents(file: Facts, statement: Statement) -> bool:
     category=Category.OVER_COMMENTED_BLOCK,
     tier=Tier.SIGNAL,
     requires=(Narration,),
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary="Four or more comments in a row, each telling what the next line or two do.",
     question="Which of these comments say something that the code does not?",
     why="A running commentary hides the few comments that matter.",
@@ -139,7 +138,7 @@ def _runs(file: Facts) -> Iterator[list[Narration]]:
     tier=Tier.SIGNAL,
     requires=(Passage,),
     where=lambda language: language.kind == "code",
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary="Five or more lines of code, switched off in a comment.",
     question="Is this code coming back, or can the history keep it?",
     why="Nothing compiles or tests it, and each reader has to wonder whether it matters.",

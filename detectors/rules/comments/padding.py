@@ -8,14 +8,13 @@ from detectors.facts.comments import Passage
 from detectors.facts.mentions import Mention, mentions_of
 from detectors.files.text import quote
 from detectors.languages import Language
-from detectors.model import Category, Context, Role, Span, Tier
+from detectors.model import Category, Context, Span, Tier
 from detectors.phrases.phrasebook import Kind
 from detectors.phrases.sentences import Sentence, paragraphs, sentences, tokens_of, vocabulary
 from detectors.phrases.tables import word_list
 from detectors.phrases.terms import words_of
-from detectors.rule import Example, Hit, rule
+from detectors.rule import SOURCE_AND_TESTS, Example, Hit, rule
 
-_NOT_FOR_TEACHING = frozenset({Role.SOURCE, Role.TEST})
 _WORDS_PER_INFLATED_WORD = 6
 #: The words of each term, under the longest of them, and how much it weighs.
 _Terms = dict[bytes, list[tuple[list[bytes], int]]]
@@ -39,7 +38,7 @@ def _is_whole_comment(mention: Mention) -> bool:
     fault="comment",
     requires=(Mention,),
     where=_is_not_prose,
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary="A generic TODO with no owner, ticket or specifics.",
     question="What exactly is left to do here, and should it be done before this merges?",
     why="Nobody can act on it or tell when it is done, so it stays for good.",
@@ -72,7 +71,7 @@ def _has_specifics(todo: Mention) -> bool:
     fault="comment",
     requires=(Mention,),
     where=_is_not_prose,
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary='A plain comment that only announces its code: "This function handles…".',
     question="Does this tell a reader anything that the name does not?",
     why="The name and signature already say what a thing is. A comment is for what they cannot.",
@@ -94,7 +93,7 @@ def self_describing_comment(file: Facts) -> Iterator[Hit]:
     fault="comment",
     requires=(Mention,),
     where=_is_not_prose,
-    roles=_NOT_FOR_TEACHING,
+    roles=SOURCE_AND_TESTS,
     summary='A comment with a long lead-in: "The following code block is used to…".',
     question="Could this be said in fewer words, or left to the code?",
     why="The reader has to get through the lead-in to learn whether there is a point.",

@@ -9,9 +9,9 @@ from detectors.facts.literals import Literal, literal_at
 from detectors.facts.placeholders import Placeholder, lines_with
 from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import indent_of, quote
-from detectors.model import Category, Context, Role, Tier
+from detectors.model import Category, Context, Tier
 from detectors.phrases.terms import has_word, names_in
-from detectors.rule import Doubt, Example, Hit, rule
+from detectors.rule import SOURCE_ONLY, Doubt, Example, Hit, rule
 
 _FORM = Doubt("form", "The file looks like a form that each user fills in.")
 _COMPARES = r"(?:[=!]=|=~|\s-(?:eq|ne)|\[\s.*\s=|\b(?:case|when|in|is|not)\b[^=:]*)[\s(\[{]*$"
@@ -46,7 +46,7 @@ _SAMPLE = (
     tier=Tier.PROMPT,
     requires=(Placeholder,),
     habit=1,
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     summary="A value such as `YOUR_API_KEY` or `changeme` in real code or configuration.",
     exceptions=[
         "docs, tests, examples, templates and translations",
@@ -143,7 +143,7 @@ def _openers(file: Facts, number: int) -> Iterator[str]:
     category=Category.FAKE_DATA,
     tier=Tier.SIGNAL,
     requires=(Literal,),
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     summary='Stock sample data, such as "John Doe" or lorem ipsum, outside tests and docs.',
     question="Can this sample value reach a real user or a real record?",
     why="Sample data makes a feature look finished while it is not yet connected to anything.",

@@ -9,7 +9,7 @@ from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Role, Tier
 from detectors.phrases.reasons import gives_reason, is_narration
-from detectors.rule import Doubt, Example, Hit, rule
+from detectors.rule import SOURCE_AND_TESTS, Doubt, Example, Hit, rule
 
 _HEADER_CUES = ("#!", "copyright", "license", "licence", "coding:", "coding=")
 _ONE_LINE = Doubt("one-line", "It covers one line only, which is the custom of many projects.")
@@ -21,7 +21,7 @@ _ONE_LINE = Doubt("one-line", "It covers one line only, which is the custom of m
     tier=Tier.PROMPT,
     requires=(Silencer,),
     crowd=3,
-    roles=frozenset({Role.SOURCE, Role.TEST}),
+    roles=SOURCE_AND_TESTS,
     summary="A lint or type suppression that names no check and gives no reason.",
     exceptions=["`@ts-expect-error` in a test, where it is an assertion", "fixtures"],
     doubts=[_ONE_LINE],

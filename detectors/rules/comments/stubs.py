@@ -16,9 +16,8 @@ from detectors.phrases.phrasebook import Kind
 from detectors.phrases.reasons import cites_ticket
 from detectors.phrases.tables import word_list
 from detectors.phrases.terms import has_word, words_of
-from detectors.rule import Doubt, Example, Hit, rule
+from detectors.rule import SOURCE_AND_TESTS, SOURCE_ONLY, Doubt, Example, Hit, rule
 
-_SOURCE = frozenset({Role.SOURCE})
 _PLANNED = Doubt("planned", "The comment names a ticket or a later stage for the rest.")
 _EXPLAINED = Doubt("explained", "The comment seems to say why an empty answer will do.")
 _TEST_DATA = Doubt("test-data", "In a test, such words are often about the data.")
@@ -41,7 +40,7 @@ _MOST_LINES_BESIDE = 2
     fault="comment",
     requires=(Mention,),
     where=lambda language: language.kind != "prose",
-    roles=frozenset({Role.SOURCE, Role.TEST}),
+    roles=SOURCE_AND_TESTS,
     summary='A comment such as "... rest of the code unchanged ..." where code should be.',
     exceptions=["an example in a longer comment", "a remark on the line beside or below it"],
     doubts=[_TEST_DATA],
@@ -91,7 +90,7 @@ def _stands_alone(mention: Mention) -> bool:
     fault="comment",
     requires=(Mention,),
     where=lambda language: language.kind in ("code", "text"),
-    roles=_SOURCE,
+    roles=SOURCE_ONLY,
     summary="Code that its own comment calls a stand-in for the real thing.",
     exceptions=[
         "“for now” on a function that does real work",
@@ -180,7 +179,7 @@ def _is_constant(statement: str) -> bool:
     category=Category.STUB_IMPLEMENTATION,
     tier=Tier.PROMPT,
     requires=(Function,),
-    roles=_SOURCE,
+    roles=SOURCE_ONLY,
     summary="A function whose whole body is `todo!()`, or an error that says it is unwritten.",
     exceptions=["abstract methods, mocks and base classes"],
     doubts=[_REFUSAL],

@@ -7,10 +7,10 @@ from detectors.constructs.handlers import Form, Handler, own_comments
 from detectors.facts import Facts
 from detectors.facts.statements import Statement, StatementKind
 from detectors.files.text import quote, squash
-from detectors.model import Category, Role, Tier
+from detectors.model import Category, Tier
 from detectors.phrases.reasons import gives_reason
 from detectors.phrases.terms import has_word, names_in
-from detectors.rule import Example, Hit, rule
+from detectors.rule import SOURCE_ONLY, Example, Hit, rule
 from detectors.rules.errors.swallowing import DOUBTS, doubts_of, function_name, is_meant, skips_item
 
 _PRINTS = (
@@ -79,7 +79,7 @@ def swallowed_error(file: Facts) -> Iterator[Hit]:
     question="Can the caller tell this failure from a normal result?",
     why="A failure that became a printed line or an empty value shows later, far from its cause.",
     requires=(Handler,),
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     fault="handler",
     flags=[
         Example("app.py", "try:\n    sync()\nexcept Exception as e:\n    print(e)\n", [3]),

@@ -11,9 +11,9 @@ from detectors.facts import Facts
 from detectors.facts.masked import code_of, has_functions
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import indent_of, quote, squash
-from detectors.model import Category, Role, Span, Tier
+from detectors.model import Category, Span, Tier
 from detectors.packages.commands import is_only_shown, is_script
-from detectors.rule import Doubt, Example, Hit, rule
+from detectors.rule import SOURCE_ONLY, Doubt, Example, Hit, rule
 
 _ON_REQUEST = Doubt("on-request", "It is done only under a condition, perhaps when a user asks.")
 _LOOPBACK = Doubt("loopback", "The other end seems to be on the same machine.")
@@ -37,7 +37,7 @@ _GET = "import requests\n\n\ndef latest(url):\n    return requests.get(url{}).js
     category=Category.WEAKENED_SAFEGUARD,
     tier=Tier.PROMPT,
     where=lambda language: language.kind != "prose",
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     habit=2,
     crowd=3,
     summary="A check of a TLS certificate, a signature or a checksum is switched off.",

@@ -10,11 +10,10 @@ from detectors.facts.masked import code_of, lines_matching
 from detectors.facts.statements import statements_in
 from detectors.files.paths import name_of
 from detectors.files.text import quote, squash
-from detectors.model import Category, Role, Span, Tier
+from detectors.model import Category, Span, Tier
 from detectors.phrases.terms import names_in
-from detectors.rule import Example, Hit, rule
+from detectors.rule import SOURCE_ONLY, Example, Hit, rule
 
-_SOURCE = frozenset({Role.SOURCE})
 _MOST_PARAMETERS = 8
 _LONGEST_WRAPPER = 300
 _RETURNED = r"return (\$?\w+)[\s;}]*(?:end\s*)?$"
@@ -41,7 +40,7 @@ _HOLLOW = (
     category=Category.AI_STRUCTURAL_PATTERNS,
     tier=Tier.SIGNAL,
     requires=(Function,),
-    roles=_SOURCE,
+    roles=SOURCE_ONLY,
     summary="A variable that is assigned only to be returned on the next line.",
     question="Could the value be returned directly?",
     why="The reader has one more name to follow, and learns nothing from it.",
@@ -69,7 +68,7 @@ def assign_then_return(file: Facts) -> Iterator[Hit]:
     category=Category.AI_STRUCTURAL_PATTERNS,
     tier=Tier.SIGNAL,
     requires=(Function,),
-    roles=_SOURCE,
+    roles=SOURCE_ONLY,
     summary="A function that only hands its arguments to another.",
     question="Could callers use the inner function directly?",
     why="It is a second name for the same thing, and one more step for the reader.",
@@ -101,7 +100,7 @@ def pass_through_wrapper(file: Facts) -> Iterator[Hit]:
     category=Category.AI_STRUCTURAL_PATTERNS,
     tier=Tier.SIGNAL,
     requires=(Function,),
-    roles=_SOURCE,
+    roles=SOURCE_ONLY,
     summary=f"A function with more than {_MOST_PARAMETERS} required parameters.",
     question="Do some of these parameters belong together?",
     why="Callers can swap two arguments without anything noticing.",
@@ -141,7 +140,7 @@ def _parameters(file: Facts, function: Function) -> list[str]:
     category=Category.STRUCTURAL_BOILERPLATE,
     tier=Tier.SIGNAL,
     requires=(Function,),
-    roles=_SOURCE,
+    roles=SOURCE_ONLY,
     summary="A logger or type variable that nothing uses, or a block with nothing in it.",
     question="Is this needed yet?",
     why="It suggests behaviour that is not there.",

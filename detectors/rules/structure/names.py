@@ -8,9 +8,9 @@ from detectors.facts import Facts
 from detectors.facts.functions import Function
 from detectors.facts.masked import code_of
 from detectors.files.text import quote
-from detectors.model import Category, Role, Span, Tier
+from detectors.model import Category, Span, Tier
 from detectors.phrases.terms import words_of
-from detectors.rule import Example, Hit, rule
+from detectors.rule import SOURCE_ONLY, Example, Hit, rule
 
 _GENERIC = r"""(?xi)
     (?:do|process|handle|manage|perform)_?(?:the_?|some_?)?(?:something|stuff|things?|it|everything)\d*
@@ -44,7 +44,7 @@ def _header(function: Function) -> Span:
     category=Category.GENERIC_FUNCTION_NAMES,
     tier=Tier.SIGNAL,
     requires=(Function,),
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     summary="A function name that could belong to any function.",
     question="What does this function do, and could its name say so?",
     why="Every caller has to open the function to learn what it is for.",
@@ -65,7 +65,7 @@ def generic_name(file: Facts) -> Iterator[Hit]:
     category=Category.HYPER_VERBOSE_IDENTIFIERS,
     tier=Tier.SIGNAL,
     requires=(Function,),
-    roles=frozenset({Role.SOURCE}),
+    roles=SOURCE_ONLY,
     summary="A name that lists the steps of its implementation.",
     question="Is this one job, and what would you call it?",
     why="A name that lists steps goes stale with them, and often marks several jobs in one place.",
