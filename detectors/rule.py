@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple, Required, TypedDict, Unpack
 
+from detectors.examination import FileSide
 from detectors.facts import Facts, exists_in
 from detectors.languages import Language
 from detectors.model import (
@@ -21,7 +22,7 @@ from detectors.model import (
     Vector,
 )
 from detectors.needs import Package, PackageRecord
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 
 #: The usual choices for a rule's `roles`.
 SOURCE_ONLY = frozenset({Role.SOURCE})

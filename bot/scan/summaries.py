@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from bot.scan.pool import Task
 from detectors.engine.examine import extract
 from detectors.engine.select import sides_of
+from detectors.examination import Examination
 from detectors.languages import language_of
 from detectors.model import Answer, Found
 from detectors.needs import File, Snapshot
-from detectors.repo import Examination
 from detectors.symbols.summary import Summary
 
 

@@ -11,6 +11,7 @@ from detectors.engine.custom import as_rule, match
 from detectors.engine.findings import Draft, rule_failure
 from detectors.engine.opening import open_change, unparsed
 from detectors.engine.suppressions import Suppression, suppressions_in
+from detectors.examination import Examination
 from detectors.fact_kind import FactKind
 from detectors.facts import ChangedFile, Facts, exists_in
 from detectors.facts.bounds import refusal
@@ -34,7 +35,6 @@ from detectors.model import (
     Status,
     Unknown,
 )
-from detectors.repo import Examination
 from detectors.rule import Hit, Rule
 from detectors.rules import fact_kinds, rules
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from heapq import nlargest
 from itertools import dropwhile
 
+from detectors.examination import Examination
 from detectors.files.text import indent_of
 from detectors.model import Analysis, ChangeFact, DiffLine, Finding, LineKind, Side, Tier, Vector
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 
 _CONTEXT = 2
 #: Of the construct itself, and of what one edit removed.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import count
 from detectors.guide.reading_time import is_bulk, reading_time
@@ -20,7 +21,7 @@ from detectors.model import (
     Vector,
 )
 from detectors.packages.kinds import kind_of
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 
 #: What these weigh, in changed lines of code: a prompt, a fact above the lowest level, and any
 #: change to a file that decides how the project is built, checked or worked on.

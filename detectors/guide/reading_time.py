@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from detectors.examination import Examination, Rewrite
 from detectors.files.paths import PathKind, is_kind
 from detectors.model import ChangeKind, Material, Role, Status
 from detectors.packages.kinds import kind_of
-from detectors.repo import Examination, Repo, Rewrite, memo
+from detectors.repo import Repo, memo
 
 #: The same edit in this many files is read once.
 REPEATED_IN = 5

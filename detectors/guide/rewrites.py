@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from zlib import crc32
 
+from detectors.examination import Rewrite
 from detectors.facts import ChangedFile
 from detectors.files.text import squash
 from detectors.model import ChangeKind
-from detectors.repo import Rewrite
 
 #: A longer edit that recurs is copied code, and each copy has to be read.
 _LONGEST_REPEAT, _WIDEST_LINE = 12, 400

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.files.paths import PathKind, is_kind
 from detectors.model import Found, Gap, Side, Span, Status, Unknown
 from detectors.needs import Ecosystem, Package
@@ -15,7 +16,7 @@ from detectors.packages.kinds import kind_of
 from detectors.packages.manifests import has_script_metadata, manifest_at, unverified_manifest
 from detectors.packages.names import canonical
 from detectors.packages.records import Dependency, Manifest
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 
 #: How far below its name an entry's version or branch may stand.
 _ENTRY_LINES = 4

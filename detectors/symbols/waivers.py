@@ -4,8 +4,9 @@ import re
 from enum import Enum
 from functools import cache
 
+from detectors.examination import FileSide
 from detectors.model import Side, Span
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 
 _OPENING_LINES = 30
 _LONGEST_SPAN = 50

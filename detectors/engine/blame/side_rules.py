@@ -18,11 +18,12 @@ from detectors.engine.blame.subtraction import (
 )
 from detectors.engine.doubts import HABIT
 from detectors.engine.findings import Draft, draft, rule_failure, snippet_at
+from detectors.examination import FileSide
 from detectors.files.diff import Lines
 from detectors.files.renames import is_conversion
 from detectors.files.text import first_few, quote, squash
 from detectors.model import Gap, Side, Span, Status
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Hit, Rule
 
 _UNEDITED = Lines((), 0)

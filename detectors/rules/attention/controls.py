@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from detectors.config_faults import CONFIG_PATH
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import count, quote, squash
 from detectors.guide import owners
 from detectors.model import ChangeKind, Plural, Role, Severity, Side, Status, Vector
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.rule import Example
 
 

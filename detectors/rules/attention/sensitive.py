@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.facts.functions import Function
 from detectors.files.ignores import matcher
@@ -11,7 +12,7 @@ from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import count, quote
 from detectors.model import ChangeKind, Plural, Role, Severity, Side, Status, Vector
 from detectors.phrases.terms import has_word
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.rule import Example
 
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from detectors.examination import FileSide
 from detectors.facts import exists_in
 from detectors.facts.bodies import LongDoc
 from detectors.files.paths import folder_of
 from detectors.files.text import count, quote
 from detectors.model import Category, Context, Found, Side, Tier, value_or
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Example, Hit, side_rule
 from detectors.rules.copies.candidates import kind_of_file, records_in
 

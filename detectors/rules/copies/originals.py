@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
+from detectors.examination import Examination
 from detectors.facts.bodies import Body
 from detectors.model import Found, Gap, Side, Status
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Doubt
 from detectors.rules.copies.blocks import (
     SHORTEST_BLOCK,

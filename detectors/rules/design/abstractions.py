@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.text import quote
 from detectors.model import Gap, Plural, Role, Severity, Side, Span, Unknown, Vector
 from detectors.names import Definition, Kind
 from detectors.phrases.terms import words_of
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Example
 from detectors.rules.design.implementations import (
     base_names,

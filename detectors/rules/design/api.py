@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.text import quote
 from detectors.model import ChangeKind, Gap, Plural, Role, Severity, Side, Unknown, Vector
 from detectors.names import Definition, Parameter, Passing
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.rule import Example
 from detectors.rules.design.compatibility import Function, first_break
 from detectors.rules.design.surface import has_surface, is_public

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.files.paths import folder_of
 from detectors.model import Role, Side
 from detectors.names import Definition, Kind
 from detectors.needs import Search
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index.search import suffixes_of, texts_mentioning
 from detectors.symbols.index.tree import Unanswered, together, tree_of
 from detectors.symbols.summary import Summary

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import takewhile
 
+from detectors.examination import Examination
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, join
 from detectors.model import Side
 from detectors.names import Definition, Kind, Visibility
 from detectors.packages.records import Manifest
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.symbols.index import Resolved, offer_of
 from detectors.symbols.index.changes import NameChange
 from detectors.symbols.index.finders import rust_crates

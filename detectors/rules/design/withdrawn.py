@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from detectors.constructs.unread import is_constructor
+from detectors.examination import Examination
 from detectors.fact_kind import Observation
 from detectors.files.text import quote
 from detectors.model import Role, Side
 from detectors.names import Definition, Kind, Visibility
 from detectors.phrases.terms import names_in
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.summary import Summary
 
 #: Every object has these, and Python's special methods likewise.

@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.files.paths import folders_above, name_of
 from detectors.files.text import count, quote
 from detectors.guide.reading_time import ReadingTime, minutes_for
 from detectors.model import Material, ReviewEffort, Status
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 
 _LEAST, _MOST = 0.2, 0.8
 _QUESTIONS = {

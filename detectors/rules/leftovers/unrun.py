@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from detectors.constructs.debuggers import Breakpoint
+from detectors.examination import FileSide
 from detectors.facts import Facts, exists_in
 from detectors.facts.conflicts import Conflict
 from detectors.facts.refusals import Refusal
 from detectors.files.paths import PathKind, is_kind, is_specimen
 from detectors.files.text import quote
 from detectors.model import Category, Role, Span, Tier, value_or
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Example, Hit, rule, side_rule
 from detectors.symbols.scripts.early_errors import EarlyError
 from detectors.symbols.waivers import Check, is_waived

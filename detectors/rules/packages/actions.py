@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Gap, Span, Tier, value_or
 from detectors.packages.addresses import branch_of
 from detectors.packages.workflows import Action, Workflow
-from detectors.repo import FileSide, Repo, memo, settled_text
+from detectors.repo import Repo, memo, settled_text
 from detectors.rule import Doubt, Example, Hit, side_rule
 
 _OWN = Doubt("own-action", "It looks like an action or a workflow of the project's own account.")

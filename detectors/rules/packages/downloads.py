@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Role, Side, Span, Tier, value_or
 from detectors.needs import Search
 from detectors.packages.commands import Command, PipedDownload
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Doubt, Example, Hit, side_rule
 
 _RUN_BEFORE = Doubt("run-before", "Another script of the repository already runs it.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.paths import folder_of, folders_above, join, name_of
 from detectors.files.text import quote, squash
@@ -14,7 +15,7 @@ from detectors.packages.governance import is_test_input
 from detectors.packages.locks import lock_at
 from detectors.packages.manifests import manifest_at
 from detectors.packages.readers.hooks import PREPARING
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Example
 from detectors.rules.packages.lock_lines import changed_locks, line_in
 from detectors.rules.packages.newcomers import changed_manifests

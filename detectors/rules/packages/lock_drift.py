@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from detectors.examination import Examination
 from detectors.files.paths import folder_of, name_of
 from detectors.files.text import count, quote
 from detectors.model import (
@@ -22,7 +23,7 @@ from detectors.packages.locks import lock_at, locks_above
 from detectors.packages.locks.formats import FORMATS, Format, format_of
 from detectors.packages.manifests import manifest_at
 from detectors.packages.workspaces import workspace_of
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.packages.drift import Comparison, Disagreement
 from detectors.rules.packages.lock_lines import changed_locks, is_foreign, line_in

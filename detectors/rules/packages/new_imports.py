@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.names import Import
 from detectors.needs import Ecosystem
@@ -12,7 +13,7 @@ from detectors.packages.governance import Scope, home_of, is_fixture
 from detectors.packages.inline import scope_of_file
 from detectors.packages.providers import ECOSYSTEM_OF_FAMILY, Wanted, provider_of
 from detectors.packages.records import Purpose
-from detectors.repo import PENDING, Examination, Repo, memo
+from detectors.repo import PENDING, Repo, memo
 from detectors.rules.packages.cargo_targets import wrong_purpose
 from detectors.rules.packages.first_party import is_generated, may_be_own
 from detectors.symbols.index import Origin, origin_of

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.paths import name_of
 from detectors.files.text import quote
@@ -21,7 +22,7 @@ from detectors.model import (
 from detectors.packages.governance import is_fixture
 from detectors.packages.privileges import ALL_SECRETS, EVERYTHING, Privileges, is_workflow
 from detectors.packages.workflows import Action, Workflow, may_use_actions
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Example
 from detectors.rules.packages.actions import GITHUBS_OWN, own_accounts
 

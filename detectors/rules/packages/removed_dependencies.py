@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.languages import language_of
 from detectors.model import Found, Gap, Side, Status, Unknown, value_or
 from detectors.names import Import
@@ -14,7 +15,7 @@ from detectors.packages.known import conventions, modules_in
 from detectors.packages.manifests import manifest_at
 from detectors.packages.names import canonical
 from detectors.packages.providers import Wanted, provider_of
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.rules.packages.importers import search_for
 from detectors.symbols.index import Origin, origin_of
 from detectors.symbols.summary import Summary

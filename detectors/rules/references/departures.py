@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from itertools import filterfalse
 from typing import NamedTuple
 
+from detectors.examination import FileSide
 from detectors.files.ignores import matcher
 from detectors.files.paths import PathKind, folder_of, folders_above, is_kind, name_of
 from detectors.model import Change, Found, Gap, Side, Status, Unknown
 from detectors.needs import Search
 from detectors.references.reading import endings_read
 from detectors.references.records import References
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index.search import texts_mentioning
 from detectors.symbols.index.tree import answered, tree_of
 

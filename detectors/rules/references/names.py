@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from detectors.examination import FileSide
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Gap, Role, Side, Span, Tier, Unknown
@@ -10,7 +11,7 @@ from detectors.names import Definition, dotted
 from detectors.needs import Search
 from detectors.references.reading import PAGE_ENDINGS
 from detectors.references.records import Call, Named, References
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Cause, Example, Hit, side_rule
 from detectors.rules.references.callees import objections, refusing_callee
 from detectors.rules.references.departures import (

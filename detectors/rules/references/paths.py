@@ -3,11 +3,12 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 
+from detectors.examination import FileSide
 from detectors.files.paths import PathKind, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Gap, Side, Span, Tier, Unknown
 from detectors.references.records import Claim, Mention, References
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Cause, Doubt, Example, Hit, side_rule
 from detectors.rules.references.departures import affected, departures, references_in, unverified
 from detectors.rules.references.lookup import Dangling, dangling

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from detectors.examination import Examination
 from detectors.files.paths import PathKind, folder_of, is_kind
 from detectors.files.text import quote
 from detectors.model import Category, Found, Gap, Role, Side, Span, Status, Tier, Unknown
 from detectors.packages.kinds import kind_of
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.safeguards.scripts import tools_run_by
 from detectors.rules.safeguards.steps import DELEGATES, LINTS, WHOLE_BUILD, Step

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from detectors.examination import Examination
 from detectors.facts.functions import Function
 from detectors.files.text import quote
 from detectors.model import Category, ChangeKind, Role, Side, Span, Tier
 from detectors.packages.commands import is_only_shown
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Example, Hit, repo_rule
 
 #: In a script, a command or an option; in code, a call.

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from detectors.examination import FileSide
 from detectors.facts.repeats import Repeat, Repeated, can_shadow
 from detectors.files.paths import is_specimen
 from detectors.files.text import quote
 from detectors.model import Category, Found, Role, Tier
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Cause, Example, Hit, side_rule
 from detectors.symbols.waivers import Check, is_waived
 

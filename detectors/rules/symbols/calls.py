@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Gap, Tier
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Example, Hit, side_rule
 from detectors.rules.symbols.misfit_hits import has_misfits, hits, users_left_behind
 from detectors.symbols.misfits import Misfit, Mismatch

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from detectors.examination import FileSide
 from detectors.model import Gap, Role, Side, Span, Status, Unknown, value_or
 from detectors.names import Import, dotted
 from detectors.needs import Search
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index import Missing, is_indexed, resolve
 from detectors.symbols.index.search import is_met, one_search, texts_mentioning
 from detectors.symbols.index.users import removal_breaking

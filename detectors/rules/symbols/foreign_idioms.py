@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.languages import languages
 from detectors.model import Category, Found, Side, Tier, value_or
 from detectors.needs import Search
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Example, Hit, side_rule
 from detectors.symbols.idioms import ForeignIdiom
 

@@ -2,7 +2,8 @@
 
 import re
 
-from detectors.repo import FileSide, Repo, memo, settled_text
+from detectors.examination import FileSide
+from detectors.repo import Repo, memo, settled_text
 from detectors.symbols.index.tree import files_above
 
 _SETTINGS = {

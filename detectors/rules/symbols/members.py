@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Gap, Side, Tier
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Example, Hit, side_rule
 from detectors.rules.symbols.misfit_hits import (
     alteration_behind,

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from detectors.examination import FileSide
 from detectors.languages import Language
 from detectors.model import Gap, Side
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Cause, Hit
 from detectors.rules.symbols.wording import also_on
 from detectors.symbols.misfits import Alteration, Misfit

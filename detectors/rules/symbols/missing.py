@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Gap, Span, Tier
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Doubt, Example, Hit, side_rule
 from detectors.rules.symbols.failed_uses import Failure, extent, failed_uses
 from detectors.symbols.index import is_indexed

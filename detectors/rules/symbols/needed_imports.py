@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 
+from detectors.examination import FileSide
 from detectors.files.paths import join, name_of
 from detectors.model import Found, Side, Status, value_or
 from detectors.names import EVERYTHING, Import, Kind
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index import definitions_of
 from detectors.symbols.index.finders.rust_crates import children_folder, places_of
 from detectors.symbols.index.search import words_in

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from detectors.examination import FileSide
 from detectors.files.paths import PathKind, folders_above, is_kind, name_of
 from detectors.model import Found, Side, Status, Unknown, value_or
 from detectors.needs import Search
-from detectors.repo import FileSide, Repo, memo, settled_text
+from detectors.repo import Repo, memo, settled_text
 from detectors.symbols.free_names import FreeName
 from detectors.symbols.index.search import suffixes_of, texts_mentioning, words_in
 from detectors.symbols.scripts.hosts import (

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Found, Gap, Role, Side, Span, Tier, Unknown
 from detectors.names import EVERYTHING
 from detectors.needs import Search
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Cause, Example, Hit, side_rule
 from detectors.rules.symbols.script_globals import (
     lost_globals,

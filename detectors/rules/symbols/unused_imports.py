@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Iterator
 
+from detectors.examination import FileSide
 from detectors.files.text import quote
 from detectors.model import Category, Found, Gap, Side, Tier, Unknown
-from detectors.repo import FileSide, Repo
+from detectors.repo import Repo
 from detectors.rule import Cause, Doubt, Example, Hit, side_rule
 from detectors.rules.symbols.lint_settings import ignores_unused_imports
 from detectors.rules.symbols.needed_imports import may_be_needed

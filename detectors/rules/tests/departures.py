@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.facts.functions import Function
 from detectors.files.paths import name_of
 from detectors.files.text import quote
 from detectors.model import Side, Span, Status, value_or
 from detectors.phrases.terms import names_in
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rules.tests.successors import Test, short_name, tests_of, without_successor
 from detectors.rules.tests.survivors import is_switched_off
 

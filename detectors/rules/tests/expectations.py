@@ -7,10 +7,11 @@ from typing import NamedTuple
 from detectors.constructs.assertions import Assertion, assertions_in
 from detectors.constructs.cases import TestCase
 from detectors.constructs.claims import Check, Claim
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.text import quote, squash
 from detectors.model import Found, Gap, Plural, Severity, Side, Unknown, Vector
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.rule import Example
 from detectors.rules.tests.successors import LITERAL, short_name
 from detectors.rules.tests.survivors import survivors

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from detectors.constructs.assertions import Assertion, assertions_in
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.files.text import count, quote, squash
 from detectors.model import Category, Found, Side, Span, Tier
 from detectors.phrases.reasons import gives_reason
 from detectors.phrases.terms import names_in
-from detectors.repo import Examination, Repo
+from detectors.repo import Repo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.tests.survivors import survivors
 from detectors.rules.tests.tautologies import cannot_fail, is_implied, is_loose, loosens

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.files.text import count, quote
 from detectors.model import Category, Gap, Plural, Severity, Side, Span, Status, Tier, Vector
 from detectors.phrases.terms import names_in
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.tests.departures import SHADOWED, Departure, departures
 from detectors.rules.tests.subjects import (

@@ -5,12 +5,13 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.files.paths import folder_of, name_of
 from detectors.model import Role, Side, Status
 from detectors.names import Definition, Kind
 from detectors.packages.homes import package_of
 from detectors.phrases.terms import names_in, terms_of
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rules.tests.successors import Test
 from detectors.symbols.summary import summary_at
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.model import Role, Side, Span, Status
 from detectors.phrases.terms import names_in, terms_of
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 
 LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`|(?<![\w.])\d[\w.]*+"""
 #: Shares of a test's words that must come again for it to live on.

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.model import Side, Span
-from detectors.repo import Examination
 
 _SWITCHED_OFF = (".skip(", ".disabled(", "@Disabled", "@Ignore", "#[ignore")
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from detectors.constructs.cases import TestCase
+from detectors.examination import Examination
 from detectors.files.text import squash
 from detectors.model import ChangeKind, Role, Side
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 
 #: Too common for their removal to say that a feature went.
 _PLAIN = frozenset({

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from detectors.constructs.unread import Form, Unread, is_constructor
+from detectors.examination import Examination
 from detectors.files.paths import role_of
 from detectors.files.text import places_of, quote
 from detectors.languages import language_of, languages
 from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.names import Visibility
 from detectors.needs import Search
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rules.unused.hooks import is_hook
 from detectors.symbols.index.ancestry import has_unseen_base
 from detectors.symbols.index.search import texts_mentioning

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from detectors.constructs.unread import Form, Unread
+from detectors.examination import Examination
 from detectors.files.text import places_of, quote
 from detectors.model import Category, Gap, Role, Side, Span, Tier
 from detectors.names import Definition, Parameter, Visibility
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.unused.readers import (
     is_loaded_with_its_class,

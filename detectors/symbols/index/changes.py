@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.files.paths import folder_of
 from detectors.model import Role, Side, Span, Status, Unknown
 from detectors.names import EVERYTHING, Kind, Visibility, dotted
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index import is_indexed
 from detectors.symbols.index.finders import FINDERS
 from detectors.symbols.index.scopes import Binding, modules_in, scope_in, scopes_of

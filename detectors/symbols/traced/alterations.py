@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.model import Side, Status, Unknown
 from detectors.names import dotted
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index.tree import answered, tree_of
 from detectors.symbols.index.uses import runs_in_place
 from detectors.symbols.misfits import Alteration, Ground, Misfit, Mismatch

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from detectors.examination import FileSide
 from detectors.files.paths import folder_of, name_of
 from detectors.model import Gap, Role, Side, Status, Unknown
 from detectors.needs import Search
-from detectors.repo import FileSide, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index.search import suffixes_of, texts_mentioning, words_in
 from detectors.symbols.index.tree import Tree, answered, tree_of
 from detectors.symbols.index.uses import runs_in_place

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from detectors.examination import Examination
 from detectors.model import Found, Gap, GapKind, Role, Side, Status, Unknown
 from detectors.names import Definition, Kind, Passing, Signature
-from detectors.repo import Examination, Repo, memo
+from detectors.repo import Repo, memo
 from detectors.symbols.index.changes import NameChange, name_changes
 from detectors.symbols.misfits import Alteration, Ground, Misfit, Mismatch
 from detectors.symbols.typed.records import Checked, TypeCheck, is_run
