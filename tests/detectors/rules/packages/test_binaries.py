@@ -1,10 +1,9 @@
 import pytest
 
 from bot.scan.pipeline import scan
-from bot.scan.pool import InProcess
 from bot.sources.patch import from_patch
 from detectors.model import Config
-from tests.support import facts, scan_change, unverified
+from tests.support import InProcess, facts, scan_change, unverified
 
 ELF, ZIP = b"\x7fELF\2\1\0\0", b"PK\3\4\0\0"
 
