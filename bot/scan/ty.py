@@ -36,7 +36,7 @@ def running(
     tree = folder / "tree"
     placed = {path: source for path, source in sources.items() if _place(tree, path)}
     tree.mkdir(exist_ok=True)
-    settings = _configure(folder, [tree / root for root in roots], codes)
+    settings = _configure(folder, [tree / _on_disk(root) for root in roots], codes)
     with subprocess.Popen(
         [find_ty_bin(), "server"],
         stdin=subprocess.PIPE,
@@ -68,14 +68,20 @@ def _limit() -> None:
 
 def _place(tree: Path, path: str) -> bool:
     """ty finds modules by their files. A path that is not a plain, relative one gets none."""
-    if _UNFIT.search(path) or not {"", ".", ".."}.isdisjoint(path.split("/")):
+    if not {"", ".", ".."}.isdisjoint(path.split("/")):
         return False
+    file = tree / _on_disk(path)
     try:
-        (tree / path).parent.mkdir(parents=True, exist_ok=True)
-        (tree / path).touch(exist_ok=False)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch(exist_ok=False)
     except OSError:
         return False
     return True
+
+
+def _on_disk(path: str) -> str:
+    """No import can spell what is unfit in a path, so another spelling hides no module."""
+    return _UNFIT.sub(lambda found: f"-{ord(found[0]):x}-", path)
 
 
 def _configure(folder: Path, roots: Sequence[Path], codes: Collection[str]) -> Path:
@@ -84,7 +90,7 @@ def _configure(folder: Path, roots: Sequence[Path], codes: Collection[str]) -> P
     packages.mkdir(parents=True)
     if (pydantic := find_spec("pydantic")) and pydantic.origin:
         (packages / "pydantic").symlink_to(Path(pydantic.origin).parent)
-    present = [str(root) for root in roots if not _UNFIT.search(str(root)) and root.is_dir()]
+    present = [str(root) for root in roots if root.is_dir()]
     lines = [
         f"environment.python = {json.dumps(str(folder / 'environment'), ensure_ascii=False)}",
         f"environment.root = {json.dumps(present, ensure_ascii=False)}",
@@ -108,6 +114,7 @@ class Server:
         assert process.stdin and process.stdout
         self._process, self._input, self._output = process, process.stdin, process.stdout
         self._tree, self._sources = tree, sources
+        self._paths = {_on_disk(path): path for path in sources}
         self._ids = count()
         self._line_starts = cache(self._find_line_starts)
 
@@ -155,16 +162,14 @@ class Server:
         position = {"line": line, "character": offset - starts[line]}
         found = []
         for each in self._request(method, textDocument=document, position=position) or ():
-            there = unquote(each["uri"]).removeprefix(f"file://{self._tree}/")
-            is_ours = there in self._sources
-            start = self._offset(there, each["range"]["start"]) if is_ours else 0
-            found.append(Place(there if is_ours else "", start))
+            there = self._paths.get(unquote(each["uri"]).removeprefix(f"file://{self._tree}/"), "")
+            found.append(Place(there, self._offset(there, each["range"]["start"]) if there else 0))
         return found
 
     def _document(self, path: str) -> dict[str, Any]:
         if path not in self._sources:
             raise CheckerError("the type checker cannot take a path")
-        return {"uri": (self._tree / path).as_uri()}
+        return {"uri": (self._tree / _on_disk(path)).as_uri()}
 
     def _offset(self, path: str, position: Mapping[str, int]) -> int:
         return self._line_starts(path)[position["line"]] + position["character"]

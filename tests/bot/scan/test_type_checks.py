@@ -110,7 +110,8 @@ def test_no_source_reaches_the_disk_and_no_path_leaves_the_folder(tmp_path):
         assert server.definitions("checkout.py", CHECKOUT.index("quote(2)"))
         files = [path for path in tmp_path.rglob("*") if path.is_file()]
         assert not [path for path in files if b"quote(" in path.read_bytes()]
-    assert sorted(p.name for p in files if p.suffix == ".py") == ["checkout.py", "shipping.py"]
+    names = sorted(path.name for path in files if path.suffix == ".py")
+    assert names == ["checkout.py", "new-a-line.py", "shipping.py"]
 
 
 def test_the_folder_is_removed_after_a_worker_has_used_it(tmp_path, monkeypatch):
@@ -203,8 +204,8 @@ def test_an_inserted_fault_needs_no_base_though_an_old_line_has_it_too(starts):
     assert len(starts) == 1
 
 
-@pytest.mark.parametrize("space", ["\u00a0", "\u3000", "\u200d"])
-def test_a_name_with_an_unusual_space_is_checked(space):
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000", "\n", "\udcff"])
+def test_a_name_with_an_unusual_character_is_checked(space):
     path = f"my{space}checkout.py"
     report = scanned({path: CHECKOUT}, {"shipping.py": ZONED})
     assert not report.analysis.gaps
