@@ -123,7 +123,8 @@ def test_a_bare_patch_owns_up_to_what_it_lacks(repo, tmp_path):
     (tmp_path / "empty").mkdir()
     payload = scan_payload(tmp_path / "empty", "--patch", "-", input=diff(repo).decode())
     assert found(payload) == [EXPECTED[1]]
-    assert [gap["path"] for gap in payload["skipped"]] == ["a.py"]
+    assert [gap["path"] for gap in payload["skipped"] if gap["path"]] == ["a.py"]
+    assert all("the patch" in gap["reason"] for gap in payload["skipped"])
     assert payload["scan_metadata"]["lines_scanned"] == 10
 
 
@@ -162,7 +163,7 @@ def test_a_blob_that_the_clone_lacks_costs_only_its_file(repo):
 def test_a_move_is_still_one_where_the_clone_lacks_another_blob(tmp_path):
     text = "import json\n" + "".join(f"run({n})\n" for n in range(20))
     base = commit(tmp_path, {"old/a.py": text})
-    commit(tmp_path, {"new/a.py": f"{text}stop()\n", "b.txt": "lost\n"}, delete=["old/a.py"])
+    commit(tmp_path, {"new/a.py": f"{text}print()\n", "b.txt": "lost\n"}, delete=["old/a.py"])
     blob = git(tmp_path, "rev-parse", "HEAD:b.txt")
     (tmp_path / ".git/objects" / blob[:2] / blob[2:]).unlink()
     payload = scan_payload(tmp_path, "--base", base, "--head", "HEAD")
