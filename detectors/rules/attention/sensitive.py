@@ -37,6 +37,8 @@ _AREAS = {
 }
 _MIGRATION = _Area("a database migration", "Does {} keep the existing rows, and can it be undone?")
 _MARKED = _Area("code that is marked as sensitive", "Has somebody who knows {} read this?")
+#: `ql` ends `.sql`, and the suffixes of most other query languages.
+_QUERIES = ("ql", ".cypher", ".xml", ".yml", ".yaml")
 _MAY_DELETE = "def may_delete(user, order):\n    return {}user.id == order.owner_id\n"
 
 
@@ -112,7 +114,7 @@ def _area_of(repo: Repo, file: Examination) -> tuple[_Area | None, Function | No
         return has_word(text, words)
 
     if is_kind(file.path, PathKind.MIGRATION) and file.language.kind != "prose":
-        is_script = file.path.endswith(".sql") or file.language.kind == "code"
+        is_script = file.path.endswith(_QUERIES) or file.language.kind == "code"
         if is_script and holds("schema_changes"):
             return _MIGRATION, None
     # A style sheet or a translation for the login page decides nothing.

@@ -44,3 +44,11 @@ def test_a_migration_and_the_files_of_one_area():
 def test_the_team_marks_its_own_paths():
     head, config = {"ledger/limits.yml": "most: 5\n"}, Config(sensitive_paths=("ledger/",))
     assert said("sensitive-area", head, config=config) and not said("sensitive-area", head)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("7.surrealql", "DEFINE FIELD a ON TABLE b;\n"), ("7.yml", "changes:\n  - addColumn: a\n")],
+)
+def test_a_migration_in_another_notation(name, text):
+    assert said("sensitive-area", {f"db/migrations/{name}": text})
