@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detectors.files.text import decode
-from detectors.needs import Ecosystem
 from detectors.packages.readers import read
 from detectors.packages.records import Supply
 

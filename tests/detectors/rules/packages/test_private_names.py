@@ -2,7 +2,6 @@
 
 import pytest
 
-from detectors.needs import Ecosystem
 from tests.detectors.rules.packages.scans import scan
 from tests.support import unverified
 
