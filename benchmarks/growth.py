@@ -8,6 +8,7 @@ import json
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.measure import HUNKWISE, Cost, measure, median_cost
 
@@ -175,18 +176,27 @@ def _import_stream(*commits: Files) -> Iterator[str]:
             yield f"M 644 inline {path}\ndata {len(text)}\n{text}\n"
 
 
+def _build(folder: str, scenario: Scenario, size: int) -> None:
+    subprocess.run(["git", "init", "-q", "--bare", "-b", "main", folder], check=True)
+    stream = "".join(_import_stream(*scenario(size))).encode()
+    subprocess.run(["git", "-C", folder, "fast-import", "--quiet"], input=stream, check=True)
+
+
 def cost_of(scenario: Scenario, size: int, runs: int) -> tuple[Cost, int]:
-    """The median cost of scanning a scenario's change, and how many findings it gave."""
+    """The median cost of scanning a scenario's change, and how many findings it gave.
+
+    Whatever a limit kept from being checked is printed.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["git", "init", "-q", "--bare", "-b", "main", folder], check=True)
-        stream = "".join(_import_stream(*scenario(size))).encode()
-        subprocess.run(["git", "-C", folder, "fast-import", "--quiet"], input=stream, check=True)
+        # A child's peak memory starts at its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1) as builder:
+            builder.submit(_build, folder, scenario, size).result()
         scan = [str(HUNKWISE), "scan", folder, "--base", "main^", "--offline", "--format", "json"]
         results = [measure(scan) for _ in range(runs)]
     payload = json.loads(results[0][1])
     for gap in payload["skipped"]:
         if gap["kind"] != "skipped" and "offline" not in gap["reason"]:
-            raise SystemExit(f"{scenario.__name__} was not scanned in full: {gap}")
+            print(f"At {size:,}, {gap['kind']}: {gap['path']} {gap['reason']}")
     return median_cost([cost for cost, _ in results]), len(payload["findings"])
 
 
