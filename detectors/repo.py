@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from detectors.examination import Examination, FileSide
 from detectors.facts import Facts, exists_in
 from detectors.files.paths import folder_of, role_of
+from detectors.files.skips import BINARY
 from detectors.files.text import decode, split_lines
 from detectors.languages import language_of
 from detectors.model import (
@@ -30,6 +31,7 @@ P = ParamSpec("P")
 
 #: The answer to a need until the next round brings the real one.
 PENDING = Unknown("not fetched yet")
+_LINK = "is a symbolic link or a submodule"
 
 
 class Repo:
@@ -103,7 +105,20 @@ class Repo:
 
     def read(self, side: Side, path: str) -> Answer[bytes]:
         stored = self._side_holding(side, path)
+        if self.is_link(side, path):
+            return Unknown(f"{path} {_LINK}")
         return Absent() if stored is None else self.get(File(stored, path))
+
+    def is_link(self, side: Side, path: str) -> bool:
+        """Whether the change, or a listing at hand, shows a symbolic link or a submodule here.
+
+        Git holds only where such a thing points, which says nothing of what it contains.
+        """
+        if change := (self._by_base_path if side is Side.BASE else self._by_head_path).get(path):
+            return change.opaque not in (None, BINARY.reason)
+        listing = self.snapshot.get(Listing(Side.HEAD))
+        entry = listing.value.get(path) if isinstance(listing, Found) else None
+        return entry is not None and entry.opaque and self._side_holding(side, path) is not None
 
     def text(self, side: Side, path: str) -> Answer[str]:
         """A file's decoded text; of a notebook, its code."""
@@ -137,6 +152,8 @@ class Repo:
         stored = self._side_holding(side, path)
         if stored is None:
             return Absent()
+        if self.is_link(side, path):
+            return Unknown(f"{path} {_LINK}")
         change = (self._by_base_path if stored is Side.BASE else self._by_head_path).get(path)
         file = self.files.get(change.path) if change else None
         if file is not None and (stored, kind) in file.facts:

@@ -105,6 +105,8 @@ class Tree:
 
     def summary(self, path: str) -> Summary:
         """A file that cannot be read may hold anything."""
+        if self.repo.is_link(self.side, path):
+            return _UNREADABLE
         found = value_of(self.repo.facts(self.side, path, Summary))
         return found[0] if found else _UNREADABLE
 

@@ -159,5 +159,5 @@ def _binds_its_root(imported: Import) -> bool:
 
 def _mentioning(tree: Tree, files: Sequence[str], name: str) -> list[str]:
     """Reading a whole package costs far less than parsing it."""
-    texts = together(tree.text, files)
+    texts = together(lambda file: name if tree.is_opaque(file) else tree.text(file), files)
     return [file for file, text in zip(files, texts, strict=True) if name in text]
