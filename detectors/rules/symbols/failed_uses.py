@@ -9,9 +9,9 @@ from detectors.model import Gap, Role, Side, Span, Status, Unknown, value_or
 from detectors.names import Import, dotted
 from detectors.needs import Search
 from detectors.repo import Repo, memo
-from detectors.symbols.index import Missing, is_indexed, resolve
+from detectors.symbols.index import Missing, Resolved, is_indexed, resolve
 from detectors.symbols.index.search import is_met, one_search, texts_mentioning
-from detectors.symbols.index.users import removal_breaking
+from detectors.symbols.index.users import before_move, removal_breaking
 from detectors.symbols.index.uses import Use, runs_in_place, uses_in
 
 #: Finding the nearest real name compares with every choice, so only this many in a file get one.
@@ -77,6 +77,11 @@ def _suspects(repo: Repo, file: FileSide) -> list[Failure | Gap]:
         if file.side is Side.HEAD and not file.touched(extent(use)):
             continue
         verdict = resolve(repo, file.side, file.path, use.imported, use.members)
+        if isinstance(verdict, Missing) and file.side is Side.HEAD and file.path in repo.files:
+            # A move breaks only what is known to have held.
+            before = before_move(repo, file.path, use)
+            if not isinstance(before, Resolved):
+                verdict = before if isinstance(before, Unknown) else None
         if isinstance(verdict, Unknown):
             found[verdict.reason] = _unverified(file.path, verdict)
         elif isinstance(verdict, Missing) and not _is_explained(repo, file, use, verdict):
@@ -91,7 +96,7 @@ def _is_explained(repo: Repo, file: FileSide, use: Use, missing: Missing) -> boo
         return True  # It may be for a version of Python newer than the table.
     if _stand_ins(repo, file.side, file.path).may_supply(use.imported):
         return True
-    return file.side is Side.HEAD and removal_breaking(repo, file.path, use) is not None
+    return file.side is Side.HEAD and removal_breaking(repo, file.path, use, missing) is not None
 
 
 @memo

@@ -14,7 +14,7 @@ from detectors.symbols.index.changes import NameChange, removals
 from detectors.symbols.index.finders import FINDERS
 from detectors.symbols.index.search import suffixes_of, texts_mentioning, words_in
 from detectors.symbols.index.uses import Use, runs_in_place, uses_in
-from detectors.symbols.index.verdicts import Step
+from detectors.symbols.index.verdicts import Step, Verdict
 
 #: Files that are imported by their folder's name.
 _FOLDER_MODULES = ("__init__", "index", "mod")
@@ -86,7 +86,7 @@ def stale_uses(repo: Repo) -> tuple[Mapping[Step, list[Stale]], list[Gap]]:
         verdict = resolve(repo, Side.HEAD, path, use.imported, use.members)
         if isinstance(verdict, Unknown):
             failures.append(("", verdict))
-        elif isinstance(verdict, Missing) and (step := removal_breaking(repo, path, use)):
+        elif isinstance(verdict, Missing) and (step := removal_breaking(repo, path, use, verdict)):
             stale[step].append(Stale(path, use, verdict))
     unchecked = "uses of removed names were not verified"
     return stale, [Gap(path, f"{unchecked}: {why.reason}") for path, why in dict.fromkeys(failures)]
@@ -98,7 +98,7 @@ def _is_sought(removal: NameChange) -> bool:
     return not (removal.file_has_left and removal.name and is_whole_module)
 
 
-def removal_breaking(repo: Repo, path: str, use: Use) -> Step | None:
+def removal_breaking(repo: Repo, path: str, use: Use, missing: Missing) -> Step | None:
     """The removal that broke a use of the head, if the base had that use and it held."""
     file = repo.files.get(path)
     if not removals(repo) or (file and file.change.status is Status.ADDED):
@@ -108,15 +108,26 @@ def removal_breaking(repo: Repo, path: str, use: Use) -> Step | None:
         return None
     if folder_of(base_path) != folder_of(path) and use.imported.module.startswith("."):
         return None  # The importer's own move is what broke it.
-    return removal_behind(repo, base_path, use)
+    return removal_behind(repo, base_path, use, lacks_module=not missing.within)
 
 
-def removal_behind(repo: Repo, base_path: str, use: Use) -> Step | None:
-    """The removal, if any, of something that a use rested on in the base."""
+def before_move(repo: Repo, path: str, use: Use) -> Verdict | Unknown:
+    """What a use came to where its file lay before. Any other than a moved one counts as sound."""
+    change = repo.files[path].change
+    if change.status is Status.RENAMED and use.identity in _identities(repo, change.base_path):
+        return resolve(repo, Side.BASE, change.base_path, use.imported, use.members)
+    return Resolved()
+
+
+def removal_behind(repo: Repo, base_path: str, use: Use, lacks_module: bool = False) -> Step | None:
+    """The removal, if any, of something that a use rested on in the base.
+
+    Where the module itself is gone, that is the cause, whatever became of the names behind it.
+    """
     verdict = resolve(repo, Side.BASE, base_path, use.imported, use.members)
     trail = verdict.trail if isinstance(verdict, Resolved) else ()
-    named_first = sorted(trail, key=lambda step: step[1] in ("", EVERYTHING))
-    return next((step for step in named_first if step in removals(repo)), None)
+    ordered = sorted(trail, key=lambda step: (step[1] in ("", EVERYTHING)) != lacks_module)
+    return next((step for step in ordered if step in removals(repo)), None)
 
 
 @memo

@@ -417,3 +417,13 @@ def test_names_past_the_limit_of_one_search_are_not_verified():
     report = report_on([INVENTED], {"a.py": text}, APP)
     assert len(places(report)) == 200
     assert "more than 200 names" in unverified(report)[0].reason
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"), [("./kit", ["src/b/c/a.ts:1"]), ("./gone", []), ("../../lib/kit", [])]
+)
+def test_a_move_breaks_only_an_import_that_held(module, expected):
+    text = f'import {{ real }} from "{module}";\n'
+    moved = {"src/b/c/a.ts": "src/a.ts"}
+    report = report_on([INVENTED], {"src/b/c/a.ts": text}, KIT | {"src/a.ts": text}, renames=moved)
+    assert places(report) == expected

@@ -167,3 +167,16 @@ def test_a_module_that_moves_out_of_the_scan_is_gone(moved_to):
     base = {"app/__init__.py": "", "app/kit.py": "old = 1\n", "a.py": "from app.kit import old\n"}
     report = report_on({moved_to: "old = 1\n"}, base, renames={moved_to: "app/kit.py"})
     assert places(report, "removed-symbol") == ["a.py:1"]
+
+
+def test_an_import_of_a_deleted_module_is_asked_about_once():
+    types = "export type B = 1;\n"
+    base = {
+        "kit/index.ts": 'export const a = 1;\nexport * from "./types";\n',
+        "kit/types.ts": types,
+        "a.ts": 'import { B, a } from "./kit/index";\n',
+    }
+    moved = {"new/types.ts": "kit/types.ts"}
+    head = {"new/types.ts": types}
+    [message] = messages(report_of([REMOVED], head, base, delete=["kit/index.ts"], renames=moved))
+    assert "`kit/index.ts`, which the change deletes" in message
