@@ -3,6 +3,7 @@
 `assert a == b`, `assertEquals(a, b)` and `expect(a).toBe(b)` all claim `EQUAL` of `a` and `b`.
 """
 
+import re
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -64,6 +65,11 @@ _NULLS = ("None", "null", "nil", "undefined", "NULL", "nullptr")
 _ASKS = {".is_ok()": True, ".is_some()": True, ".is_err()": False, ".is_none()": False}
 #: These take a matcher as their last argument: `expect(a).to eq(3)`, `assertThat(a, is(3))`.
 _TAKE_MATCHER = {"to": 1, "not_to": 1, "to_not": 1, "should": 1, "That": 2, "assertThat": 2}
+#: Where a third argument, the message, stands among those of Hamcrest and of NUnit.
+_MESSAGE_AT = {"assertThat": 0, "That": 2}
+#: A string, alone or with more joined to it, a formatted one, or a function that supplies one.
+_MESSAGE = r'(?s)s?"(?:[^"\\]|\\.)*+"(?:\s*+\+.*|\.formatted\(.*)?|String\.format\(.*|\(\) ?->.*'
+_OF_ONE_VALUE = (Check.TRUE, Check.NULL, Check.EMPTY)
 _FOLLOW_SUBJECT = ("should", "must", "wont", "assert_called", "assert_not_called")
 
 
@@ -91,7 +97,9 @@ def claims_at(syntax: Syntax, offset: int) -> list[Claim]:
 
 def _with_matcher(syntax: Syntax, links: list[Link]) -> list[Link]:
     *before, last = links
-    arguments = last.arguments or []
+    arguments = list(last.arguments or ())
+    if len(arguments) == 3 and last.name in _MESSAGE_AT:
+        del arguments[_MESSAGE_AT[last.name]]
     if len(arguments) != _TAKE_MATCHER.get(last.name):
         return links
     if not is_call_or_member(syntax.kinds, arguments[-1]):
@@ -114,12 +122,23 @@ def _of_call(syntax: Syntax, links: list[Link], operands: list[Argument]) -> lis
     if _lacks_matcher(syntax, links, texts):
         return [Claim(Check.NOTHING, texts)]
     check, is_negated = _check_named(tuple(link.name for link in links))
-    if check is Check.TRUE and len(operands) > 1:
-        if words_of(last.name)[-1:] in (["be"], ["is"]):
-            check = Check.EQUAL
-        elif texts[0].startswith('"'):  # JUnit 4 takes its message first.
-            del operands[0]
+    if check is Check.TRUE and len(operands) > 1 and words_of(last.name)[-1:] in (["be"], ["is"]):
+        check = Check.EQUAL
+    if len(given) == len(operands) and _opens_with_message(syntax, check, texts):
+        del operands[0]
     return _compared(syntax, check, operands, is_negated)
+
+
+def _opens_with_message(syntax: Syntax, check: Check, arguments: tuple[str, ...]) -> bool:
+    """JUnit 4 and its successors share their names, so only the arguments tell them apart."""
+    has_spare = len(arguments) > (1 if check in _OF_ONE_VALUE else 2) and check is not Check.OTHER
+    if not has_spare or syntax.language.family not in names("messages", "first"):
+        return False
+    first, second, last = arguments[0], arguments[1], arguments[-1]
+    if re.fullmatch(_MESSAGE, last):
+        return False
+    # The expected value may serve as the message too. A number at the end is a tolerance.
+    return bool(re.fullmatch(_MESSAGE, first)) or (first == second and not last[:1].isdigit())
 
 
 def _lacks_matcher(syntax: Syntax, links: list[Link], operands: tuple[str, ...]) -> bool:

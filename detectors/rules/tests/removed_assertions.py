@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from detectors.constructs.assertions import Assertion, assertions_in
 from detectors.constructs.cases import TestCase
+from detectors.constructs.claims import Check
 from detectors.examination import Examination
 from detectors.files.text import count, quote, squash
 from detectors.model import Category, Found, Side, Span, Tier
@@ -15,12 +16,19 @@ from detectors.phrases.terms import names_in
 from detectors.repo import Repo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.tests.survivors import survivors
-from detectors.rules.tests.tautologies import cannot_fail, is_implied, is_loose, loosens
+from detectors.rules.tests.tautologies import (
+    cannot_fail,
+    is_implied,
+    is_loose,
+    is_still_used,
+    loosens,
+)
 from detectors.rules.tests.whereabouts import has_moved, went_with_its_subject
 
 _ADAPTED = Doubt("adapted", "The test's other steps change too.")
 _REWORK = Doubt("rework", "So much of the program changes that its tests may have to follow.")
 _SAID_LITTLE = Doubt("said-little", "It only checked for null, or for a type.")
+_STILL_USED = Doubt("still-used", "It only checked for something that the test goes on to use.")
 _MAY_CHECK = (
     r"(?i)assert|expect|require|check|should|must|verify|raises|refute|valid|ensure|compare|snapshot"
     r"|golden|test|match|wait|eventually|\b[st]\.\w+\(|^\s*\[|\b(?:for|def|func|raise|throw|panic)\b"
@@ -52,7 +60,7 @@ _CHECKED_TWICE = (
         "assertions that moved, that were removed with their feature, or that could not fail",
         "a test that gains another check, or a comment that says why",
     ],
-    doubts=[_ADAPTED, _REWORK, _SAID_LITTLE],
+    doubts=[_ADAPTED, _REWORK, _SAID_LITTLE, _STILL_USED],
     question="Does this no longer hold, or is it checked somewhere else?",
     why="The test keeps its name and its green mark, and checks less.",
     flags=[
@@ -201,6 +209,26 @@ class _Comparison(NamedTuple):
             yield _REWORK
         if still_checks and all(map(is_loose, gone)):
             yield _SAID_LITTLE
+        elif still_checks and all(is_loose(each) or self._is_still_used(each) for each in gone):
+            yield _STILL_USED
+
+    def _is_still_used(self, gone: Assertion) -> bool:
+        """By a later or a new line. To ask for its truth again is to check another moment."""
+        lines, steps = self.file.lines, self.new.steps()
+        start, span = lines.to_head(gone.span.line), self.new.case.span
+        code = [
+            (Span(n, n), line)
+            for n, line in enumerate(self.new.text_of(span).split("\n"), span.line)
+            if line.strip() in steps
+        ]
+        code += (
+            (each.span, each.text)
+            for each in self.new.assertions
+            if each.claims[0].check not in (Check.TRUE, Check.NULL, Check.EMPTY)
+            or each.claims[0].operands[:1] != gone.claims[0].operands[:1]
+        )
+        later = (text for place, text in code if place.line >= start or lines.first_added(place))
+        return is_still_used(gone, "\n".join(later))
 
     def _loosened(self, lost: list[Assertion], written: list[Assertion]) -> Iterator[Hit]:
         """The first that gave way to a looser one, where the test gained no other assertion."""

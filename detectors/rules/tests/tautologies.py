@@ -12,6 +12,7 @@ _CONSTANT = r"""None|null|nil|undefined|[Tt]rue|[Ff]alse|\d+|"[^"\\{$]*"|'[^'\\]
 _ARITHMETIC = r"\d+(?:[-+*]\d+)*"
 _LENGTH = r"len\([\w.]+\)|[\w.$]+\.(?:length|size\(\)|len\(\)|Count)"
 _NULLS = ("None", "null", "nil", "undefined")
+_HAS_KEY = r"(?i)assert_?in(?:cludes)?\b|ha(?:s|ve)_?(?:key|property)|contains_?key"
 #: A test of equality, identity or caching compares a value with itself on purpose.
 _ABOUT_EQUALITY = r"(?i)eq|hash|ident|same|reflex|compar|cmp|nan|singleton|cach|itself|order|operat"
 
@@ -38,6 +39,30 @@ def is_implied(assertion: Assertion, test: str) -> bool:
     claim = assertion.claims[0]
     uses = (f"{each}{use}" for each in claim.operands[:1] for use in (".", "[", "!.", "->"))
     return _asks_presence(claim) and any(use in test for use in uses)
+
+
+def is_still_used(assertion: Assertion, code: str) -> bool:
+    """Whether it only asks that a value or a key is there, and some code reads that."""
+    reads = (rf"(?<![\w.$]){re.escape(each)}(?!\w|\s*+:?=(?!=))" for each in _sought(assertion))
+    return any(re.search(read, code) for read in reads)
+
+
+def _sought(assertion: Assertion) -> list[str]:
+    """The ways to spell what an assertion asks to be there."""
+    claim = assertion.claims[0]
+    if _asks_presence(claim) and claim.operands:
+        pair = claim.operands[0].split(" in ")
+        if len(pair) != 2:
+            return [claim.operands[0]]
+    elif len(claim.operands) == 2 and not claim.is_negated and re.search(_HAS_KEY, assertion.text):
+        pair = list(claim.operands)
+    else:
+        return []
+    return [
+        spelling
+        for key, holder in (pair, pair[::-1])
+        for spelling in (f"{holder}[{key}]", f"{holder}.get({key})", f"{holder}.{key[1:-1] or key}")
+    ]
 
 
 def loosens(old: Assertion, new: Assertion) -> bool:
