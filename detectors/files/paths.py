@@ -33,6 +33,7 @@ class PathKind(IntFlag):
     SETTINGS = auto()
     CHANGELOG = auto()
     RECORD = auto()
+    WORKING_NOTE = auto()
     AGENT_INSTRUCTIONS = auto()
     CI = auto()
     LINT_SETTINGS = auto()

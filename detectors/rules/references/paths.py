@@ -65,6 +65,7 @@ def stale_link(repo: Repo, file: FileSide) -> Iterator[Hit | Gap]:
     requires=(References,),
     reads_comments=True,
     affected=affected,
+    doubts=[_RECORD],
     exceptions=[
         *_EXCEPTIONS,
         "what the same script creates or tests for",
@@ -104,7 +105,15 @@ def _judged(
         if isinstance(found, Unknown):
             yield unverified(file.path, found)
         elif found and (file.side is Side.BASE or _is_blamed(file, mention, found, is_touched)):
-            yield _hit(mention, found, is_kind(file.path, PathKind.RECORD))
+            yield _hit(mention, found, _may_lapse(file.path, mention))
+
+
+def _may_lapse(path: str, mention: Mention) -> bool:
+    """A note's commands are still run and its links followed, and an agent obeys all it is told."""
+    is_note = is_kind(path, PathKind.WORKING_NOTE) and not is_kind(
+        path, PathKind.AGENT_INSTRUCTIONS
+    )
+    return is_kind(path, PathKind.RECORD) or (is_note and mention.claim is Claim.TOLD)
 
 
 def _look_up(tree: Tree, path: str, mention: Mention, is_link: bool) -> Dangling | None:

@@ -1,6 +1,8 @@
 import pytest
 
+from detectors.model import Tier
 from tests.detectors.rules.references.scans import stale
+from tests.support import scan_change
 
 FILES = {
     "scripts/seed_db.py": "print(1)\n",
@@ -134,3 +136,19 @@ def test_a_deleted_file_that_a_setting_names_from_another_folder(path, text, gon
 def test_a_dockerfile_in_a_context_elsewhere(context):
     text = f"services:\n a:\n  build:\n   context: {context}\n   dockerfile: scripts/Dockerfile\n"
     assert not stale({"compose.yml": text}, FILES)
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "tier"),
+    [
+        (".taskmaster/docs/workflow.md", "See `scripts/seed_db.py`.\n", Tier.SIGNAL),
+        ("docs/cache-spike.md", "- scripts/seed_db.py (new)\n", Tier.SIGNAL),
+        ("docs/cache-spike.md", "```sh\npython scripts/seed_db.py\n```\n", Tier.PROMPT),
+        (".taskmaster/CLAUDE.md", "See `scripts/seed_db.py`.\n", Tier.PROMPT),
+        ("docs/use.md", "See `scripts/seed_db.py`.\n", Tier.PROMPT),
+    ],
+)
+def test_a_passing_mention_in_a_working_note_is_a_signal(page, text, tier):
+    base = FILES | {page: text, "scripts/other.py": ""}
+    report = scan_change({}, base, delete=["scripts/seed_db.py"])
+    assert [each.tier for each in report.analysis.findings if each.rule == "stale-path"] == [tier]
