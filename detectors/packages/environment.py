@@ -55,8 +55,8 @@ def _build_files(repo: Repo) -> dict[str, list[str]]:
     """By the folder that each serves."""
     listing = repo.paths(Side.HEAD)
     found: dict[str, list[str]] = {}
-    for path, entry in value_or(listing, {}).items():
-        if not entry.opaque and is_kind(path, PathKind.CI | PathKind.BUILD_ENVIRONMENT):
+    for path in value_or(listing, {}):
+        if is_kind(path, PathKind.CI | PathKind.BUILD_ENVIRONMENT):
             found.setdefault(folder_served(folder_of(path)), []).append(path)
     return found
 

@@ -2,6 +2,10 @@
 
 import pytest
 
+from detectors.model import Config, Found, Proposal, Side, Unknown
+from detectors.needs import Ecosystem, Entry, Listing
+from detectors.packages.environment import own_index_around
+from detectors.repo import Repo
 from tests.detectors.rules.symbols.scans import CARGO, GO_MOD, JAVA, PYPROJECT
 from tests.support import commit, scan_payload
 
@@ -65,3 +69,10 @@ def test_a_link_may_hold_anything(tmp_path, is_new, is_committed):
     assert [(each["rule"], each["file"]) for each in findings] == [
         ("missing-module", "web/wrong.ts")
     ]
+
+
+def test_a_linked_build_file_may_set_an_index():
+    repo = Repo([], Config(), Proposal(), whole_tree=False)
+    repo.start_round({Listing(Side.HEAD): Found({"Dockerfile": Entry(9, opaque=True)})})
+    answer = own_index_around(repo, Ecosystem.PYPI, "requirements.txt")
+    assert isinstance(answer, Unknown) and "symbolic link" in answer.reason
