@@ -11,7 +11,7 @@ from detectors.files.diff import Lines
 from detectors.files.text import squash
 from detectors.model import Span
 from detectors.rules.copies.candidates import Probe, kind_of_file, probe
-from detectors.rules.copies.likeness import MANY_NAMES, Place
+from detectors.rules.copies.likeness import MANY_NAMES, Place, is_message
 from detectors.rules.copies.tokens import CONTROL, KEYWORDS, keywords_of
 
 SHORTEST_BLOCK = 12
@@ -24,6 +24,9 @@ _FEWEST_NAMES = 3
 _COMPARISONS = 10
 #: A block needs this many statements, or a third as many if it is long.
 _FEWEST_STEPS, _LONG_BLOCK = 6, 20
+#: Up to this length, a block with guards needs this many other statements.
+_SHORT_BLOCK, _FEWEST_WORKING_STEPS = 16, 4
+_GUARD = re.compile(r"\s*+(?:if|unless|guard|try|begin|throw|raise|return)\b")
 #: A brace after one of these opens a value, and not statements.
 _BRACKET = re.compile(r"[(,=:\[] ?\{|[()\[\]{}]")
 _CONTINUES = re.compile(r"\s*+(?:[.)\]}]|(?:else|elif|except|catch|finally|rescue)\b)")
@@ -78,6 +81,15 @@ class Run(NamedTuple):
             return False
         calls = {name for name in self.names if f"{name}(" in self.code}
         return len(calls) >= MANY_NAMES or not CONTROL.isdisjoint(_WORD.findall(self.code))
+
+    @property
+    def is_mostly_guards(self) -> bool:
+        """Whether it is short, and does little but check, fail and say so."""
+        steps = [row for row in self.rows if row.is_step]
+        others = [row for row in steps if not _GUARD.match(self.place.body.code, row.start)]
+        work = sum(not any(map(is_message, self._replace(rows=[row]).strings)) for row in others)
+        has_guards = len(others) < len(steps)
+        return self.length <= _SHORT_BLOCK and has_guards and work < _FEWEST_WORKING_STEPS
 
     @property
     def length(self) -> int:

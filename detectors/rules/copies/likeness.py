@@ -54,8 +54,9 @@ _TYPES = Doubt("other-types", "They take different types.")
 _INTERFACE = Doubt("one-interface", "They may be two classes' versions of one method.")
 _WRAPPERS = Doubt("wrappers", "They are short, and each passes its own values.")
 _SCRIPTS = Doubt("scripts", "They are in two scripts, each of which may have to run alone.")
+_GUARDS = Doubt("guards", "They are short, and mostly guards, error handling and messages.")
 DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _TYPES, _INTERFACE, _WRAPPERS)
-BLOCK_DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _INTERFACE)
+BLOCK_DOUBTS = (_DIFFERENT, _NO_LOGIC, _APART, _SCRIPTS, _INTERFACE, _GUARDS)
 
 
 class _Difference(NamedTuple):
@@ -111,18 +112,19 @@ def doubts_about(copy: Place, original: Place, ours: Tokens, theirs: Tokens) -> 
 
 
 def doubts_about_block(
-    copy: Place, original: Place, other_strings: set[bytes], has_logic: bool
+    copy: Place, original: Place, other_strings: set[bytes], has_logic: bool, is_mostly_guards: bool
 ) -> list[Doubt] | None:
     """The same for a part of a body, given the strings that only the copy has."""
     if _is_meant(copy, original) or any(is_kind(p.path, _SELF_CONTAINED) for p in (copy, original)):
         return None
-    messages = sum(map(_is_message, other_strings))
+    messages = sum(map(is_message, other_strings))
     applies = {
         _DIFFERENT: len(other_strings) - messages > 2 or messages > _MOST_MESSAGES,
         _NO_LOGIC: not has_logic,
         _APART: _stand_apart(copy, original),
         _SCRIPTS: _are_scripts(copy, original),
         _INTERFACE: _are_namesakes(copy.body, original.body),
+        _GUARDS: has_logic and is_mostly_guards,
     }
     return [doubt for doubt, holds in applies.items() if holds]
 
@@ -139,12 +141,12 @@ def _difference(ours: Tokens, theirs: Tokens) -> _Difference | None:
         is_near = shared >= SHORTEST_BODY - 1 and changed <= 1 + shared // _LINES_PER_CHANGE
     first, second = set(ours.literals), set(theirs.literals)
     literals = max(first - second, second - first, key=len)
-    messages = sum(map(_is_message, literals))
+    messages = sum(map(is_message, literals))
     in_types = bool(ours.types and theirs.types) and ours.types != theirs.types
     return _Difference(in_steps, in_types, len(literals) - messages, messages) if is_near else None
 
 
-def _is_message(literal: bytes) -> bool:
+def is_message(literal: bytes) -> bool:
     """A query has words too, but in other words it does other work."""
     return b" " in literal and not re.match(_QUERY, literal)
 

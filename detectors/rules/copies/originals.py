@@ -90,7 +90,9 @@ def copied_blocks(repo: Repo) -> Iterator[tuple[Run, Run, list[Doubt]]]:
         if has_moved or (copy.place.path, copy.place.body.span) in whole:
             continue
         strings = copy.strings - original.strings
-        doubts = doubts_about_block(copy.place, original.place, strings, copy.has_logic)
+        doubts = doubts_about_block(
+            copy.place, original.place, strings, copy.has_logic, copy.is_mostly_guards
+        )
         if doubts is not None:
             yield copy, original, doubts
 

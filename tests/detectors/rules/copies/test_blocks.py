@@ -129,3 +129,23 @@ def test_other_queries_are_other_work(text, doubts):
     base = BASE | {"src/shop/place.ts": PLACE.replace(STEPS, steps("orders"))}
     [finding] = blocks(amend(steps("refunds")), base)
     assert finding.doubts == doubts
+
+
+def test_a_short_run_of_guards_is_only_a_signal():
+    guards = """\
+  if (isLocked(request.tag)) {
+    throw new TagError("cannot VERB a locked tag");
+  }
+  checkSupport(request.store);
+  const tags = request.store.getAllTags();
+  if (!tags.includes(request.tag)) {
+    throw new RangeError("no tag to VERB");
+  }
+  if (tags.length > limitOf(request)) {
+    logger.warn("too many tags");
+    return refusal(tags);
+  }
+"""
+    base = BASE | {"src/shop/place.ts": PLACE.replace(STEPS, guards.replace("VERB", "place"))}
+    [found] = blocks(amend(guards.replace("VERB", "amend")), base)
+    assert (found.tier, found.doubts) == (Tier.SIGNAL, ("guards",))
