@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from detectors.constructs.unread import Form, Unread, is_constructor
-from detectors.files.text import places_of, quote
+from detectors.files.text import quote
 from detectors.model import Category, Gap, Side, Span, Tier
 from detectors.names import Definition
 from detectors.repo import Repo
-from detectors.rule import Example, Hit, repo_rule
-from detectors.rules.unused.readers import unread_additions
+from detectors.rule import Doubt, Example, Hit, repo_rule
+from detectors.rules.unused.readers import on_base, unread_additions, uses_of
 from detectors.symbols.summary import Summary, summary_at
 
+_NEW_FUNCTION = Doubt(
+    "new-function", "The function is new, and may take what others of its kind take."
+)
 #: A function that more files than this mention is taken for part of an interface.
 _MOST_USERS = 20
 #: After the start of a name in a string, these join the rest to it at run time.
@@ -75,6 +78,7 @@ def _is_put_together(name: str, text: str) -> bool:
         "a name that marks it as unused, and a function with no real body",
         "tests and examples",
     ],
+    doubts=[_NEW_FUNCTION],
     question="Should the function use it, or can it go?",
     why="Callers who pass it expect an effect, and get none.",
     flags=[
@@ -104,7 +108,9 @@ def unused_parameter(repo: Repo) -> Iterator[Hit | Gap]:
         if is_constructor(function) or not _is_bound(repo, function, path, holders):
             name = function.qualified_name
             message = f"{quote(name)} takes {quote(unread.name)}, and never reads it."
-            yield Hit(unread.span, message, key=f"{name} {unread.name}", path=path)
+            promises_effect = unread.is_optional or on_base(repo, path, name)
+            doubts = [] if promises_effect else [_NEW_FUNCTION]
+            yield Hit(unread.span, message, doubts=doubts, key=f"{name} {unread.name}", path=path)
 
 
 def _is_bound(repo: Repo, function: Definition, path: str, holders: list[str]) -> bool:
@@ -115,19 +121,6 @@ def _is_bound(repo: Repo, function: Definition, path: str, holders: list[str]) -
     definitions = (each for summary in summaries.values() for each in summary.definitions)
     if sum(each.name == function.name for each in definitions) > 1:
         return True
-    calls = 0
-    for each, summary in summaries.items():
-        text = repo.text_or_empty(Side.HEAD, each)
-        listings = [i.statement for i in summary.imports] + [
-            e.span for e in summary.exports.values()
-        ]
-        for match in places_of(function.name.lstrip("#"), text):
-            line = text.count("\n", 0, match.start()) + 1
-            is_header = each == path and line == function.span.line
-            if is_header or any(span.line <= line <= span.end_line for span in listings):
-                continue
-            if not text.startswith(("(", "<"), match.end()):
-                return True
-            calls += 1
+    calls = [call for each in summaries for call in uses_of(repo, function, path, each)]
     # What nothing calls is found by its name, from outside.
-    return not calls
+    return not calls or not all(calls)

@@ -8,7 +8,7 @@ from detectors.files.paths import role_of
 from detectors.files.text import places_of, quote
 from detectors.languages import language_of, languages
 from detectors.model import Gap, Role, Side, Status, Unknown
-from detectors.names import Visibility
+from detectors.names import Definition, Visibility
 from detectors.needs import Search
 from detectors.repo import Repo, memo
 from detectors.rules.unused.hooks import is_hook
@@ -51,6 +51,33 @@ def is_read_in(repo: Repo, path: str, unread: Unread) -> bool:
         if is_member or not (is_passed or (is_data and after.startswith((":", "=")))):
             return True
     return False
+
+
+def uses_of(repo: Repo, definition: Definition, home: str, path: str) -> Iterator[bool]:
+    """For each mention in a file, whether it is a call. To import or export it is no use."""
+    text = repo.text_or_empty(Side.HEAD, path)
+    name = definition.name.lstrip("#")
+    if name not in text:
+        return
+    summary = summary_at(repo, Side.HEAD, path)
+    defined = {each.span.end_line for each in summary.definitions}
+    listings = [each.statement for each in summary.imports]
+    listings += (e.span for e in summary.exports.values() if e.span.end_line not in defined)
+    line, position = 1, 0
+    for match in places_of(name, text):
+        line += text.count("\n", position, match.start())
+        position = match.start()
+        is_header = path == home and line == definition.span.line
+        if not is_header and not any(span.line <= line <= span.end_line for span in listings):
+            yield text.startswith(("(", "<"), match.end())
+
+
+def on_base(repo: Repo, path: str, qualified_name: str) -> bool:
+    """Whether a changed file had a definition of this name before."""
+    change = repo.files[path].change
+    return change.status is not Status.ADDED and (
+        qualified_name in summary_at(repo, Side.BASE, change.base_path).by_name
+    )
 
 
 def is_loaded_with_its_class(repo: Repo, unread: Unread) -> bool:
@@ -109,10 +136,7 @@ def _is_new(repo: Repo, file: Examination, unread: Unread) -> bool:
         return False
     # A new public function often takes what its callers' convention says.
     is_free = unread.is_optional or definition.visibility is Visibility.PRIVATE
-    was_there = file.change.status is not Status.ADDED and (
-        definition.qualified_name in summary_at(repo, Side.BASE, file.change.base_path).by_name
-    )
-    return is_free or was_there
+    return is_free or on_base(repo, file.path, definition.qualified_name)
 
 
 @memo

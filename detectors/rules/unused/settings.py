@@ -7,19 +7,24 @@ from collections.abc import Iterator
 from detectors.constructs.unread import Form, Unread
 from detectors.examination import Examination
 from detectors.files.text import places_of, quote
-from detectors.model import Category, Gap, Role, Side, Span, Tier
+from detectors.model import Category, Gap, Role, Side, Span, Tier, Unknown
 from detectors.names import Definition, Parameter, Visibility
+from detectors.needs import Search
 from detectors.repo import Repo, memo
 from detectors.rule import Doubt, Example, Hit, repo_rule
 from detectors.rules.unused.readers import (
     is_loaded_with_its_class,
     is_read_in,
     is_test,
+    on_base,
     unread_additions,
+    uses_of,
 )
-from detectors.symbols.summary import Summary
+from detectors.symbols.index.search import suffixes_of, texts_mentioning
+from detectors.symbols.summary import Summary, summary_at
 
 _PASSED_WHOLE = Doubt("passed-whole", "The settings may be passed on as a whole.")
+_UNUSED_TYPE = Doubt("unused-type", "Its whole type is new, and nothing uses that yet.")
 #: With this many new settings of one file unread, they are hardly read one by one.
 _MANY_UNREAD = 4
 _WHOLE_READS = (
@@ -43,7 +48,7 @@ _SEND = "def _send(mail{}):\n    return post(mail{})\n"
         "a class that extends code from outside the repository",
         "tests and examples",
     ],
-    doubts=[_PASSED_WHOLE],
+    doubts=[_PASSED_WHOLE, _UNUSED_TYPE],
     question="What should change when it is set?",
     why="Users who set it expect an effect, and get none.",
     flags=[Example("settings.py", _SETTINGS + "    retries: int = 3\n", [3], base=_SETTINGS)],
@@ -71,13 +76,27 @@ def unused_setting(repo: Repo) -> Iterator[Hit | Gap]:
         parent = unread.definition.parent if unread.definition else ""
         owner = f" of {quote(parent)}" if parent else ""
         who = "only tests read it" if tests else "nothing reads it"
+        applies = {
+            _PASSED_WHOLE: per_file[path] >= _MANY_UNREAD,
+            _UNUSED_TYPE: _is_unused_type(repo, path, parent),
+        }
         yield Hit(
             Span(unread.span.line, unread.span.line),
             f"{quote(unread.name)}{owner} is new, and {who}.",
-            doubts=[_PASSED_WHOLE] * (per_file[path] >= _MANY_UNREAD),
+            doubts=[doubt for doubt, holds in applies.items() if holds],
             key=unread.name,
             path=path,
         )
+
+
+@memo
+def _is_unused_type(repo: Repo, path: str, name: str) -> bool:
+    """Whatever names a new type is in the change. An older one may have users outside."""
+    types = summary_at(repo, Side.HEAD, path).by_name.get(name)
+    if not types or on_base(repo, path, name):
+        return False
+    code = (each for each, file in repo.files.items() if file.language.kind != "prose")
+    return not any(list(uses_of(repo, types[0], path, each)) for each in code)
 
 
 def _is_read_whole(repo: Repo, path: str, unread: Unread) -> bool:
@@ -98,6 +117,7 @@ def _is_read_whole(repo: Repo, path: str, unread: Unread) -> bool:
     requires=(Summary,),
     requires_base=(Summary,),
     summary="A private function gains an optional parameter that only tests pass.",
+    exceptions=["a function that is passed as a callback"],
     question="Is the program meant to pass it too?",
     why="The tests then cover a path that the program never takes.",
     flags=[
@@ -113,7 +133,7 @@ def _is_read_whole(repo: Repo, path: str, unread: Unread) -> bool:
         Example("mail.py", _SEND.format(", retries=0", ", retries"), base=_SEND.format("", ""))
     ],
 )
-def option_for_tests(repo: Repo) -> Iterator[Hit]:
+def option_for_tests(repo: Repo) -> Iterator[Hit | Gap]:
     # Whoever passes a new parameter was edited to, so the change alone shows who does.
     for file in (each for each in repo.files.values() if each.role is Role.SOURCE):
         for function, parameter in _new_options(file):
@@ -126,7 +146,13 @@ def option_for_tests(repo: Repo) -> Iterator[Hit]:
                 )
             ]
             tests = [each.path for each in users if each.role is Role.TEST]
-            if tests and len(tests) == len(users):
+            if not tests or len(tests) < len(users):
+                continue
+            is_callback = _is_callback(repo, file, function)
+            if isinstance(is_callback, Unknown):
+                reason = f"uses of {quote(function.name)} were not verified: {is_callback.reason}"
+                yield Gap(file.path, reason)
+            elif not is_callback:
                 name = function.qualified_name
                 message = (
                     f"{quote(name)} gains {quote(parameter.name)}, "
@@ -134,6 +160,15 @@ def option_for_tests(repo: Repo) -> Iterator[Hit]:
                 )
                 line = file.lines.first_added(function.span) or function.span.line
                 yield Hit(Span(line, line), message, key=f"{name} {parameter.name}", path=file.path)
+
+
+def _is_callback(repo: Repo, file: Examination, function: Definition) -> bool | Unknown:
+    """Whether the program hands a function on, to a caller whose arguments are not in sight."""
+    search = Search((function.name.strip("#?!="),), suffixes_of([file.language.family]))
+    texts, failure = texts_mentioning(repo, search)
+    program = (path for path in dict.fromkeys([file.path, *texts]) if not is_test(path))
+    is_only_called = all(all(uses_of(repo, function, file.path, path)) for path in program)
+    return not is_only_called or failure or False
 
 
 def _new_options(file: Examination) -> Iterator[tuple[Definition, Parameter]]:

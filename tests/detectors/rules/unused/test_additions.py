@@ -120,8 +120,16 @@ def test_an_option_that_another_file_reads():
             "print(args.dry_run)\n",
         ),
         ("cli.js", 'program.option("-n, --dry-run", "dry run");\n', "run(options.dryRun);\n"),
-        ("a.go", "package a\n\ntype Config struct {\n\tDryRun bool\n}\n", "var d = c.DryRun\n"),
-        ("a.ts", "export interface RunOptions {\n  dryRun?: boolean;\n}\n", "run(o.dryRun);\n"),
+        (
+            "a.go",
+            "package a\n\ntype Config struct {\n\tDryRun bool\n}\nvar c Config\n",
+            "var d = c.DryRun\n",
+        ),
+        (
+            "a.ts",
+            "export interface RunOptions {\n  dryRun?: boolean;\n}\nlet o: RunOptions;\n",
+            "run(o.dryRun);\n",
+        ),
     ],
 )
 def test_a_flag_or_a_field_that_nothing_reads(path, declared, read):
@@ -193,3 +201,39 @@ def test_settings_that_are_read_as_a_whole(files):
 def test_a_flag_that_is_only_bound_to_a_name(path, declared, read):
     assert rules({path: declared}) == ["unused-setting"]
     assert not rules({path: declared + read})
+
+
+def doubts(head, base=None):
+    findings = scan_change(head, base).analysis.findings
+    return [f.doubts for f in findings if f.category is Category.UNUSED_ADDITION]
+
+
+def test_a_required_parameter_of_a_new_function_is_only_a_signal():
+    code = "def _render(row{}):\n    return row.name.upper()\n\n\nprint(_render(*rows))\n".format
+    assert doubts({"a.py": code(", style")}) == [("new-function",)]
+    assert doubts({"a.py": code(", style=None")}) == [()]
+    assert doubts({"a.py": code(", style")}, {"a.py": code("")}) == [()]
+
+
+@pytest.mark.parametrize(
+    ("use", "found"), [("_poll(1)", ["test-only-option"]), ("promise(_poll, (1,))", [])]
+)
+@pytest.mark.parametrize("user", ["a.py", "b.py"])
+def test_a_callback_gets_arguments_that_no_call_shows(user, use, found):
+    def program(extra):
+        files = {"a.py": f"def _poll(queue{extra}):\n    return get(queue{extra})\n"}
+        return files | {user: files.get(user, "from a import _poll\n") + f"\n\n{use}\n"}
+
+    test = {"tests/test_a.py": "from a import _poll\n\n_poll(1, fetched=2)\n"}
+    head = {"a.py": program(", fetched=0")["a.py"].replace("fetched=0)\n", "fetched)\n")}
+    assert rules(head | test, program("")) == found
+
+
+def test_a_setting_of_a_new_type_that_nothing_uses_is_only_a_signal():
+    head = {
+        "types.ts": "export interface QueryConfig {\n  withDrafts?: boolean;\n}\n",
+        "index.ts": "export type { QueryConfig } from './types';\n",
+    }
+    user = "import { QueryConfig } from './types';\nexport function run(c: QueryConfig) {}\n"
+    assert doubts(head) == [("unused-type",)]
+    assert doubts(head | {"run.ts": user}) == [()]
