@@ -18,7 +18,7 @@ class Rewrite(NamedTuple):
     new: tuple[int, ...]
     #: How many lines longer it makes the file.
     growth: int
-    #: Of a short edit: the text that went, and the text that came.
+    #: Of a short edit: the text that went, and the text that came. Both alike if it only moved.
     swap: tuple[str, str] | None
 
 

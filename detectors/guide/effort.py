@@ -37,6 +37,10 @@ _NO_STEP = (
     r'"[ !#-~]{0,200}+[^\x00-\x7f][^"\n]{0,200}+"'
     r"""|https?://[^\s"'`]*(?:doc|wiki|guide|\.md)[^\s"'`]*|\b(?:const|let|var|local|pub)\b"""
 )
+#: A release's number in quotes. Where it is compared with, it decides something.
+_VERSION = (
+    r"""(?<![<>=!]= )(?<![<>] )["']v?\d++\.\d++\.\d++(?:(?:[-+]|\.?[A-Za-z])[\w.+-]*+)?["']"""
+)
 
 
 def effort_of(file: ChangedFile) -> ReviewEffort:
@@ -111,7 +115,8 @@ def _of_edited(file: ChangedFile, base: Facts) -> ReviewEffort:
 
 def _steps(file: Facts, numbers: Iterable[int]) -> list[str]:
     lines = (file.lines[number - 1] for number in numbers)
-    steps = (re.sub(_NO_STEP, "", line) for line in lines if not re.match(_HOUSEKEEPING, line))
+    kept = (line for line in lines if not re.match(_HOUSEKEEPING, line))
+    steps = (re.sub(f"{_NO_STEP}|{_VERSION}", "", line) for line in kept)
     return sorted(squash(step) for step in steps if _WORD.search(step))
 
 

@@ -1,6 +1,7 @@
 """A file's edits, reduced to what tells moved, formatted and repeated lines from new ones."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from zlib import crc32
 
@@ -24,20 +25,27 @@ def rewrites_of(file: ChangedFile, kind: ChangeKind) -> tuple[Rewrite, ...]:
 
 
 def _rewrites(file: ChangedFile, plain: Callable[[str], str]) -> Iterator[Rewrite]:
-    for edit in file.lines.edits:
-        old = _removed(file, edit.old)
-        new = file.head.lines[edit.new.start - 1 : edit.new.stop - 1]
+    edits = [
+        (edit, _removed(file, edit.old), file.head.lines[edit.new.start - 1 : edit.new.stop - 1])
+        for edit in file.lines.edits
+    ]
+    went = Counter(plain(line) for _, old, _ in edits for line in old)
+    came = Counter(plain(line) for _, _, new in edits for line in new)
+    for edit, old, new in edits:
         before, after = ([text for text in map(plain, lines) if text] for lines in (old, new))
         if "".join(before) == "".join(after):
             continue
         is_short = len(old) + len(new) <= _LONGEST_REPEAT
         can_repeat = is_short and file.base is not None and bool(file.head.lines)
+        swap = _swap(old, new) if can_repeat else None
+        if swap and not all(swap) and all(went[text] == came[text] for text in (*before, *after)):
+            swap = (max(swap), max(swap))
         yield Rewrite(
             line=max(1, min(edit.new.start, len(file.head.lines))),
             old=_hashes(before),
             new=_hashes(after),
             growth=len(edit.new) - len(edit.old),
-            swap=_swap(old, new) if can_repeat else None,
+            swap=swap,
         )
 
 

@@ -89,7 +89,7 @@ def sensitive_area(repo: Repo) -> Iterator[Observation]:
         where = f"{quote(name)} in {quote(path, 200)}" if name else quote(path, 200)
         others = f", and {count(len(found) - 1, 'more file')}" if len(found) > 1 else ""
         yield Observation(
-            f"Behaviour changes in {area.name}: {where}{others}.",
+            f"Behaviour changes in {area.name}, at {where}{others}.",
             area.question.format(quote(name or name_of(path))),
             path,
             line,

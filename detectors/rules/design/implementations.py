@@ -54,7 +54,8 @@ def declared(repo: Repo) -> dict[str, list[Implementation]]:
     for file in repo.files.values():
         summary = summary_of(file, Side.HEAD)
         for each in summary.definitions:
-            name = each.name if each.kind in (Kind.CLASS, Kind.ENUM) else ""
+            is_concrete = each.kind in (Kind.CLASS, Kind.ENUM) and not is_structural(each)
+            name = each.name if is_concrete else ""
             for base in base_names(each):
                 found[base].append(Implementation(name, file.role))
         text = "\n".join(repo.edited_lines(Side.HEAD, file).values()) if summary.vocabulary else ""
@@ -76,7 +77,7 @@ def structural(repo: Repo, file: Examination, methods: set[str]) -> list[Impleme
     if failure:
         raise Unanswered(failure)
     if len(texts) > _MOST_HOLDERS:
-        return []
+        return [Implementation("", Role.SOURCE)]
     found = []
     for path, summary in zip(texts, together(head.summary, texts), strict=True):
         for owner in (each.parent for each in summary.definitions if each.name == rarest):

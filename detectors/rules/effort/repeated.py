@@ -40,13 +40,21 @@ def _retries(number: int, lines: list[int]) -> Example:
 def repeated_edit(repo: Repo) -> Iterator[Observation]:
     for (gone, come), files in repeated_edits(repo).items():
         path, line = next(iter(files.items()))
-        old, new = quote(gone, 40), quote(come, 40)
-        edit = f"{old} becomes {new}" if gone and come else f"{old} is removed"
-        edit = edit if gone else f"{new} is added"
+        edit = _told(gone, come)
+        # More files may have it as part of a larger edit.
         yield Observation(
-            f"The same edit is in {len(files):,} files, so read one: {edit}.",
-            f"Is it right in all {len(files):,}, and was none missed?",
+            f"The same edit is in at least {len(files):,} files, so read one: {edit}.",
+            "Is it right in every file, and was none missed?",
             path,
             line,
             subject=edit,
         )
+
+
+def _told(gone: str, come: str) -> str:
+    old, new = quote(gone, 40), quote(come, 40)
+    if gone == come:
+        return f"{old} moves within the file"
+    if gone and come:
+        return f"{old} becomes {new}"
+    return f"{old} is removed" if gone else f"{new} is added"

@@ -16,7 +16,7 @@ from detectors.packages.manifests import manifest_at
 from detectors.packages.ranges import Range, range_of
 from detectors.packages.records import Dependency, Manifest, Purpose, Supply
 from detectors.packages.workspaces import workspace_of
-from detectors.repo import Repo
+from detectors.repo import Repo, memo
 from detectors.rule import Example
 from detectors.rules.packages.lock_lines import changed_locks, line_in
 from detectors.rules.packages.newcomers import changed_manifests, key_of, placed, strength
@@ -37,6 +37,7 @@ class _Step(NamedTuple):
 
 
 _MAJOR = _Step("goes to a new major version", "Were the breaking changes of {} read?")
+_SERIES = _Step("goes to a new 0.x series", "Does this release of {} break anything in use?")
 _RAISED = _Step("now needs a later major version", "Can everyone who installs this have that {}?")
 _WIDER = _Step("now allows a new major version", "Was this tested with the newest {}?")
 _DOWN = _Step("is downgraded", "Why does {} go back, and which fixes does that lose?")
@@ -92,10 +93,23 @@ def _in_manifests(repo: Repo) -> Iterator[Observation]:
         line = edits.first_added(Span(now.line, now.line + 4)) or now.line
         was_pinned = was.branch is None and (was.version or was.supply is Supply.GIT)
         if ranges[0] and ranges[1] and (step := _step(key[0], ranges[0], ranges[1])):
+            if _is_own(repo, key[0], now):
+                continue
             detail = f"from {quote(was.range or '*', 40)} to {quote(now.range or '*', 40)}"
             yield _observation(now, step, detail, path, line)
         elif was_pinned and now.branch is not None:
             yield _observation(now, _UNPINNED, "since it follows a git branch", path, line)
+
+
+def _is_own(repo: Repo, ecosystem: Ecosystem, dependency: Dependency) -> bool:
+    """Whether its own manifest changes too, as when a workspace releases its packages together."""
+    return key_of(ecosystem, dependency.name) in _changed_packages(repo)
+
+
+@memo
+def _changed_packages(repo: Repo) -> set[tuple[Ecosystem, str]]:
+    manifests = changed_manifests(repo, Side.HEAD)
+    return {key_of(each.ecosystem, each.name) for each in manifests if each.name}
 
 
 def _entries(repo: Repo, side: Side) -> dict[tuple[Ecosystem, str, str], list[_Entry]]:
@@ -128,6 +142,8 @@ def _step(ecosystem: Ecosystem, old: Range, new: Range) -> _Step | None:
     is_breaking_zero = ecosystem in _CARET and new.floor[0] == 0 and new.floor >= old.ceiling
     width = 2 if is_breaking_zero and old.floor[1] else 1
     if old.has_floor and new.floor[:width] > old.floor[:width] and new.floor[0] < _CALENDAR:
+        if new.floor[0] == 0:
+            return _SERIES
         return _RAISED if old.allows(new.floor) else _MAJOR
     if old.is_exact and not new.is_exact:
         return _UNPINNED

@@ -19,13 +19,17 @@ from detectors.rules.tests.subjects import (
     subject_of,
     words_before,
 )
-from detectors.rules.tests.successors import short_name, tests_of
+from detectors.rules.tests.successors import short_name, similar_arrival, tests_of
 
 _REPLACED = Doubt("replaced", "The change adds or adapts other tests of it.")
 _INDIRECT = Doubt("indirect", "The test does not call it, and may not reach it.")
 _REWORK = Doubt("rework", "So much of the program changes that its tests may have to follow.")
 _MANY = Doubt("many", "So many tests go together that a behaviour seems withdrawn on purpose.")
 _REWORK_LINES, _MANY_TESTS = 100, 3
+_MAY_LIVE_ON = Plural(
+    "{count} tests are gone under their names, and may live on in similar new ones: {subjects}.",
+    "Do the new tests check all that {first} and the others did?",
+)
 
 _OFFER = "def discount(visits):\n    return min(visits * 5, 50)\n"
 _FIRST = "from offers import discount\n\ndef test_first_visit():\n    assert discount(0) == 0\n"
@@ -66,12 +70,18 @@ def removed_tests(repo: Repo) -> Iterator[Observation | Gap]:
     for each in found:
         name = quote(short_name(each.test.case))
         question = f"Is what {name} checked gone too, or checked elsewhere?"
+        fate, heir = _fate(each), None if each.reason else similar_arrival(repo, each.test)
+        if heir:
+            new = quote(short_name(heir.case))
+            fate = f"is gone from here, and may live on as {new} in {quote(heir.file.path, 200)}"
+            question = f"Does {new} check all that {name} did?"
         yield Observation(
-            f"The test {name} {_fate(each)}.",
+            f"The test {name} {fate}.",
             f"Was {name} meant to stop running?" if each.reason else question,
             each.test.file.path,
             each.line,
             subject=name,
+            plural=_MAY_LIVE_ON if heir else None,
         )
 
 

@@ -1,6 +1,7 @@
 """Whether a test that left its place lives on: moved, renamed, merged or parametrised."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -79,6 +80,24 @@ def without_successor(repo: Repo, missing: Sequence[Test]) -> Iterator[Test]:
             yield test
         else:
             free[test.file].remove(heir)
+
+
+def similar_arrival(repo: Repo, test: Test) -> Test | None:
+    """The new test whose title is most like a missing one's: perhaps that test in a new shape."""
+    title, by_word = _title(test), _arrivals_by_word(repo)
+    near = (each for word in sorted(title) for each in by_word.get(word, [])[:_MOST_COMPARED])
+    scored = ((_likeness(set(title), set(words)), each) for words, each in near)
+    likeness, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if likeness >= _HALF else None
+
+
+@memo
+def _arrivals_by_word(repo: Repo) -> dict[str, list[tuple[frozenset[str], Test]]]:
+    found = defaultdict(list)
+    for test in (each for file in repo.files.values() for each in _arrivals(repo, file)):
+        for word in (title := _title(test)):
+            found[word].append((title, test))
+    return found
 
 
 def _takes_in(repo: Repo, home: Examination, test: Test, content: _Content) -> bool:

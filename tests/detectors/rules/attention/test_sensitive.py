@@ -52,3 +52,9 @@ def test_the_team_marks_its_own_paths():
 )
 def test_a_migration_in_another_notation(name, text):
     assert said("sensitive-area", {f"db/migrations/{name}": text})
+
+
+@pytest.mark.parametrize("name", ["oauth2_callback", "handleOAuth2Callback"])
+def test_a_function_is_not_masked_as_if_it_were_a_credential(name):
+    [message] = said("sensitive-area", {"server.py": CODE(name, 2)}, {"server.py": CODE(name, 1)})
+    assert message == f"Behaviour changes in authentication, at `{name}` in `server.py`."

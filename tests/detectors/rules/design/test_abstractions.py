@@ -89,3 +89,13 @@ def test_a_registry_of_one_entry():
     empty = "REGISTRY = {}\n\ndef register(cls):\n    REGISTRY[cls.name] = cls\n\n"
     assert told({"a.py": empty + "@register\nclass Disk: ...\n"})
     assert not told({"a.py": empty + "@register\nclass A: ...\n@register\nclass B: ...\n"})
+
+
+def test_a_protocol_is_not_counted_by_what_inherits_from_it():
+    protocol = {"store.py": "class Store(Protocol):\n    def save(self): ...\n"}
+    wider = "class Archive(Store, Protocol):\n    def load(self): ...\n"
+    assert not told(protocol | {"archive.py": wider})
+    heir = {"disk.py": FORMS["py"][1] % "Disk"}
+    others = {f"s{n}.py": f"class S{n}:\n    def save(self):\n        return 1\n" for n in range(4)}
+    assert told(protocol | heir)
+    assert not told(protocol | heir, others)

@@ -83,7 +83,10 @@ def test_a_repeated_edit_counts_once_whatever_stands_around_it():
     head, base = ({f"j{n}.py": f"x{n} = {f}(y{n})\n" for n in range(30)} for f in ("new", "old"))
     report = scan_change(head, base)
     (repeated,) = facts(report, "repeated-edit")
-    assert repeated.message == "The same edit is in 30 files, so read one: `old` becomes `new`."
+    assert (
+        repeated.message
+        == "The same edit is in at least 30 files, so read one: `old` becomes `new`."
+    )
     assert "1 line of code in 1 file" in effort(report).reason
 
 
@@ -126,3 +129,10 @@ def test_prompts_add_minutes_but_do_not_raise_the_level():
 def test_a_large_change_is_asked_about_the_folder_that_could_go_alone():
     report = scan_change({"auth/a.py": statements(400), "web/b.py": statements(300, "b")})
     assert "`auth/`, which takes 40 minutes" in effort(report).question
+
+
+def test_a_reordered_line_is_not_said_to_be_removed_or_added():
+    first, rest = "import zlib\n", "import abc\nimport csv\n"
+    head, base = ({f"j{n}.py": text for n in range(5)} for text in (rest + first, first + rest))
+    (repeated,) = facts(scan_change(head, base), "repeated-edit")
+    assert repeated.message.endswith("`import zlib` moves within the file.")

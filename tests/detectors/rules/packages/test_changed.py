@@ -29,7 +29,8 @@ def changed(head, base):
         (PIP, "==1.3", "==1.2.9", "is downgraded"),
         (NPM, "^2.1.3", "^2.0.0", "now asks for an older release"),
         (PIP, "==1.3", "", "is no longer pinned"),
-        (CARGO, "0.3", "0.4", "goes to a new major version"),
+        (CARGO, "0.3", "0.4", "goes to a new 0.x series"),
+        (CARGO, "0.3", "1.0", "goes to a new major version"),
         (GO, " v1.9.0", "/v2 v2.0.0", "goes to a new major version"),
         (GRADLE, "4.1", "5.0", "goes to a new major version"),
         (GEM, "~> 6.1", "~> 7.0", "goes to a new major version"),
@@ -72,3 +73,12 @@ def test_only_a_direct_dependencys_step_in_the_lock_is_told():
     (fact,) = changed(after, base | before)
     assert fact.message == "`kit` goes to a new major version, from `1.0.0` to `2.0.0` in the lock."
     assert (fact.path, fact.line) == ("poetry.lock", 2)
+
+
+def test_a_package_that_is_released_in_the_same_change_is_routine():
+    def release(version, name):
+        own = f'{{"name": "{name}", "version": "{version}"}}\n'
+        return {"package.json": own, "app/package.json": NPM[1].format(version)}
+
+    assert not changed(release("2.0.0", "kit"), release("1.0.0", "kit"))
+    assert changed(release("2.0.0", "shop"), release("1.0.0", "shop"))

@@ -264,3 +264,32 @@ def test_a_deleted_test_of_a_function_that_never_reaches_the_changed_one():
     base = {"fees.py": code % 2, "test_fees.py": tests}
     report = scan_change({"fees.py": code % 3}, base, delete=["test_fees.py"])
     assert facts(report, "test-removed") and not report.analysis.findings
+
+
+def test_a_removed_test_may_live_on_in_a_similar_new_one():
+    kept = "def test_port():\n    assert port() == 80\n"
+    old = "def test_normalise_host_header_missing():\n    assert get('/').body == 'a\\nb'\n"
+    new = "def test_{}():\n    client = connect()\n    assert client.env[NAME] == LOCAL\n".format
+
+    def told(title):
+        head = {"test_server.py": kept, "test_request.py": new(title)}
+        [fact] = facts(scan_change(head, {"test_server.py": kept + old}), "test-removed")
+        return fact.message
+
+    assert "may live on as `test_host_header_missing` in" in told("host_header_missing")
+    assert told("chunked_body").endswith("is deleted.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_logic"),
+    [
+        ('Library("json", "2.21.2")', 'Library("json", "2.22.0-1")', False),
+        ('Library("json", "2.21.2")', 'Library("yaml", "2.22.0")', True),
+        ('n == "2.21.2"', 'n == "2.22.0"', True),
+        ('bind("127.0.0.1")', 'bind("0.0.0.0")', True),
+    ],
+)
+def test_a_version_string_needs_no_test(old, new, is_logic):
+    project = PROJECTS["python"]
+    base = project.returning(old) | project.suite_of(("one", 1, 1))
+    assert bool(facts(scan_change(project.returning(new), base), "untested")) is is_logic
