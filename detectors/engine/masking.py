@@ -48,13 +48,14 @@ class FileSecrets:
 
     def mask_prose(self, text: str, line: int) -> str:
         """A message, a question or a reason about what stands at `line`."""
+        text = self._without_known(text, line)
         if not self._is_code:  # What it quotes may stand far from `line`, or on the other side.
             text = _QUOTED.sub(lambda quoted: f"`{mask(quoted[1], False)}`", text)
-        return self._without_known(mask(text), line)
+        return mask(text)
 
     def mask_lines(self, text: str, line: int) -> str:
         """Text of the file itself from `line` on, such as a snippet."""
-        return self._without_known(mask(text, self._is_code), line)
+        return mask(self._without_known(text, line), self._is_code)
 
     def mask_line(self, text: str, line: int) -> str:
         """One line of the file by itself, which may have lost the name that marks its secret."""
@@ -64,6 +65,7 @@ class FileSecrets:
         return self.mask_lines(text, line)
 
     def _without_known(self, text: str, line: int) -> str:
+        """This comes first: by its look alone, only the start of a cut secret may be masked."""
         found = (secret for n in _around(line) for secret in self._by_line.get(n, ())[:_MOST_KNOWN])
         known = [secret for secret in dict.fromkeys(found) if len(secret) >= _SHORTEST]
         if not known:

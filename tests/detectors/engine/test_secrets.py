@@ -4,7 +4,7 @@ import random
 import string
 
 import pytest
-from hypothesis import given, seed
+from hypothesis import example, given, seed
 from hypothesis import strategies as st
 
 from detectors.engine.masking import FileSecrets
@@ -154,6 +154,7 @@ def test_ordinary_code_and_placeholders_stay_readable(text):
 
 
 @seed(11)
+@example("postgres://app:a/b@§@db/app", 0, 8, 22)
 @given(st.sampled_from(PLACES), st.integers(0, 2**32), st.integers(8, 60), st.integers(5, 130))
 def test_no_cut_lets_a_part_of_a_secret_through(place, dice, length, width):
     letters = random.Random(dice).choices(string.ascii_letters + string.digits, k=length)
