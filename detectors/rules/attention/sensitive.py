@@ -7,6 +7,7 @@ from typing import NamedTuple
 from detectors.examination import Examination
 from detectors.fact_kind import Observation, fact_kind
 from detectors.facts.functions import Function
+from detectors.facts.masked import has_functions
 from detectors.files.ignores import matcher
 from detectors.files.paths import PathKind, is_kind, name_of
 from detectors.files.text import count, quote
@@ -22,19 +23,13 @@ class _Area(NamedTuple):
     question: str
 
 
-#: By the list in `words.toml` that names each.
-_AREAS = {
-    "authorisation": _Area(
-        "authorisation", "Who can now do something through {} that they could not?"
-    ),
-    "authentication": _Area(
-        "authentication", "What does {} do with credentials that are missing, wrong or expired?"
-    ),
-    "cryptography": _Area(
-        "cryptography", "Does {} still accept what was encrypted or signed before?"
-    ),
-    "payments": _Area("payments", "What happens to the money if {} fails halfway, or runs twice?"),
-}
+#: Each is named as its list in `words.toml` is.
+_AREAS = (
+    _Area("authorisation", "Who can now do something through {} that they could not?"),
+    _Area("authentication", "What does {} do with credentials that are missing, wrong or expired?"),
+    _Area("cryptography", "Does {} still accept what was encrypted or signed before?"),
+    _Area("payments", "What happens to the money if {} fails halfway, or runs twice?"),
+)
 _MIGRATION = _Area("a database migration", "Does {} keep the existing rows, and can it be undone?")
 _MARKED = _Area("code that is marked as sensitive", "Has somebody who knows {} read this?")
 #: `ql` ends `.sql`, and the suffixes of most other query languages.
@@ -110,20 +105,19 @@ def _area_of(repo: Repo, file: Examination) -> tuple[_Area | None, Function | No
     side = Side.BASE if file.change.status is Status.DELETED else Side.HEAD
 
     def holds(words: str) -> bool:
-        text = "\n".join(repo.lines(side, file.path))
-        return has_word(text, words)
+        return has_word(repo.text_or_empty(side, file.path), words)
 
     if is_kind(file.path, PathKind.MIGRATION) and file.language.kind != "prose":
         is_script = file.path.endswith(_QUERIES) or file.language.kind == "code"
         if is_script and holds("schema_changes"):
             return _MIGRATION, None
     # A style sheet or a translation for the login page decides nothing.
-    if file.language.kind != "code" or "function" not in file.language.captures:
+    if not has_functions(file.language):
         return None, None
     named = [(each, each.name) for each in _changed_functions(file)]
     for function, name in (*named, *((None, part) for part in file.path.split("/")[::-1])):
-        for words, area in _AREAS.items():
-            if has_word(name, words) and (words != "cryptography" or holds("ciphers")):
+        for area in _AREAS:
+            if has_word(name, area.name) and (area.name != "cryptography" or holds("ciphers")):
                 return area, function
     return None, None
 

@@ -22,6 +22,7 @@ _SCRIPTS = {
     "composer": ("composer.json",),
     **dict.fromkeys(("script", "pnpm", "yarn", "bun"), ("package.json",)),
 }
+_WITH_TARGETS = ("make", "just")
 _MOST_STEPS = 2_000
 #: A target with what it needs, or a script in JSON with its command.
 _RECIPE = re.compile(r'([\w.-]+)[^:=\n]{0,80}:(?!=)(.*)|\s+"([\w:.-]+)": *"(.*)"')
@@ -51,12 +52,12 @@ def tools_run_by(repo: Repo, steps: Iterable[Step]) -> set[str] | Unknown:
 
 def _lines_run(runner: str, command: str, lines: Sequence[str]) -> Sequence[str]:
     """The recipes that a command names. Where it names none, any line may run."""
-    if runner not in ("make", "just") and _SCRIPTS.get(runner) != ("package.json",):
-        return lines
-    hooks = ("",) if runner in ("make", "just") else ("", "pre", "post")
-    names = {hook + word for word in command.split() for hook in hooks}
-    named = list(_recipes(runner, names, lines))
-    return named if named or runner not in ("make", "just") else lines
+    if runner in _WITH_TARGETS:
+        return list(_recipes(runner, set(command.split()), lines)) or lines
+    if _SCRIPTS.get(runner) == ("package.json",):
+        names = {hook + word for word in command.split() for hook in ("", "pre", "post")}
+        return list(_recipes(runner, names, lines))
+    return lines
 
 
 def _recipes(runner: str, names: set[str], lines: Sequence[str]) -> Iterator[str]:
@@ -67,5 +68,5 @@ def _recipes(runner: str, names: set[str], lines: Sequence[str]) -> Iterator[str
             if is_named:
                 needs = (header[2] or "").partition("#")[0].split()
                 yield from [header[4]] if header[4] else (f"{runner} {each}" for each in needs)
-        elif is_named and runner in ("make", "just"):
+        elif is_named and runner in _WITH_TARGETS:
             yield line.replace("$(MAKE)", "make").lstrip("\t @-")
