@@ -13,7 +13,7 @@ from bot.scan.pool import Pool
 from detectors import limits
 from detectors.model import GapKind
 from detectors.symbols.typed.check import CODES
-from tests.detectors.rules.symbols.test_python_misfits import CHECKOUT, ONLY, QUOTE, ZONED
+from tests.detectors.rules.symbols.python_misfits import CHECKOUT, ONLY, QUOTE, ZONED
 from tests.support import InProcess, commit, git, places, scan_payload, source_of, write
 
 BREAKING = ({"shipping.py": ZONED}, {"shipping.py": QUOTE, "checkout.py": CHECKOUT})
